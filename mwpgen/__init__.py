@@ -1,0 +1,1 @@
+"""Math word problems from an equation and a topic, with every key proved."""

@@ -1,0 +1,75 @@
+"""The `mwpgen` command.
+
+Each command is a module here with `add_arguments(parser)` and `run(args) -> int`. Only the module of
+the command that was asked for is imported, which keeps start-up short.
+"""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from mwpgen.errors import InputError
+
+COMMANDS = {
+    "generate": "write verified word problems for an equation or a standard",
+    "check": "read a story, solve it and compare it with an equation",
+    "standards": "list the Common Core standards that generate supports",
+    "topics": "list the topics that have a theme",
+    "train": "fine-tune a story writer from a config file",
+    "eval": "score a training run or a file of predictions",
+}
+
+EPILOG = """examples:
+  mwpgen generate "x = a * b - c" --topic dinosaurs -n 10
+  mwpgen generate --standard 3.OA.3 --topic soccer -n 10
+  mwpgen check "Ana has 8 pears. She eats 3. How many are left?" --equation "x = 8 - 3"
+
+exit status: 0 done, 1 the answer is no, 2 bad input"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="mwpgen",
+        description="Math word problems from an equation and a topic, with every key proved.",
+        epilog=EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        if words[:1] == [name]:
+            module = importlib.import_module(f"mwpgen.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    if args.version:
+        from importlib.metadata import version
+
+        print(f"mwpgen {version('mwpgen')}")
+        return 0
+    if "run" not in args:
+        parser.print_help(sys.stderr)
+        return 2
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"mwpgen: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("mwpgen: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader left early, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
