@@ -1,0 +1,1 @@
+"""English as the checker and the generator need it: words, noun forms, names, numbers and units."""
