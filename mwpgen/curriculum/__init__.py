@@ -1,0 +1,1 @@
+"""What is taught and what it is about: standards, situation types, themes and their scenes."""

@@ -1,0 +1,86 @@
+"""Scenes: an actor, things, verbs and a place that belong together. docs/themes.md describes each kind."""
+
+from dataclasses import dataclass
+
+Range = tuple[float, float]
+SYSTEMS = ("metric", "us")
+
+# The fields of each kind of scene, in the order that a prompt gives them. "?" marks an optional field.
+FIELDS = {
+    "stock": "who? thing kinds group gain lose place count per_group",
+    "crowd": "thing kinds group stay arrive leave place count per_group",
+    "tally": "who? verb thing period per_period",
+    "shop": "thing price extra extra_price place",
+    "amount": "who? stuff units group gain lose place count per_group",
+    "length": "who? stuff units product count per_group",
+    "trip": "who? verb units time speed stops",
+    "growth": "thing size units time count per_period",
+    "plot": "thing units side",
+    "box": "thing units side",
+    "time": "who? activities count",
+    "temperature": "place count",
+}
+KINDS = tuple(FIELDS)
+
+
+@dataclass(frozen=True)
+class Noun:
+    """A noun phrase in both numbers. `preposition` goes with what holds things: "in" a crate, "at" a meal."""
+
+    one: str
+    many: str
+    preposition: str = ""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One scene about `topic`. A field that its `kind` lacks is empty."""
+
+    kind: str
+    topic: str
+    who: str = ""
+    thing: Noun | None = None
+    extra: Noun | None = None
+    product: Noun | None = None
+    group: Noun | None = None
+    period: Noun | None = None
+    stuff: str = ""
+    kinds: tuple[str, ...] = ()
+    activities: tuple[str, ...] = ()
+    stops: tuple[str, ...] = ()
+    place: str = ""
+    gain: str = ""
+    lose: str = ""
+    stay: str = ""
+    arrive: str = ""
+    leave: str = ""
+    verb: str = ""
+    size: str = ""
+    units: tuple[str, ...] = ()
+    time: str = ""
+    count: Range | None = None
+    per_group: Range | None = None
+    per_period: Range | None = None
+    price: Range | None = None
+    extra_price: Range | None = None
+    speed: Range | None = None
+    side: Range | None = None
+
+    def unit(self, system: str) -> str:
+        """The scene's unit, singular, in the "metric" or "us" system; "" if it measures nothing."""
+        return self.units[SYSTEMS.index(system)] if self.units else ""
+
+    @property
+    def nouns(self) -> tuple[Noun, ...]:
+        return tuple(noun for noun in (self.thing, self.extra, self.product, self.group, self.period) if noun)
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    synonyms: tuple[str, ...]
+    scenes: tuple[Scene, ...]
+
+
+def field_names(kind: str) -> list[str]:
+    return [name.rstrip("?") for name in FIELDS[kind].split()]

@@ -1,0 +1,1 @@
+"""Writing problems: prompts, the model runtime and the write-and-check loop."""

@@ -1,0 +1,1 @@
+"""Problems, and the numbers that go in them."""
