@@ -9,6 +9,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from mwpgen.errors import InputError
+from mwpgen.generation.runtime.layout import Layout
 from mwpgen.generation.runtime.source import read_settings
 
 Tensors = dict[str, np.ndarray]
@@ -29,10 +30,8 @@ class Gpt2:
     """A model's tensors under their `transformers` names. Linear weights are (inputs, outputs)."""
 
     tensors: Tensors
-    layers: int
-    heads: int
+    layout: Layout
     epsilon: float
-    end_of_text: int
 
 
 def read_model(folder: Path, adapter: Path | None) -> Gpt2:
@@ -47,14 +46,26 @@ def read_model(folder: Path, adapter: Path | None) -> Gpt2:
     tensors = _read_tensors(folder / "model.safetensors")
     try:
         tensors.setdefault("lm_head.weight", tensors["wte.weight"])
-        end_of_text = config["eos_token_id"]
-        model = Gpt2(tensors, config["n_layer"], config["n_head"], config["layer_norm_epsilon"], end_of_text)
+        positions, width = tensors["wpe.weight"].shape
+        layers = sum(name.endswith(".ln_1.weight") for name in tensors)
+        layout = Layout(layers, config["n_head"], width, positions, config["eos_token_id"])
+        model = Gpt2(tensors, layout, config["layer_norm_epsilon"])
     except KeyError as error:
         raise InputError(f"{folder} is not a GPT-2: it has no {error}. Save the model again.") from None
-    if end_of_text not in range(len(tensors["wte.weight"])):
-        raise InputError(f"{path} has eos_token_id = {end_of_text}. Set it to the end-of-text token's id.")
+    if layout.end_of_text not in range(len(tensors["wte.weight"])):
+        raise InputError(
+            f"{path} has eos_token_id = {layout.end_of_text}. Set it to the end-of-text token's id."
+        )
+    if width % (8 * layout.heads):
+        raise InputError(
+            f"In {path}, n_embd / n_head is not a multiple of 8. Train with sizes for which it is."
+        )
     if adapter is not None:
         _merge(tensors, adapter)
+    if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+        raise InputError(
+            f"The weights in {adapter or folder} are not all finite. Train again with a lower learning rate."
+        )
     return model
 
 

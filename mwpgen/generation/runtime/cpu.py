@@ -1,0 +1,131 @@
+"""Running the int8 graph on ONNX Runtime. `graph.py` describes its inputs."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mwpgen.generation.runtime.decode import decode, sampler
+from mwpgen.generation.runtime.layout import Layout
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+# Prompts are read this many at a time, which bounds the memory that their activations take.
+_PROMPTS_AT_ONCE = 16
+_CACHE_BYTES = 400_000_000
+_MOST_SEQUENCES = 128
+_MOST_THREADS = 8
+
+
+class CpuEngine:
+    """A loaded graph."""
+
+    def __init__(self, folder: Path, layout: Layout) -> None:
+        self.layout = layout
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = _threads()
+        # The graph is already as it should be; looking for rewrites only slows the start.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        # Batch sizes rarely repeat, and a memory plan would be kept for each.
+        options.enable_mem_pattern = False
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+
+    def sample(
+        self, prompts: Sequence[list[int]], *, seed: int, temperature: float, max_tokens: int
+    ) -> list[list[int]]:
+        """Return up to `max_tokens` tokens after each prompt, the last being end-of-text if it came."""
+        draws = np.random.default_rng(seed % 2**64).random((len(prompts), max_tokens))
+        length = max(map(len, prompts)) + max_tokens
+        size = max(
+            1, min(_MOST_SEQUENCES, _CACHE_BYTES // (2 * self.layout.layers * self.layout.width * length))
+        )
+        samples: list[list[int]] = []
+        for start in range(0, len(prompts), size):
+            part = prompts[start : start + size]
+            choose = sampler(draws[start : start + size], temperature)
+            samples += decode(
+                self.batch(len(part), length), part, choose, max_tokens, self.layout.end_of_text
+            )
+        return samples
+
+    def batch(self, slots: int, length: int) -> "CpuBatch":
+        """Return room for `slots` sequences of `length` tokens."""
+        layout = self.layout
+        shape = (2 * layout.layers, slots, layout.heads, length, layout.width // layout.heads)
+        return CpuBatch(self._session, np.zeros(shape, np.int8))
+
+
+class CpuBatch:
+    """Sequences under way, one to a slot of the attention cache."""
+
+    def __init__(self, session: onnxruntime.InferenceSession, cache: np.ndarray) -> None:
+        self._session, self._cache = session, cache
+        self._lengths = np.zeros(cache.shape[1], np.int64)
+
+    def start(self, prompts: Sequence[Sequence[int]]) -> np.ndarray:
+        """Read `prompts` into the first slots, and return the logits that follow each."""
+        self._lengths[: len(prompts)] = [len(prompt) for prompt in prompts]
+        firsts = range(0, len(prompts), _PROMPTS_AT_ONCE)
+        return np.concatenate(
+            [self._read(first, prompts[first : first + _PROMPTS_AT_ONCE]) for first in firsts]
+        )
+
+    def extend(self, tokens: Sequence[int]) -> np.ndarray:
+        """Add one token to each of the first slots, and return the logits that follow each."""
+        rows = np.arange(len(tokens))
+        self._lengths[rows] += 1
+        positions = self._lengths[rows] - 1
+        return self._run(
+            0, tokens=tokens, positions=positions, spread=rows[:, None], collect=rows, wanted=rows
+        )
+
+    def copy(self, source: int, target: int) -> None:
+        """Make slot `target` hold the same sequence as slot `source`."""
+        length = self._lengths[target] = self._lengths[source]
+        self._cache[:, target, :, :length] = self._cache[:, source, :, :length]
+
+    def _read(self, first: int, prompts: Sequence[Sequence[int]]) -> np.ndarray:
+        # Prompts that begin alike share those tokens. Each is keyed on the one before it, as in a trie.
+        nodes: dict[tuple[int, int], int] = {}
+        width = max(map(len, prompts))
+        spread = np.zeros((len(prompts), width), np.int64)
+        wanted = []
+        for row, prompt in enumerate(prompts):
+            node = -1
+            for position, token in enumerate(prompt):
+                node = spread[row, position] = nodes.setdefault((node, token), len(nodes))
+            wanted.append(node)
+        collect = np.unique(spread, return_index=True)[1]
+        tokens = [token for _, token in nodes]
+        return self._run(
+            first, tokens=tokens, positions=collect % width, spread=spread, collect=collect, wanted=wanted
+        )
+
+    def _run(self, first: int, **indexes: Sequence[int] | np.ndarray) -> np.ndarray:
+        slots = slice(first, first + len(indexes["spread"]))
+        inputs = {name: np.array(value, np.int64) for name, value in indexes.items()}
+        inputs["last"] = self._lengths[slots].astype(np.int32) - 1
+        inputs["longest"] = np.array(self._lengths[slots].max(), np.int32)
+        binding = self._session.io_binding()
+        for name, value in inputs.items():
+            binding.bind_cpu_input(name, value)
+        binding.bind_output("logits")
+        for index, part in enumerate(self._cache[:, slots]):
+            memory = onnxruntime.OrtValue.ortvalue_from_numpy(part)
+            binding.bind_ortvalue_input(f"past.{index}", memory)
+            binding.bind_ortvalue_output(f"present.{index}", memory)
+        self._session.run_with_iobinding(binding)
+        return binding.get_outputs()[0].numpy()
+
+
+def _threads() -> int:
+    # ONNX Runtime's own choice ignores both OMP_NUM_THREADS and the cores that the process may use.
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked.isdecimal():
+        return int(asked)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_THREADS)
