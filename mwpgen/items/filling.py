@@ -1,0 +1,110 @@
+"""Filling a story's slots with numbers that suit it, and having the checker verify the result."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from mwpgen.checker.verdicts import Check
+from mwpgen.curriculum.scenes import Scene
+from mwpgen.curriculum.standards import Limits
+from mwpgen.equation import Number
+from mwpgen.items.drawing import Spans, draw_numbers, provisional_numbers
+from mwpgen.items.magnitudes import spans_for
+from mwpgen.items.rules import Rules
+from mwpgen.items.shapes import Shape, fill_equation
+from mwpgen.language.currencies import DOLLAR, Currency
+from mwpgen.language.rendering import Rendering, draw_names, render
+
+# How far a scene's ranges stretch when nothing fits inside them, and for numbers that the user gave.
+STRETCHES = (1, 1, 1.5, 2)
+GIVEN_STRETCH = 3
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What a story's numbers must suit. `given` holds slots whose numbers are fixed.
+
+    `stretch` is how far given numbers may lie outside the scene's ranges. `signed` asks for a negative value.
+    """
+
+    shape: Shape
+    scene: Scene
+    limits: Limits = field(default_factory=Limits)
+    given: Mapping[str, Number] = field(default_factory=dict)
+    signed: bool = False
+    currency: Currency = DOLLAR
+    stretch: float = GIVEN_STRETCH
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A story with numbers, and the checker's verdict on it. `fault` is "" unless the numbers do not suit it."""
+
+    rendering: Rendering
+    numbers: Mapping[str, Number]
+    equation: str
+    check: Check
+    fault: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.rendering.text
+
+    @property
+    def passed(self) -> bool:
+        return self.check.verdict == "verified" and not self.fault
+
+
+def fill(story: str, brief: Brief, rng: random.Random) -> Filled | None:
+    """Give a story names and believable numbers. None if the shape has no numbers within the limits.
+
+    The story is read once with provisional numbers, to learn what each quantity is, and again with its own.
+    """
+    from mwpgen.checker import check
+
+    names = draw_names(rng, avoid=story)
+    nouns = [(noun.one, noun.many) for noun in brief.scene.nouns]
+
+    def read(numbers: Mapping[str, Number]) -> Filled:
+        rendering = render(story, numbers, names, currency=brief.currency, nouns=nouns)
+        equation = fill_equation(brief.shape.equation, numbers)
+        return Filled(rendering, numbers, equation, check(rendering.text, equation))
+
+    rules = Rules(brief.shape, brief.limits, brief.given, brief.signed)
+    first = None
+    for _ in range(2 if rules.free else 1):
+        if numbers := provisional_numbers(rules, rng):
+            first = read(numbers)
+            # Only a flaw can be the fault of the numbers.
+            if first.check.verdict != "flawed":
+                break
+    if first is None or first.check.reading is None or first.check.verdict != "verified":
+        return first
+    spans = spans_for(first.check.reading, first.rendering, brief.scene, brief.limits, brief.currency)
+    return _redraw(first, brief, rules, spans, read, rng)
+
+
+def _redraw(
+    first: Filled,
+    brief: Brief,
+    rules: Rules,
+    spans: Spans,
+    read: Callable[[Mapping[str, Number]], Filled],
+    rng: random.Random,
+) -> Filled:
+    def faulty(fault: str) -> Filled:
+        return Filled(first.rendering, first.numbers, first.equation, first.check, fault)
+
+    quantities = first.check.reading.quantities if first.check.reading else ()
+    if set(spans.slots) != set(brief.shape.slots) or not all(quantity.used for quantity in quantities):
+        return faulty("a number is unused or missing")
+    loose = spans.stretched(brief.stretch)
+    if any(abs(number.value) > loose.slots[slot].high for slot, number in brief.given.items()):
+        return faulty("unbelievable numbers")
+    attempts = [spans.stretched(times) for times in STRETCHES] if rules.free else []
+    for attempt in attempts + [loose] * bool(brief.given):
+        if numbers := draw_numbers(rules, attempt, rng):
+            final = read(numbers) if rules.free else first
+            if final.passed:
+                return final
+    return faulty("unbelievable numbers")
