@@ -5,6 +5,7 @@ import random
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 
 from mwpgen.equation import Expr, Name, Number, Op, evaluate, names
 from mwpgen.equation.solving import isolate
@@ -48,10 +49,10 @@ class Spans:
         return all(span.holds(evaluate(expr, values)) for expr, span in self.results)
 
 
-def draw_numbers(rules: Rules, spans: Spans, rng: random.Random) -> dict[str, Number] | None:
+def draw_numbers(rules: Rules, spans: Spans, rng: random.Random, *, easy: bool = False) -> dict[str, Number] | None:
     """Numbers that keep the rules and the spans, or None if a bounded search finds none."""
     pivots = _pivots(rules)
-    for wants_hard in (True, False)[not rules.limits.least :]:
+    for wants_hard in (True, False) if rules.limits.least and not easy else (False,):
         for _ in range(TRIES if rules.free else 1):
             numbers = _attempt(rules, spans, pivots, rng)
             if numbers is None:
@@ -68,9 +69,9 @@ def provisional_numbers(rules: Rules, rng: random.Random) -> dict[str, Number] |
     reach = max(reach, *rules.shape.constants, 0) * 10
     # A part of so many things must be whole, whatever the things are.
     whole = tuple((step, Span(step=Fraction(1))) for step in rules.steps if _may_count(step, rules))
-    for results, high in ((whole, 100), (whole, 400 + reach), ((), 100), ((), 400 + reach)):
+    for results, high in product((whole, ()) if whole else ((),), (100, 8, 400 + reach)):
         spans = Spans(dict.fromkeys(rules.shape.slots, Span(0, high)), results)
-        if numbers := draw_numbers(rules, spans, rng):
+        if numbers := draw_numbers(rules, spans, rng, easy=True):
             return numbers
     return None
 
