@@ -1,0 +1,202 @@
+"""The training loop, shared by the generator and mwp2eq."""
+
+import math
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch.utils.tensorboard import SummaryWriter
+from tqdm import tqdm
+
+from mwpgen.errors import InputError
+from mwpgen.training.batches import epoch_batches
+from mwpgen.training.checkpoint import Position, load_checkpoint, save_checkpoint
+from mwpgen.training.config import Schedule, Trainer
+from mwpgen.training.lengths import Measured
+
+WARMUP = 0.05
+MAX_WARMUP_STEPS = 100
+LOG_EVERY = 20
+MAX_VALID = 1024
+
+
+class Term(NamedTuple):
+    """A part of the loss: a sum over `size` things, whose mean has this weight."""
+
+    total: torch.Tensor
+    size: int
+    weight: float
+
+
+class Objective(torch.nn.Module):
+    """Maps examples, a seed for each, and the stage to a dict of `Term`s."""
+
+
+def fit(
+    objective: Objective,
+    stages: Sequence[Schedule],
+    train: Measured,
+    valid: Measured,
+    settings: Trainer,
+    seed: int,
+    folder: Path,
+    accelerator: Any,
+) -> list[dict[str, float]]:
+    """Train through the stages, from `folder`'s checkpoint if it has one. Return a record of each stage."""
+    if min(len(train.examples), *(stage.batch_size for stage in stages)) < accelerator.num_processes:
+        raise InputError("A batch has fewer examples than there are processes. Raise batch_size or model.max_tokens.")
+    loop = _Loop(objective, train, valid, settings, seed, folder, accelerator)
+    try:
+        while len(loop.position.history) < len(stages):
+            loop.run_stage(stages[len(loop.position.history)], len(stages))
+    finally:
+        if loop.log:
+            loop.log.close()
+        accelerator.free_memory()
+    objective.zero_grad()
+    return loop.position.history
+
+
+def rate_factor(step: int, steps: int, late: float) -> float:
+    """A linear warm-up, then a cosine down to a fiftieth.
+
+    `late` is the share of the time limit that is spent. The decay follows it if it is ahead of the steps,
+    so that a slow machine still ends annealed.
+    """
+    warm = min(1.0, (step + 1) / min(MAX_WARMUP_STEPS, WARMUP * steps))
+    return warm * (0.51 + 0.49 * math.cos(math.pi * max(step / steps, late)))
+
+
+class _Loop:
+    def __init__(
+        self,
+        objective: Objective,
+        train: Measured,
+        valid: Measured,
+        settings: Trainer,
+        seed: int,
+        folder: Path,
+        accelerator: Any,
+    ) -> None:
+        self.objective, self.train, self.valid = objective.to(accelerator.device), train, valid
+        self.settings, self.seed, self.folder, self.accelerator = settings, seed, folder, accelerator
+        self.parameters = {name: p for name, p in objective.named_parameters() if p.requires_grad}
+        matrices = [p for p in self.parameters.values() if p.ndim > 1]
+        vectors = [p for p in self.parameters.values() if p.ndim <= 1]
+        groups = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}]
+        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True)
+        self.checkpoint = folder / "checkpoint.safetensors"
+        self.position = load_checkpoint(self.checkpoint, self.parameters, self.optimizer)
+        self.prepared = accelerator.prepare(objective)
+        self.log = SummaryWriter(str(folder / "logs")) if accelerator.is_main_process else None
+        if self.log and self.checkpoint.is_file():
+            print(f"{folder}: resuming after step {self.steps_in_all}", file=sys.stderr)
+
+    @property
+    def steps_in_all(self) -> int:
+        return self.position.step + sum(int(stage["steps"]) for stage in self.position.history)
+
+    def run_stage(self, stage: Schedule, stages: int) -> None:
+        position, number = self.position, len(self.position.history)
+        size = min(stage.batch_size, len(self.train.examples))
+        per_epoch = len(self.train.examples) // size
+        steps = max(1, round(stage.epochs * per_epoch))
+        title = f"{self.folder} stage {number + 1}/{stages}"
+        pause = 0.2 if sys.stderr.isatty() else 15.0
+        bar = tqdm(
+            desc=title,
+            total=steps,
+            initial=position.step,
+            disable=not self.log,
+            mininterval=pause,
+            maxinterval=pause,
+        )
+        started, batches = time.monotonic() - position.seconds, None
+        self.prepared.train()
+        while position.step < steps and (late := position.seconds / (stage.seconds or math.inf)) < 1:
+            epoch, index = divmod(position.step, per_epoch)
+            if batches is None or index == 0:
+                batches = epoch_batches(self.train.lengths, size, (self.seed, number, epoch))
+            for group in self.optimizer.param_groups:
+                group["lr"] = stage.learning_rate * rate_factor(position.step, steps, late)
+            terms = self._step(batches[index], stage)
+            position.step += 1
+            position.seconds = self._summed([time.monotonic() - started])[0] / self.accelerator.num_processes
+            if position.step % LOG_EVERY == 0 or position.step == steps:
+                means = {name: term.total.item() / max(1, term.size) for name, term in terms.items()}
+                self._record("train", {**means, "learning_rate": group["lr"]})
+                bar.set_postfix(means, refresh=False)
+            bar.update()
+            if position.step % self.settings.validate_every == 0 and position.step < steps:
+                self._validate(stage)
+            if self.log and self.steps_in_all % self.settings.checkpoint_every == 0:
+                save_checkpoint(self.checkpoint, self.parameters, self.optimizer, position)
+        bar.close()
+        losses = self._validate(stage)
+        if self.log:
+            shown = "".join(f", {name} {value:.4f}" for name, value in losses.items())
+            cut = f" of {steps} (time limit)" if position.step < steps else ""
+            print(f"{title}: {position.step} steps{cut} in {position.seconds:.0f} s{shown}", file=sys.stderr)
+        record = {
+            "steps": position.step,
+            "planned_steps": steps,
+            "seconds": round(position.seconds, 4),
+            **losses,
+        }
+        self.position = Position([*position.history, record])
+
+    def _step(self, batch: np.ndarray, stage: Schedule) -> dict[str, Term]:
+        rank, processes = self.accelerator.process_index, self.accelerator.num_processes
+        random = np.random.default_rng((self.seed, self.steps_in_all))
+        seeds = random.integers(2**62, size=len(batch))[rank::processes].tolist()
+        torch.manual_seed(int(random.integers(2**62)) + rank)
+        terms: dict[str, Term] = self.prepared([self.train.examples[n] for n in batch[rank::processes]], seeds, stage)
+        # Means are over the whole batch, and the processes' gradients are averaged: many give what one gives.
+        counts = self._summed([term.size for term in terms.values()])
+        loss = sum(
+            term.total * (term.weight * processes / max(1, count))
+            for term, count in zip(terms.values(), counts, strict=True)
+        )
+        self.accelerator.backward(loss)
+        torch.nn.utils.clip_grad_norm_(list(self.parameters.values()), 1.0)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return terms
+
+    def _summed(self, values: list[float]) -> list[float]:
+        if self.accelerator.num_processes == 1:
+            return values
+        tensor = torch.tensor(values, dtype=torch.float32, device=self.accelerator.device)
+        summed: list[float] = self.accelerator.reduce(tensor, "sum").tolist()
+        return summed
+
+    @torch.no_grad()
+    def _validate(self, stage: Schedule) -> dict[str, float]:
+        if not self.log:
+            return {}
+        self.objective.eval()
+        torch.manual_seed(self.seed)
+        order = np.argsort(self.valid.lengths[:MAX_VALID], kind="stable").tolist()
+        sums: defaultdict[str, np.ndarray] = defaultdict(lambda: np.zeros(2))
+        for start in range(0, len(order), stage.batch_size):
+            chunk = order[start : start + stage.batch_size]
+            for name, term in self.objective([self.valid.examples[n] for n in chunk], chunk, stage).items():
+                sums[name] += (term.total.item(), term.size)
+        self.objective.train()
+        means = {name: float(total / max(1, count)) for name, (total, count) in sums.items()}
+        self._record("valid", means)
+        return {f"valid {name}": round(value, 5) for name, value in means.items()}
+
+    def _record(self, split: str, values: dict[str, float]) -> None:
+        if not all(map(math.isfinite, values.values())):
+            raise InputError(
+                f"Training diverged by step {self.steps_in_all}. Lower learning_rate and use a new output."
+            )
+        if self.log:
+            for name, value in values.items():
+                self.log.add_scalar(f"{split}/{name}", value, self.steps_in_all)
