@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
+from mwpgen.generation.runtime.source import find_source
+
 __all__ = ["Writer", "load_writer"]
 
 
@@ -14,9 +16,7 @@ class Writer(Protocol):
     name: str
     """Identifies the weights, such as `gpt2+1f3a9c0d`."""
 
-    def write(
-        self, prompts: Sequence[str], *, seed: int, temperature: float, max_tokens: int = 120
-    ) -> list[str]:
+    def write(self, prompts: Sequence[str], *, seed: int, temperature: float, max_tokens: int = 120) -> list[str]:
         """Return one stripped continuation per prompt, in order; "" for one that does not end in time."""
         ...
 
@@ -27,13 +27,12 @@ _loading = threading.Lock()
 
 def load_writer(model: Path | None = None) -> Writer:
     """Return the writer for a training run, or for the shipped adapter. Each is loaded once a process."""
-    # Imported here so that commands which write no story start without NumPy.
-    from mwpgen.generation.runtime.source import find_source
-    from mwpgen.generation.runtime.writer import open_writer
-
     # Keyed on content, not on the path: a run that is trained further is a new model.
     source = find_source(model)
     with _loading:
         if source.key not in _writers:
+            # Imported here so that commands which write no story start without NumPy and the engines.
+            from mwpgen.generation.runtime.writer import open_writer
+
             _writers[source.key] = open_writer(source)
         return _writers[source.key]

@@ -56,7 +56,8 @@ def calibrate(model: Gpt2, tokenizer: Tokenizer) -> Calibrated:
 
 def to_int8(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return `rows` rounded to int8, and the size of one step in each row."""
-    step = _peak(rows.T) / 127
+    # A CPU without VNNI adds each pair of products in 16 bits. That cannot overflow if the pair's sum fits too.
+    step = np.maximum(_peak(rows.T), _peak((rows[:, 0::2] + rows[:, 1::2]).T)) / 127
     return np.rint(rows / step[:, None]).astype(np.int8), step
 
 

@@ -1,5 +1,6 @@
 """Running the int8 graph on ONNX Runtime. `graph.py` describes its inputs."""
 
+import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,8 +14,8 @@ from mwpgen.generation.runtime.layout import Layout
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
-# Prompts are read this many at a time, which bounds the memory that their activations take.
-_PROMPTS_AT_ONCE = 16
+# Prompts are read about this many tokens at a time, which bounds the memory that their activations take.
+_TOKENS_AT_ONCE = 512
 _CACHE_BYTES = 400_000_000
 _MOST_SEQUENCES = 128
 _MOST_THREADS = 8
@@ -31,6 +32,7 @@ class CpuEngine:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         # Batch sizes rarely repeat, and a memory plan would be kept for each.
         options.enable_mem_pattern = False
+        # Idle threads would otherwise go on spinning while the checker runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
 
@@ -40,16 +42,13 @@ class CpuEngine:
         """Return up to `max_tokens` tokens after each prompt, the last being end-of-text if it came."""
         draws = np.random.default_rng(seed % 2**64).random((len(prompts), max_tokens))
         length = max(map(len, prompts)) + max_tokens
-        size = max(
-            1, min(_MOST_SEQUENCES, _CACHE_BYTES // (2 * self.layout.layers * self.layout.width * length))
-        )
+        most = min(_MOST_SEQUENCES, math.ceil(_CACHE_BYTES / (2 * self.layout.layers * self.layout.width * length)))
+        size = math.ceil(len(prompts) / math.ceil(len(prompts) / most))  # even batches: a small last one is slow
         samples: list[list[int]] = []
         for start in range(0, len(prompts), size):
             part = prompts[start : start + size]
             choose = sampler(draws[start : start + size], temperature)
-            samples += decode(
-                self.batch(len(part), length), part, choose, max_tokens, self.layout.end_of_text
-            )
+            samples += decode(self.batch(len(part), length), part, choose, max_tokens, self.layout.end_of_text)
         return samples
 
     def batch(self, slots: int, length: int) -> "CpuBatch":
@@ -69,19 +68,16 @@ class CpuBatch:
     def start(self, prompts: Sequence[Sequence[int]]) -> np.ndarray:
         """Read `prompts` into the first slots, and return the logits that follow each."""
         self._lengths[: len(prompts)] = [len(prompt) for prompt in prompts]
-        firsts = range(0, len(prompts), _PROMPTS_AT_ONCE)
-        return np.concatenate(
-            [self._read(first, prompts[first : first + _PROMPTS_AT_ONCE]) for first in firsts]
-        )
+        size = math.ceil(_TOKENS_AT_ONCE / self._lengths.max())
+        parts = [self._read(first, prompts[first : first + size]) for first in range(0, len(prompts), size)]
+        return np.concatenate(parts)
 
     def extend(self, tokens: Sequence[int]) -> np.ndarray:
         """Add one token to each of the first slots, and return the logits that follow each."""
         rows = np.arange(len(tokens))
         self._lengths[rows] += 1
         positions = self._lengths[rows] - 1
-        return self._run(
-            0, tokens=tokens, positions=positions, spread=rows[:, None], collect=rows, wanted=rows
-        )
+        return self._run(0, tokens=tokens, positions=positions, spread=rows[:, None], collect=rows, wanted=rows)
 
     def copy(self, source: int, target: int) -> None:
         """Make slot `target` hold the same sequence as slot `source`."""
@@ -101,13 +97,11 @@ class CpuBatch:
             wanted.append(node)
         collect = np.unique(spread, return_index=True)[1]
         tokens = [token for _, token in nodes]
-        return self._run(
-            first, tokens=tokens, positions=collect % width, spread=spread, collect=collect, wanted=wanted
-        )
+        return self._run(first, tokens=tokens, positions=collect % width, spread=spread, collect=collect, wanted=wanted)
 
     def _run(self, first: int, **indexes: Sequence[int] | np.ndarray) -> np.ndarray:
         slots = slice(first, first + len(indexes["spread"]))
-        inputs = {name: np.array(value, np.int64) for name, value in indexes.items()}
+        inputs: dict[str, np.ndarray] = {name: np.array(value, np.int64) for name, value in indexes.items()}
         inputs["last"] = self._lengths[slots].astype(np.int32) - 1
         inputs["longest"] = np.array(self._lengths[slots].max(), np.int32)
         binding = self._session.io_binding()

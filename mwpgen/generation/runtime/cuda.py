@@ -8,6 +8,7 @@ import ctranslate2
 
 from mwpgen.generation.runtime.layout import Layout
 
+_BATCH = 128
 # CTranslate2 has one seed for the whole process.
 _seeding = threading.Lock()
 
@@ -35,13 +36,22 @@ class CudaEngine:
             # The largest seed would mean "no seed".
             ctranslate2.set_random_seed(seed % (2**32 - 1))
             generator = ctranslate2.Generator(str(self._folder), self._device)
-            results = generator.generate_batch(
-                [[str(token) for token in prompt] for prompt in prompts],
-                max_batch_size=128,
-                max_length=max_tokens,
-                include_prompt_in_result=False,
-                return_end_token=True,
-                sampling_topk=0 if temperature else 1,
-                sampling_temperature=temperature or 1,
-            )
-        return [result.sequences_ids[0][:max_tokens] for result in results]
+            batches = (prompts[start : start + _BATCH] for start in range(0, len(prompts), _BATCH))
+            return [tokens for batch in batches for tokens in _continue(generator, batch, temperature, max_tokens)]
+
+
+def _continue(
+    generator: ctranslate2.Generator, prompts: Sequence[list[int]], temperature: float, max_tokens: int
+) -> list[list[int]]:
+    # CTranslate2 reads only as much of each prompt as the shortest has, and counts the rest as its own output.
+    shortest = min(map(len, prompts))
+    tails = [len(prompt) - shortest for prompt in prompts]
+    results = generator.generate_batch(
+        [[str(token) for token in prompt] for prompt in prompts],
+        max_length=max(tails) + max_tokens,
+        include_prompt_in_result=False,
+        return_end_token=True,
+        sampling_topk=0 if temperature else 1,
+        sampling_temperature=temperature or 1,
+    )
+    return [result.sequences_ids[0][tail : tail + max_tokens] for result, tail in zip(results, tails, strict=True)]

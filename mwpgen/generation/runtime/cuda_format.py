@@ -52,9 +52,7 @@ def _variables(model: Gpt2) -> Iterator[tuple[str, np.ndarray | np.generic]]:
     yield from _matrix("embeddings", tensors["wte.weight"])
     yield from _matrix("projection", tensors["lm_head.weight"])
     parts = {
-        f"layer_{i}/{new}": f"h.{i}.{old}"
-        for i in range(model.layout.layers)
-        for new, old in _LAYER_PARTS.items()
+        f"layer_{i}/{new}": f"h.{i}.{old}" for i in range(model.layout.layers) for new, old in _LAYER_PARTS.items()
     }
     for new, old in {**parts, "layer_norm": "ln_f"}.items():
         if new.endswith("layer_norm"):

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-# Tokens this much less likely than the likeliest are never drawn. That leaves a few dozen of the 50,257.
+# Tokens this much less likely than the likeliest are never drawn. Skipping them makes sampling cheap.
 LEAST_ODDS = 1e-5
 
 Choose = Callable[[np.ndarray, list[int], int], list[int]]

@@ -1,6 +1,7 @@
 """Fetching a base model from Hugging Face, the runtime's only use of the network."""
 
 import errno
+import os
 import sys
 from pathlib import Path
 
@@ -14,13 +15,13 @@ GPT2_HASHES = {
     "model.safetensors": "248dfc3911869ec493c76e65bf2fcf7f615828b0254c12b473182f0f81d3a707",
     "tokenizer.json": "8414cab924d8b9b33013f0d221c5862f365ee9be39c5c2bfae8a5a9e970478a6",
 }
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS)
 
 
 def fetch_base(repo: str) -> Path:
     """Return the folder that holds `repo`'s files, downloading those that Hugging Face's cache lacks."""
     repo = GPT2 if repo == "gpt2" else repo
-    # The smallest file goes first, so that a missing network shows at once.
-    paths = [_fetch_checked(repo, name) for name in reversed(MODEL_FILES)]
+    paths = [_fetch_checked(repo, name) for name in MODEL_FILES]
     return paths[0].parent
 
 
@@ -51,17 +52,12 @@ def _fetch(repo: str, name: str, *, again: bool) -> Path:
             "Correct base_model_name_or_path in the run's adapter_config.json."
         ) from None
     except Exception as error:  # The hub's HTTP client and its Xet client each raise their own kinds.
-        hub_cache = huggingface_hub.constants.HF_HUB_CACHE
-        if isinstance(error, OSError) and error.errno in (
-            errno.ENOSPC,
-            errno.EDQUOT,
-            errno.EACCES,
-            errno.EROFS,
-        ):
-            raise InputError(
-                f"Cannot save {repo} in {hub_cache}: {error.strerror}. "
-                "Free 600 MB there, or set HF_HOME to a folder that you can write to and that has room."
-            ) from None
+        for cause in map(os.strerror, _DISK_FAULTS):
+            if cause in str(error):
+                raise InputError(
+                    f"Cannot save {repo} in {huggingface_hub.constants.HF_HUB_CACHE}: {cause}. "
+                    "Free 600 MB there, or set HF_HOME to a folder that you can write to and that has room."
+                ) from None
         raise InputError(
             f"Cannot download the language model {repo} ({type(error).__name__}). The first run needs "
             "the internet once; later runs work offline. Connect and run the command again, or copy the "

@@ -104,7 +104,7 @@ class _Builder:
 
     def _product(self, x: str, rows: np.ndarray, *outputs: str) -> str:
         # Each token gets its own scale. ONNX Runtime's dynamic quantisation has one for the whole batch,
-        # which is seven times less exact here and makes a story depend on its neighbours.
+        # which is far less exact and makes a story depend on its neighbours.
         peak = self._node("ReduceMax", self._node("Abs", x), np.array([1], np.int64))
         step, zero = np.float32(1 / 127), np.uint8(128)
         rounded = self._node("QuantizeLinear", self._node("Div", x, peak), step, zero)

@@ -40,9 +40,7 @@ def read_model(folder: Path, adapter: Path | None) -> Gpt2:
     config = read_settings(path)
     for setting, value in _FIXED_MODEL.items():
         if config.get(setting, value) != value:
-            raise InputError(
-                f"{path} has {setting} = {config[setting]}. Only GPT-2's, {value}, is supported."
-            )
+            raise InputError(f"{path} has {setting} = {config[setting]}. Only GPT-2's, {value}, is supported.")
     tensors = _read_tensors(folder / "model.safetensors")
     try:
         tensors.setdefault("lm_head.weight", tensors["wte.weight"])
@@ -53,13 +51,9 @@ def read_model(folder: Path, adapter: Path | None) -> Gpt2:
     except KeyError as error:
         raise InputError(f"{folder} is not a GPT-2: it has no {error}. Save the model again.") from None
     if layout.end_of_text not in range(len(tensors["wte.weight"])):
-        raise InputError(
-            f"{path} has eos_token_id = {layout.end_of_text}. Set it to the end-of-text token's id."
-        )
+        raise InputError(f"{path} has eos_token_id = {layout.end_of_text}. Set it to the end-of-text token's id.")
     if width % (8 * layout.heads):
-        raise InputError(
-            f"In {path}, n_embd / n_head is not a multiple of 8. Train with sizes for which it is."
-        )
+        raise InputError(f"In {path}, n_embd / n_head is not a multiple of 8. Train with sizes for which it is.")
     if adapter is not None:
         _merge(tensors, adapter)
     if not all(np.isfinite(tensor).all() for tensor in tensors.values()):

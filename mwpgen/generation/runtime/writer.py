@@ -36,9 +36,7 @@ class FastWriter:
         # One call already uses every core, and two at once would need twice the memory.
         self._writing = threading.Lock()
 
-    def write(
-        self, prompts: Sequence[str], *, seed: int, temperature: float, max_tokens: int = 120
-    ) -> list[str]:
+    def write(self, prompts: Sequence[str], *, seed: int, temperature: float, max_tokens: int = 120) -> list[str]:
         """Return one stripped continuation per prompt, in order; "" for one that does not end in time."""
         if not 0 <= temperature < math.inf:
             raise InputError(f"The temperature is {temperature}. Give a number from 0 up, such as 0.7.")
@@ -73,9 +71,7 @@ def open_writer(source: Source) -> FastWriter:
     """Return a writer for `source`, on the GPU if there is one that works."""
     device = os.environ.get("MWPGEN_DEVICE", "").lower() or "auto"
     if device not in ("auto", "cpu"):
-        raise InputError(
-            f"MWPGEN_DEVICE is {device}. Set it to cpu, or to auto to use a GPU if there is one."
-        )
+        raise InputError(f"MWPGEN_DEVICE is {device}. Set it to cpu, or to auto to use a GPU if there is one.")
     if device == "auto":
         try:
             from mwpgen.generation.runtime import cuda
@@ -84,9 +80,7 @@ def open_writer(source: Source) -> FastWriter:
                 folder = converted(source, "cuda")
                 return FastWriter(source.name, cuda.CudaEngine(folder, read_layout(folder)), folder)
         except (ImportError, RuntimeError) as error:
-            print(
-                f"Using the CPU, as CUDA failed: {error}. MWPGEN_DEVICE=cpu skips this try.", file=sys.stderr
-            )
+            print(f"Using the CPU, as CUDA failed: {error}. MWPGEN_DEVICE=cpu skips this try.", file=sys.stderr)
     folder = converted(source, "cpu")
     return FastWriter(source.name, CpuEngine(folder, read_layout(folder)), folder)
 
