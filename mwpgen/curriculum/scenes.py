@@ -1,6 +1,7 @@
 """Scenes: an actor, things, verbs and a place that belong together. docs/themes.md describes each kind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 Range = tuple[float, float]
 SYSTEMS = ("metric", "us")
@@ -73,6 +74,25 @@ class Scene:
     @property
     def nouns(self) -> tuple[Noun, ...]:
         return tuple(noun for noun in (self.thing, self.extra, self.product, self.group, self.period) if noun)
+
+    @property
+    def phrases(self) -> list[str]:
+        """Everything that the scene names, apart from its verbs and units."""
+        forms = [form for noun in self.nouns for form in (noun.one, noun.many)]
+        named = (self.who, self.stuff, self.place, *forms, *self.kinds, *self.activities, *self.stops)
+        return [phrase for phrase in named if phrase]
+
+    def with_word(self, old: str, new: str) -> "Scene":
+        """The scene with one word replaced wherever it stands."""
+
+        def swap(value: Any) -> Any:
+            if isinstance(value, Noun):
+                return replace(value, one=swap(value.one), many=swap(value.many))
+            if isinstance(value, tuple):
+                return tuple(map(swap, value))
+            return value.replace(old, new) if isinstance(value, str) else value
+
+        return replace(self, **{name: swap(getattr(self, name)) for name in field_names(self.kind)})
 
 
 @dataclass(frozen=True)

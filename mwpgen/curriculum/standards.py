@@ -24,6 +24,7 @@ class Limits:
     factor: int = NO_LIMIT  # both factors of a product; a divisor and its quotient
     small_factor: int = NO_LIMIT  # the smaller of those two
     divisor: int = NO_LIMIT
+    written: bool = False  # up to four digits by one, or two digits by two
     denominators: tuple[int, ...] = (2, 3, 4, 5, 6, 8, 10, 12)
     denominator: str = ""  # "like" or "unlike"
     fractions: str = "mixed"  # "unit", "proper", or "mixed" to allow mixed numbers too

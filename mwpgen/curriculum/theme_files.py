@@ -11,6 +11,7 @@ from mwpgen.curriculum.scenes import FIELDS, Noun, Range, Scene, Theme, field_na
 from mwpgen.errors import InputError
 from mwpgen.files import read_text
 from mwpgen.language import verbs
+from mwpgen.language.fitness import find_unfit
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "themes"
@@ -38,7 +39,7 @@ PHRASE = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|\. )[^\W\d_]+|')*")
 
 
 def theme_name(path: Path) -> str:
-    return path.stem.replace("-", " ")
+    return path.stem.replace("-", " ").replace("_", " ")
 
 
 def shipped_themes() -> list[Theme]:
@@ -101,6 +102,8 @@ def _scene(topic: str, kind: str, row: dict[str, Any], number: int) -> Scene:
 def _phrase(value: Any, *_: str) -> str:
     if not isinstance(value, str) or len(value) > 60 or not PHRASE.fullmatch(value):
         raise ThemeError("must be a few words in quotes, with no digits or commas")
+    if unfit := find_unfit(value):
+        raise ThemeError(f"is not for children: '{unfit.word}' ({unfit.subject})")
     return value
 
 

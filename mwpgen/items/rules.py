@@ -81,6 +81,8 @@ class Rules:
         if step.op == "*" and self._drawn(step.left, left) == 1:
             return False
         factors = (left, right) if step.op == "*" else (right, left // right)
+        if self.limits.written and (max(left, right) > 9999 or (min(factors) > 9 and max(factors) > 99)):
+            return False
         return (
             max(factors) <= self.limits.factor
             and min(factors) <= self.limits.small_factor
