@@ -45,6 +45,9 @@ def _fetch(repo: str, name: str, *, again: bool) -> Path:
 
     revision = GPT2_REVISION if repo == GPT2 else None
     try:
+        if not isinstance(huggingface_hub.try_to_load_from_cache(repo, name, revision=revision), str):
+            # This fails at once with no network, where the download would retry for half a minute.
+            huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(repo, name, revision=revision))
         return Path(huggingface_hub.hf_hub_download(repo, name, revision=revision, force_download=again))
     except (HFValidationError, RemoteEntryNotFoundError, RepositoryNotFoundError):
         raise InputError(

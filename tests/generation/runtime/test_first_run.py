@@ -40,6 +40,7 @@ def hub(make_model, tmp_path, monkeypatch):
         return str(local / name)
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda url: None)
     monkeypatch.setattr(download, "GPT2_HASHES", {name: sha256(remote / name) for name in MODEL_FILES})
     return remote, local
 
@@ -69,7 +70,7 @@ def test_a_download_with_the_wrong_hash_is_refused(hub):
         download.fetch_base(download.GPT2)
 
 
-def test_a_full_disk_during_the_download_is_named(monkeypatch):
+def test_a_full_disk_during_the_download_is_named(hub, monkeypatch):
     def fetch(*_, **__):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
