@@ -32,8 +32,8 @@ class CpuEngine:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         # Batch sizes rarely repeat, and a memory plan would be kept for each.
         options.enable_mem_pattern = False
-        # Idle threads would otherwise go on spinning while the checker runs.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Spinning threads gain little on an idle machine, and nearly halve the speed on a busy one.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
 
     def sample(
