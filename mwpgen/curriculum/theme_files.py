@@ -166,7 +166,7 @@ def _range(value: Any, _: str, kind: str) -> Range:
 
 
 READERS: dict[str, Callable[[Any, str, str], Any]] = {
-    name: reader  # type: ignore[misc]
+    name: reader
     for names, reader in (
         ("who stuff", _phrase),
         ("kinds activities stops", _pair),

@@ -32,9 +32,7 @@ def scene_words(scene: Scene, units: str = "us") -> list[str]:
         if name == "units":
             found.append(plural(scene.unit(units)))
         elif isinstance(value, Noun):
-            counted = (
-                name != "extra" and not value.preposition and scene.kind not in ("growth", "plot", "box")
-            )
+            counted = name != "extra" and not value.preposition and scene.kind not in ("growth", "plot", "box")
             found.append(value.many if counted else f"{value.preposition} {value.one}".strip())
         elif name in ("kinds", "activities", "stops"):
             found += value

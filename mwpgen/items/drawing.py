@@ -29,6 +29,10 @@ class Span:
     def holds(self, value: Fraction) -> bool:
         return self.low <= value <= self.high and (self.step is None or value % self.step == 0)
 
+    def suits(self, given: Fraction) -> bool:
+        """Whether a number that the user chose is believable. Being small matters only where things are large."""
+        return given <= self.high and (given >= self.low or self.low < 5)
+
     def stretched(self, times: float) -> "Span":
         low = self.low * times if self.low < 0 else self.low / times
         return replace(self, low=low, high=self.high * times if self.high > 0 else self.high / times)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from mwpgen.checker.verdicts import Check
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.curriculum.standards import Limits
-from mwpgen.equation import Number
+from mwpgen.equation import Equation, Number
 from mwpgen.items.drawing import Spans, draw_numbers, provisional_numbers
 from mwpgen.items.magnitudes import spans_for
 from mwpgen.items.rules import Rules
@@ -18,6 +18,7 @@ from mwpgen.language.rendering import Rendering, draw_names, render
 # How far a scene's ranges stretch when nothing fits inside them, and for numbers that the user gave.
 STRETCHES = (1, 1, 1.5, 2)
 GIVEN_STRETCH = 3
+UNBELIEVABLE = "no believable numbers fit it"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Brief:
     """What a story's numbers must suit. `given` holds slots whose numbers are fixed.
 
     `stretch` is how far given numbers may lie outside the scene's ranges. `signed` asks for a negative value.
+    `equation` is the one to verify and print, over the same slots, where that is not the shape's own.
     """
 
     shape: Shape
@@ -34,6 +36,7 @@ class Brief:
     signed: bool = False
     currency: Currency = DOLLAR
     stretch: float = GIVEN_STRETCH
+    equation: Equation | None = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ def fill(story: str, brief: Brief, rng: random.Random) -> Filled | None:
 
     def read(numbers: Mapping[str, Number]) -> Filled:
         rendering = render(story, numbers, names, currency=brief.currency, nouns=nouns)
-        equation = fill_equation(brief.shape.equation, numbers)
+        equation = fill_equation(brief.equation or brief.shape.equation, numbers)
         return Filled(rendering, numbers, equation, check(rendering.text, equation))
 
     rules = Rules(brief.shape, brief.limits, brief.given, brief.signed)
@@ -99,12 +102,12 @@ def _redraw(
     if set(spans.slots) != set(brief.shape.slots) or not all(quantity.used for quantity in quantities):
         return faulty("a number is unused or missing")
     loose = spans.stretched(brief.stretch)
-    if any(abs(number.value) > loose.slots[slot].high for slot, number in brief.given.items()):
-        return faulty("unbelievable numbers")
+    if not all(loose.slots[slot].suits(number.value) for slot, number in brief.given.items()):
+        return faulty(UNBELIEVABLE)
     attempts = [spans.stretched(times) for times in STRETCHES] if rules.free else []
     for attempt in attempts + [loose] * bool(brief.given):
         if numbers := draw_numbers(rules, attempt, rng):
             final = read(numbers) if rules.free else first
             if final.passed:
                 return final
-    return faulty("unbelievable numbers")
+    return faulty(UNBELIEVABLE)

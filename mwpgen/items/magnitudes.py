@@ -191,7 +191,7 @@ class _Story:
         scene = self.scene
         if not self._is_main(thing) or (is_divisor and scene.kind == "any"):
             if _is(thing, scene.group) and scene.count:
-                return 2, min(max(FEW[1], scene.count[1] / rate_range(scene)[1]), 60)
+                return 2, min(max(FEW[1], scene.count[1] / rate_range(scene)[1]), 90)
             return DURATIONS.get(thing, (FEW[0], FEW[1] * (3 if is_total else 1)))
         low, high = scene.count or (rate_range(scene) if scene.kind != "any" else ANY_COUNT)
         if is_total:

@@ -80,7 +80,7 @@ class Rules:
             return False
         if step.op == "*" and self._drawn(step.left, left) == 1:
             return False
-        factors = (left, right) if step.op == "*" else (right, left // right)
+        factors = (left, right) if step.op == "*" else (right, Fraction(left // right))
         if self.limits.written and (max(left, right) > 9999 or (min(factors) > 9 and max(factors) > 99)):
             return False
         return (

@@ -16,7 +16,7 @@ FUNCTION_WORDS = frozenset(
 )
 SINGULAR_VERBS = {"are": "is", "were": "was", "have": "has", "do": "does"}
 ADVERBS = ("then", "also", "still", "now")
-WORD = re.compile(r" ([^\W\d_][\w'’-]*)")
+WORD = re.compile(r" ([A-Z]\.(?= [a-z])|[^\W\d_][\w'’-]*)")
 
 
 def article_for(word: str) -> str:
@@ -53,7 +53,7 @@ def _is_subject(before: str) -> bool:
         return True
     # After "and", the number may be the second half of a plural subject.
     clause = re.split(r"[.?!]", before)[-1].split()
-    return clause[-1:] == ["and"] and any(word in verbs.forms() for word in clause[:-2])
+    return clause[-1:] == ["and"] and any(word in verbs.forms() for word in clause[:-1])
 
 
 def _for_one(after: str, is_subject: bool, singulars: Mapping[str, str]) -> str:

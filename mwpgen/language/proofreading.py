@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from mwpgen.language import verbs
 from mwpgen.language.agreement import FUNCTION_WORDS, article_for
@@ -61,7 +62,7 @@ def _disagreement(one: str, many: str) -> re.Pattern[str]:
 def _has_wrong_verb(sentence: str) -> bool:
     """Finds "Mary have" and "does she has"."""
     words = re.findall(r"[\w'’]+|,", sentence)
-    for index, (subject, verb) in enumerate(zip(words, words[1:], strict=False)):
+    for index, (subject, verb) in enumerate(pairwise(words)):
         if subject.lower() not in ("she", "he") and not (subject.istitle() and pronoun_for(subject.lower())):
             continue
         forms = set().union(*verbs.forms().get(verb, {}).values())

@@ -14,7 +14,10 @@ from mwpgen.language.names import names_for
 PLACEHOLDERS = {"Mary": "she", "Jane": "she", "John": "he", "Tom": "he"}
 PLACEHOLDER = re.compile(rf"\b(?:{'|'.join(PLACEHOLDERS)})\b")
 # A capital letter alone, with any word that is written as a sign. "T-shirt" and "T. rex" hold no slot.
-SLOT = re.compile(r"(?<![\w'’-])([B-HJ-MP-TVW])(?![\w'’]|-shirt|-ball|[-.] ?[Rr]ex)(?:[ -](dollar|cent|percent)s?\b)?")
+SLOT = re.compile(
+    r"(?<![A-Za-zÀ-ž0-9'’-])([B-HJ-MP-TVW])(?![A-Za-zÀ-ž0-9'’]|-shirt|-ball|[-.] ?[Rr]ex)"
+    r"(?:[ -](dollar|cent|percent)s?\b)?"
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ def render(
     """
     singulars = {many.split()[-1]: one.split()[-1] for one, many in nouns}
     story = PLACEHOLDER.sub(lambda match: (names or {}).get(match[0], match[0]), story)
+    story = story.replace("$ ", "$")
     matches = [match for match in SLOT.finditer(story) if match[1] in numbers]
     edges = [0, *(edge for match in matches for edge in match.span()), len(story)]
     gaps = [_in_currency(story[start:end], currency) for start, end in zip(edges[::2], edges[1::2], strict=True)]

@@ -1,0 +1,92 @@
+"""Judging one sample: its numbers, the checker's verdict and the gates."""
+
+import random
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mwpgen.checker.verdicts import Reading
+from mwpgen.generation.gates import text_fault, wording_fault
+from mwpgen.generation.planning import Plan
+from mwpgen.generation.request import Request
+from mwpgen.items.filling import UNBELIEVABLE, Filled, fill
+from mwpgen.items.problem import Problem
+
+CHECKER_FAULTS = {
+    "unreadable": "the checker could not read it",
+    "flawed": "its facts do not give one sensible answer",
+    "mismatch": "it fits another equation",
+}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One thing that the model wrote. `story` has slots, and `text` has names and numbers.
+
+    `verdict` and `reason` are the checker's. `rejection` is "" for a sample that became a problem.
+    """
+
+    prompt: str
+    story: str
+    text: str
+    equation: str | None
+    verdict: str
+    reason: str
+    rejection: str
+    problem: Problem | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        fields = {name: value for name, value in vars(self).items() if name != "problem"}
+        answer = self.problem.answer if self.problem else None
+        return fields | {"rejection": self.rejection or None, "answer": answer}
+
+
+@dataclass(frozen=True)
+class Judge:
+    request: Request
+    vocabulary: frozenset[str]
+    model: str
+
+    def sample(self, story: str, plan: Plan, rng: random.Random) -> Sample:
+        filled = _fill(story, plan, rng) if story else None
+        if filled is None:
+            cause = "no numbers fit the limits" if story else "it did not end"
+            return Sample(plan.prompt, story, story, None, "unreadable", f"Not checked: {cause}.", cause)
+        check = filled.check
+        sample = Sample(plan.prompt, story, filled.text, filled.equation, check.verdict, check.reason, "")
+        if check.verdict != "verified" or check.reading is None:
+            return replace(sample, rejection=CHECKER_FAULTS.get(check.verdict, check.verdict))
+        rejection = (
+            wording_fault(story, plan, self.request, self.vocabulary)
+            or filled.fault
+            or text_fault(filled.text, plan, self.request)
+            or self._situation_fault(plan, check.reading)
+        )
+        return replace(sample, rejection=rejection, problem=self._problem(filled, check.reading, plan))
+
+    def _situation_fault(self, plan: Plan, reading: Reading) -> str:
+        return ""
+
+    def _problem(self, filled: Filled, reading: Reading, plan: Plan) -> Problem:
+        standard = self.request.standard
+        return Problem(
+            text=filled.text,
+            equation=filled.equation,
+            answer=reading.answer,
+            unit=reading.unit,
+            solution=reading.steps,
+            verdict=filled.check.verdict,
+            topic=plan.topic.name if plan.topic else ", ".join(self.request.keywords),
+            standard=standard.id if standard else None,
+            situation=plan.situation or None,
+            model=self.model,
+        )
+
+
+def _fill(story: str, plan: Plan, rng: random.Random) -> Filled | None:
+    """48 × 3 may be 3 boxes of 48, where 48 boxes would be too many."""
+    filled = None
+    for brief in plan.briefs:
+        filled = fill(story, brief, rng)
+        if filled is None or filled.fault != UNBELIEVABLE:
+            break
+    return filled

@@ -1,0 +1,116 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from mwpgen.curriculum.catalog import Catalog
+from mwpgen.curriculum.scenes import KINDS
+from mwpgen.curriculum.theme_files import load_theme, shipped_themes
+from mwpgen.curriculum.topics import find_topics
+from mwpgen.errors import InputError
+
+THEME = """format = 1
+synonyms = ["alpaca"]
+
+[[tally]]
+verb = "brush"
+thing = "llama|llamas"
+period = "on day|days"
+per_period = [2, 9]
+"""
+
+
+def topic(text, folder=None):
+    (found,) = find_topics(text, Catalog(folder))
+    return found
+
+
+def test_every_shipped_theme_is_valid_and_found_by_its_names():
+    catalog = Catalog()
+    themes = shipped_themes()
+    assert len(themes) >= 200
+    for theme in themes:
+        assert len(theme.scenes) >= 5, theme.name
+        assert {catalog.find(name) for name in (theme.name, *theme.synonyms)} == {theme.name}
+
+
+def test_the_manuals_example_is_valid(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "themes.md").read_text(encoding="utf-8")
+    path = tmp_path / "example.toml"
+    path.write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
+    assert {scene.kind for scene in load_theme(path).scenes} == set(KINDS)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "has_note"),
+    [
+        ("Dinosaur", "dinosaurs", False),
+        ("  POKÉMON ", "pokemon", False),
+        ("icecream", "ice cream", False),
+        ("Valentine's Day", "valentines day", False),
+        ("dino", "dinosaurs", True),
+        ("dinasaurs", "dinosaurs", True),
+    ],
+)
+def test_topics_find_themes(text, name, has_note):
+    found = topic(text)
+    assert (found.name, bool(found.note)) == (name, has_note)
+
+
+@pytest.mark.parametrize(
+    ("text", "stickers"),
+    [
+        ("Lighthouses", "lighthouse stickers"),
+        ("houses", "house stickers"),
+        ("ancient rome", "Ancient Rome stickers"),
+        ("the beatles", "Beatles stickers"),
+        ("Dick Whittington", "Dick Whittington stickers"),
+    ],
+)
+def test_a_topic_without_a_theme_keeps_its_subject(text, stickers):
+    found = topic(text)
+    assert not found.scenes
+    assert found.generic[0].thing.many == stickers
+    assert {scene.kind for scene in found.generic} == set(KINDS)
+    assert all(found.modifier in " ".join(scene.phrases) for scene in found.generic)
+
+
+def test_a_list_of_themes_uses_each():
+    assert [found.name for found in find_topics("cats and dogs", Catalog())] == ["cats", "dogs"]
+
+
+@pytest.mark.parametrize("text", ["asdfgh", "Xqzzt", "guns", "beer", "恐龙", "route 66", "a | b", "the", " "])
+def test_a_refusal_suggests_themes(text):
+    with pytest.raises(InputError, match="Try "):
+        topic(text)
+
+
+def test_own_themes_come_first(tmp_path, monkeypatch):
+    (tmp_path / "My-Llamas.toml").write_text(THEME, encoding="utf-8-sig")
+    (tmp_path / "soccer.toml").write_text(THEME.replace("alpaca", "footy"))
+    assert topic("alpacas", tmp_path).name == "My Llamas"
+    monkeypatch.setenv("MWPGEN_THEMES", str(tmp_path))
+    assert [scene.thing.one for scene in topic("Soccer").scenes] == ["llama"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format = 1", "", "format = 1"),
+        ("[[tally]]", "[tally]", "double brackets"),
+        ("[[tally]]", "[[herd]]", "not a kind of scene"),
+        ("[[tally]]", "[[tally", "line 4"),
+        ('verb = "brush"', "", "lacks verb"),
+        ('verb = "brush"', 'verb = "brush"\ncolour = "red"', "field 'colour'"),
+        ('"brush"', '"frobnicate"', "not a verb"),
+        ('"llama|llamas"', '"llama"', "both forms"),
+        ('"llama|llamas"', '"sword|swords"', "not for children"),
+        ('"on day|days"', '"day|days"', "must start with"),
+        ("[2, 9]", "[9, 2]", "least, most"),
+        ("[2, 9]", '["a", nan]', "least, most"),
+    ],
+)
+def test_a_faulty_theme_names_its_file_and_fault(tmp_path, old, new, cause):
+    (tmp_path / "llamas.toml").write_text(THEME.replace(old, new))
+    with pytest.raises(InputError, match=f"llamas.toml.*{re.escape(cause)}"):
+        Catalog(tmp_path)
