@@ -60,16 +60,20 @@ PAPER = {
     "arithmetic/real problems": "- / - / - / .769",
 }
 # The share of --minutes that each part may train for. One that runs out of time still ends annealed.
-SHARES = {"judge": 0.6, "mwp2eq": 0.33, "trunk": 0.35, "branch": 0.1}
-# Math23K needs many more steps, and has no best-of-16 to leave time for.
-MATH23K_SHARES = {"judge": 0.68, "mwp2eq": 0.5, "trunk": 0.52, "branch": 0.08}
+SHARES = {
+    "mawps": {"judge": 0.5, "mwp2eq": 0.33, "trunk": 0.35, "branch": 0.1},
+    "math23k": {"judge": 0.66, "mwp2eq": 0.48, "trunk": 0.5, "branch": 0.08},
+    "grouped": {"judge": 0.5, "mwp2eq": 0.33, "trunk": 0.35, "branch": 0.1},
+    "arithmetic": {"judge": 0.25, "mwp2eq": 0.15, "trunk": 0.17, "branch": 0.06},
+}
 
 
 @dataclass(frozen=True)
 class Job:
     family: str
     part: str
-    after: tuple[str, ...] = ()
+    behind: tuple[str, ...] = ()
+    """Jobs that must have finished training before this one starts, to leave it room in the GPU's memory."""
 
     @property
     def name(self) -> str:
@@ -77,23 +81,25 @@ class Job:
 
 
 def plan() -> list[Job]:
-    """Every job, each after those that it waits for."""
-    jobs = [Job(family, part) for family in FAMILIES for part in ("trunk", "mwp2eq", "judge")]
-    jobs += [Job("mawps", part, ("trunk", "mwp2eq")) for part in ("full", "plain", "selector", "eq")]
-    jobs += [Job(family, "full", ("trunk", "mwp2eq")) for family in FAMILIES if family != "mawps"]
-    return jobs + [Job("mawps", part, ("plain", "selector")) for part in ("softmax", "nouns")]
+    """Every job, most important first, and each after those that it builds on."""
+    roots, first = ("trunk", "mwp2eq", "judge"), ("mawps", "math23k", "grouped")
+    jobs = [Job(family, part) for family in first for part in roots]
+    jobs += [Job(family, "full") for family in first]
+    jobs += [Job("mawps", part) for part in ("plain", "selector", "eq")]
+    jobs += [Job("arithmetic", part, ("mawps/plain", "mawps/selector")) for part in (*roots, "full")]
+    return jobs + [Job("mawps", part, ("mawps/full", "arithmetic/trunk")) for part in ("softmax", "nouns")]
 
 
 def config_for(job: Job, args: argparse.Namespace) -> Config:
     _, name, overrides = FAMILIES[job.family]
     home = args.output / job.family
     config = load_config(ROOT / "configs" / f"{name}{'-cpu' if args.cpu else ''}.toml", overrides)
-    replace, shares = dataclasses.replace, MATH23K_SHARES if job.family == "math23k" else SHARES
+    replace = dataclasses.replace
 
     def sized(schedule: Any, part: str) -> Any:
         if args.smoke:
             schedule = replace(schedule, epochs=1.0, batch_size=8)
-        return replace(schedule, seconds=60 * args.minutes * shares[part])
+        return replace(schedule, seconds=60 * args.minutes * SHARES[job.family][part])
 
     model, stages, loss = config.model, [sized(config.stages[0], "trunk")], config.loss
     if model.base != SCRATCH:
@@ -128,8 +134,9 @@ def work(job: Job, args: argparse.Namespace) -> None:
     from mwpgen.training.run import train
 
     home, config = args.output / job.family, config_for(job, args)
-    for part in job.after:
-        wait_for(home / part)
+    if job.part in BRANCHES:
+        wait_for(home / "trunk")
+        wait_for(home / "mwp2eq")
     if job.part == "trunk":
         train(config)
         return
@@ -157,6 +164,7 @@ def work(job: Job, args: argparse.Namespace) -> None:
         write_atomically(home / job.part / "result.json", json.dumps(result, ensure_ascii=False))
 
     publish()
+    torch.cuda.empty_cache()
     if job.part == "full":
         systems |= baselines(systems[MODEL], problems, evaluator.training_set)
     if job.part == "full" and job.family != "math23k":
@@ -193,8 +201,9 @@ def supervise(args: argparse.Namespace) -> int:
     retried, failed, gathered = set(), 0, None
     try:
         while (waiting or running) and not 0 < 60 * args.minutes < time.monotonic() - started:
-            while waiting and len(running) < args.jobs:
-                job = waiting.pop(0)
+            training = {j.name for j in (*waiting, *running) if not (args.output / j.name / "model").is_dir()}
+            for job in [job for job in waiting if training.isdisjoint(job.behind)][: args.jobs - len(running)]:
+                waiting.remove(job)
                 with (args.output / job.name / "log.txt").open("ab") as log:
                     command = [sys.executable, __file__, *sys.argv[1:], "--work", job.name]
                     running[job] = subprocess.Popen(command, stdout=log, stderr=log, env=environment)

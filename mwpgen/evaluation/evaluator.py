@@ -33,7 +33,9 @@ class Evaluator:
     def generator(self) -> GeneratorObjective:
         folder = Path(self.config.output)
         if read_note(folder / "model").get("data") != self.splits.fingerprint():
-            raise InputError(f"{folder} was trained on other data than its settings now give, so scores could leak.")
+            raise InputError(
+                f"{folder} was trained on other data, perhaps on this test fold. Restore its data settings."
+            )
         return load_generator(folder, self.config, self.splits).to(self.accelerator.device)
 
     @cached_property

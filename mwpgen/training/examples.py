@@ -8,8 +8,9 @@ from fractions import Fraction
 from mwpgen.equation import parse_equation, show
 from mwpgen.equation.algebra import fingerprint
 from mwpgen.errors import InputError
+from mwpgen.items.shapes import WHOLE_SLOTS
 
-SLOTS = "BCDEFGH"
+SLOTS = WHOLE_SLOTS
 SLOT = re.compile(rf"(?<![A-Za-z])[{SLOTS}](?![A-Za-z])")
 HAN = re.compile("[\u4e00-\u9fff]")
 

@@ -122,14 +122,15 @@ class _Loop:
             epoch, index = divmod(position.step, per_epoch)
             if batches is None or index == 0:
                 batches = epoch_batches(self.train.lengths, size, (self.seed, number, epoch))
+            rate = stage.learning_rate * rate_factor(position.step, steps, late)
             for group in self.optimizer.param_groups:
-                group["lr"] = stage.learning_rate * rate_factor(position.step, steps, late)
+                group["lr"] = rate
             terms = self._step(batches[index], stage)
             position.step += 1
             position.seconds = self._summed([time.monotonic() - started])[0] / self.accelerator.num_processes
             if position.step % LOG_EVERY == 0 or position.step == steps:
                 means = {name: term.total.item() / max(1, term.size) for name, term in terms.items()}
-                self._record("train", {**means, "learning_rate": group["lr"]})
+                self._record("train", {**means, "learning_rate": rate})
                 bar.set_postfix(means, refresh=False)
             bar.update()
             if position.step % self.settings.validate_every == 0 and position.step < steps:

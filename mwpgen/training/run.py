@@ -18,7 +18,7 @@ from mwpgen.training.devices import start_accelerator
 from mwpgen.training.keywords import Baselines
 from mwpgen.training.lengths import usable
 from mwpgen.training.loop import fit
-from mwpgen.training.models import load_model, new_model, save_model, with_lora
+from mwpgen.training.models import load_model, new_model, read_note, save_model, with_lora
 from mwpgen.training.mwp2eq import load_mwp2eq, train_mwp2eq
 from mwpgen.training.objective import GeneratorObjective
 from mwpgen.training.splits import Splits, load_splits
@@ -92,6 +92,8 @@ def load_generator(folder: Path, config: Config, splits: Splits) -> GeneratorObj
 
 def _starting_point(config: Config, splits: Splits) -> GeneratorObjective:
     if config.model.start:
+        if read_note(Path(config.model.start, "model")).get("data") != splits.fingerprint():
+            _say(f"Note: {config.model.start} was trained on other data. Make sure that it held no test problems.")
         return load_generator(Path(config.model.start), config, splits)
     model = new_model(config.model, splits.train)
     if config.model.lora_rank:
