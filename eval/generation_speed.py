@@ -1,6 +1,6 @@
 """Verified problems a second: mwpgen's runtime against batched `transformers.generate` in fp32.
 
-Both sides use the same weights, loop, checker and cores, and sample from the same distribution. The baseline
+Both sides use the same weights, loop, checker, cores and temperature. The baseline
 gets a model that is already merged, a KV cache, and batches sorted by length. Each measurement is a process of
 its own, so that its peak memory is its own. Run it on an idle Linux or macOS machine.
 """
@@ -116,7 +116,9 @@ def many(args: argparse.Namespace) -> None:
     loaded.write(["warm up"], seed=0, temperature=1, max_tokens=2)
     writer = CountingWriter(loaded)
     start, cpu_start = time.perf_counter(), time.process_time()
-    problems = len(generate(EQUATION, topic=TOPIC, n=args.problems, seed=args.seed, writer=writer).problems)
+    problems = len(
+        generate(EQUATION, topic=TOPIC, n=args.problems, seed=args.seed, model=args.model, writer=writer).problems
+    )
     seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
     cost = {"seconds": seconds, "cpu_seconds": cpu_seconds, "writer_seconds": writer.seconds}
     print(json.dumps({"problems": problems, "samples": writer.samples, "per_second": problems / seconds, **cost}))
@@ -185,7 +187,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", type=Path, help="a training run (default: the shipped adapter)")
     parser.add_argument("--problems", type=int, default=200)
-    parser.add_argument("--repeats", type=int, default=3, help="runs of the ten-problem command on each side")
+    parser.add_argument("--repeats", type=int, default=1, help="runs of the ten-problem command on each side")
     parser.add_argument("--batch-size", type=int, default=64, help="the baseline's")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--output", type=Path, default=Path(__file__).parent / "results" / "generation_speed.json")

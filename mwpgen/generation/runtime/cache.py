@@ -13,7 +13,7 @@ from mwpgen.errors import InputError
 from mwpgen.generation.runtime.source import sha256
 
 # Raise this whenever a conversion's output changes, so that older entries are not used.
-FORMAT = 2
+FORMAT = 3
 _MANIFEST = "manifest.json"
 
 

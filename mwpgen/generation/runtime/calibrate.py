@@ -34,7 +34,7 @@ def calibrate(model: Gpt2, tokenizer: Tokenizer) -> Calibrated:
     length = min(_LONGEST, model.layout.positions)
     texts = [tokenizer.encode(text, add_special_tokens=False).ids[:length] for text in _TEXTS]
     # Evenly spread ids reach the later positions, and stand in for text in a language not above.
-    texts.append(np.linspace(0, len(tensors["wte.weight"]) - 1, length, dtype=int).tolist())
+    texts.append(np.linspace(0, model.layout.tokens - 1, length, dtype=int).tolist())
     passes = [_forward(model, ids) for ids in texts if ids]
     hidden, cache = (np.concatenate(parts) for parts in zip(*passes, strict=True))
 

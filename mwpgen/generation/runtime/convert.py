@@ -1,6 +1,7 @@
 """The first run's work: download the base model, merge the adapter, calibrate, and write int8."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -12,10 +13,9 @@ from mwpgen.generation.runtime import cuda_format, graph
 from mwpgen.generation.runtime.calibrate import calibrate
 from mwpgen.generation.runtime.download import fetch_base
 from mwpgen.generation.runtime.layout import write_layout
+from mwpgen.generation.runtime.shortlist import corpus_tokens
 from mwpgen.generation.runtime.source import Source
 from mwpgen.generation.runtime.weights import read_model
-
-_SAVE = {"cpu": graph.save, "cuda": cuda_format.save}
 
 
 def convert(source: Source, device: str, folder: Path) -> None:
@@ -24,12 +24,19 @@ def convert(source: Source, device: str, folder: Path) -> None:
     base = source.base if isinstance(source.base, Path) else fetch_base(source.base)
     with tqdm(desc="Converting", total=3, bar_format="{l_bar}{bar:20}| {elapsed}") as progress:
         model = read_model(base, source.adapter)
-        tokenizer = _read_tokenizer(base / "tokenizer.json", len(model.tensors["wte.weight"]))
+        tokenizer = _read_tokenizer(base / "tokenizer.json", model.layout.tokens)
         progress.update()
         calibrated = calibrate(model, tokenizer)
         progress.update()
-        _SAVE[device](calibrated, folder)
-        write_layout(model.layout, folder)
+        layout = model.layout
+        if device == "cuda":
+            cuda_format.save(calibrated, folder)
+        else:
+            if source.vocabulary:
+                shortlist = corpus_tokens(tokenizer, source.vocabulary) | {layout.end_of_text}
+                layout = replace(layout, shortlist=sorted(shortlist))
+            graph.save(calibrated, folder, narrow=bool(layout.shortlist))
+        write_layout(layout, folder)
         (folder / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
         progress.update()
 

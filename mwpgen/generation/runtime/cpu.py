@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from mwpgen.generation.runtime.decode import decode, sampler
 from mwpgen.generation.runtime.layout import Layout
+from mwpgen.generation.runtime.shortlist import word_tokens
 
 # ONNX Runtime reports its use to Microsoft unless this is set before it loads.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -24,8 +26,12 @@ _MOST_THREADS = 8
 class CpuEngine:
     """A loaded graph."""
 
-    def __init__(self, folder: Path, layout: Layout) -> None:
+    def __init__(self, folder: Path, layout: Layout, tokenizer: Tokenizer) -> None:
         self.layout = layout
+        self._tokenizer = tokenizer
+        if layout.shortlist:
+            self._head = np.memmap(folder / "head", np.int8, "r", shape=(layout.tokens, layout.width))
+            self._head_steps = np.fromfile(folder / "head_steps", np.float32)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
         # The graph is already as it should be; looking for rewrites only slows the start.
@@ -44,25 +50,36 @@ class CpuEngine:
         length = max(map(len, prompts)) + max_tokens
         most = min(_MOST_SEQUENCES, math.ceil(_CACHE_BYTES / (2 * self.layout.layers * self.layout.width * length)))
         size = math.ceil(len(prompts) / math.ceil(len(prompts) / most))  # even batches: a small last one is slow
+        tokens = self._scored(prompts)
         samples: list[list[int]] = []
         for start in range(0, len(prompts), size):
             part = prompts[start : start + size]
-            choose = sampler(draws[start : start + size], temperature)
-            samples += decode(self.batch(len(part), length), part, choose, max_tokens, self.layout.end_of_text)
+            choose = sampler(draws[start : start + size], temperature, tokens)
+            samples += decode(self.batch(len(part), length, tokens), part, choose, max_tokens, self.layout.end_of_text)
         return samples
 
-    def batch(self, slots: int, length: int) -> "CpuBatch":
-        """Return room for `slots` sequences of `length` tokens."""
+    def batch(self, slots: int, length: int, tokens: np.ndarray) -> "CpuBatch":
+        """Return room for `slots` sequences of `length` tokens. With a shortlist, it scores only `tokens`."""
         layout = self.layout
         shape = (2 * layout.layers, slots, layout.heads, length, layout.width // layout.heads)
-        return CpuBatch(self._session, np.zeros(shape, np.int8))
+        head: dict[str, np.ndarray] = {}
+        if layout.shortlist:
+            head = {"head": np.ascontiguousarray(self._head[tokens].T), "head_steps": self._head_steps[tokens]}
+        return CpuBatch(self._session, np.zeros(shape, np.int8), head)
+
+    def _scored(self, prompts: Sequence[list[int]]) -> np.ndarray:
+        """Return the token that each logit stands for."""
+        if not self.layout.shortlist:
+            return np.arange(self.layout.tokens)
+        called_for = word_tokens(self._tokenizer, self._tokenizer.decode_batch(list(prompts)))
+        return np.array(sorted(called_for.union(self.layout.shortlist, *prompts)))
 
 
 class CpuBatch:
     """Sequences under way, one to a slot of the attention cache."""
 
-    def __init__(self, session: onnxruntime.InferenceSession, cache: np.ndarray) -> None:
-        self._session, self._cache = session, cache
+    def __init__(self, session: onnxruntime.InferenceSession, cache: np.ndarray, head: dict[str, np.ndarray]) -> None:
+        self._session, self._cache, self._head = session, cache, head
         self._lengths = np.zeros(cache.shape[1], np.int64)
 
     def start(self, prompts: Sequence[Sequence[int]]) -> np.ndarray:
@@ -105,7 +122,7 @@ class CpuBatch:
         inputs["last"] = self._lengths[slots].astype(np.int32) - 1
         inputs["longest"] = np.array(self._lengths[slots].max(), np.int32)
         binding = self._session.io_binding()
-        for name, value in inputs.items():
+        for name, value in (inputs | self._head).items():
             binding.bind_cpu_input(name, value)
         binding.bind_output("logits")
         for index, part in enumerate(self._cache[:, slots]):

@@ -29,7 +29,7 @@ def save(calibrated: Calibrated, folder: Path) -> None:
     config = {"bos_token": end, "eos_token": end, "unk_token": end, "layer_norm_epsilon": model.epsilon}
     (folder / "config.json").write_text(json.dumps(config))
     # Each token's name is its id: the tokenizer stays outside.
-    ids = range(len(model.tensors["wte.weight"]))
+    ids = range(model.layout.tokens)
     (folder / "vocabulary.json").write_text(json.dumps([str(token) for token in ids]))
     variables = {name: np.asarray(value) for name, value in _variables(model)}
     with (folder / "model.bin").open("wb") as file:

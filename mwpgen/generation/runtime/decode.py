@@ -21,16 +21,16 @@ class Batch(Protocol):
     def copy(self, source: int, target: int) -> None: ...
 
 
-def sampler(draws: np.ndarray, temperature: float) -> Choose:
-    """Return a chooser that spends `draws[sample, step]`, uniform in [0, 1). Temperature 0 is greedy."""
+def sampler(draws: np.ndarray, temperature: float, tokens: np.ndarray) -> Choose:
+    """Return a chooser among `tokens` that spends `draws[sample, step]`, uniform in [0, 1). Temperature 0 is greedy."""
 
     def choose(logits: np.ndarray, samples: list[int], step: int) -> list[int]:
         best = logits.max()
         likely = np.flatnonzero(logits >= best + temperature * math.log(LEAST_ODDS))
         if temperature == 0 or len(likely) == 1:
-            return [int(likely[0])] * len(samples)
+            return [int(tokens[likely[0]])] * len(samples)
         odds = np.exp((logits[likely] - best).astype(np.float64) / temperature).cumsum()
-        return likely[odds.searchsorted(draws[samples, step] * odds[-1])].tolist()
+        return tokens[likely[odds.searchsorted(draws[samples, step] * odds[-1])]].tolist()
 
     return choose
 

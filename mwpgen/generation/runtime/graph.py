@@ -11,6 +11,9 @@ several sequences share costs a matrix product. Only attention sees sequences:
 
 `past.0`, `past.1` and so on are each layer's int8 keys, then values: (sequence, head, position, unit).
 They are bound to the same memory as the outputs `present.0`, `present.1`, and so grow in place.
+
+A `narrow` graph scores only some tokens. It takes their rows of the output layer as `head` (unit, token) and
+`head_steps`, and the whole layer is saved beside it under those names.
 """
 
 from pathlib import Path
@@ -26,12 +29,16 @@ _MICROSOFT = "com.microsoft"
 _MICROSOFT_OPERATORS = ("FastGelu", "GroupQueryAttention", "MatMulIntegerToFloat")
 _PAGE = 4096
 
+Value = str | np.ndarray | np.generic
+"""The name of a value in the graph, or a constant."""
 
-def save(calibrated: Calibrated, folder: Path) -> None:
+
+def save(calibrated: Calibrated, folder: Path, *, narrow: bool) -> None:
     """Write model.onnx and its weights into `folder`."""
+    head, steps = to_int8(calibrated.model.tensors["lm_head.weight"])
     with (folder / _WEIGHTS).open("wb") as weights:
         builder = _Builder(calibrated, weights)
-        builder.add_model()
+        builder.add_model(("head", "head_steps") if narrow else (head.T, steps))
     declare = helper.make_tensor_value_info
     caches = range(2 * calibrated.model.layout.layers)
     inputs = [
@@ -41,6 +48,10 @@ def save(calibrated: Calibrated, folder: Path) -> None:
         declare("longest", TensorProto.INT32, []),
         *(declare(f"past.{index}", TensorProto.INT8, [None] * 4) for index in caches),
     ]
+    if narrow:
+        inputs += [declare("head", TensorProto.INT8, [None, None]), declare("head_steps", TensorProto.FLOAT, [None])]
+        (folder / "head").write_bytes(head.tobytes())
+        (folder / "head_steps").write_bytes(steps.tobytes())
     outputs = [
         declare("logits", TensorProto.FLOAT, [None, None]),
         *(declare(f"present.{index}", TensorProto.INT8, [None] * 4) for index in caches),
@@ -61,7 +72,7 @@ class _Builder:
         self._tensors = calibrated.model.tensors
         self._weights = weights
 
-    def add_model(self) -> None:
+    def add_model(self, head: tuple[Value, Value]) -> None:
         table, steps = to_int8(self._tensors["wte.weight"])
         x = self._node("Cast", self._node("Gather", table, "tokens"), to=TensorProto.FLOAT)
         x = self._node("Mul", x, self._node("Gather", steps[:, None], "tokens"))
@@ -74,7 +85,7 @@ class _Builder:
             x = self._node("Add", x, self._linear(attended, f"h.{layer}.attn.c_proj"))
             wide = self._linear(self._norm(x, f"h.{layer}.ln_2"), f"h.{layer}.mlp.c_fc")
             x = self._node("Add", x, self._linear(self._node("FastGelu", wide), f"h.{layer}.mlp.c_proj"))
-        self._product(self._norm(x, "ln_f"), self._tensors["lm_head.weight"], "logits")
+        self._product(self._norm(x, "ln_f"), *head, "logits")
 
     def _attention(self, x: str, layer: int) -> str:
         heads = self._model.layout.heads
@@ -99,22 +110,19 @@ class _Builder:
         return self._node("LayerNormalization", x, scale, shift, epsilon=self._model.epsilon)
 
     def _linear(self, x: str, name: str) -> str:
-        product = self._product(x, self._tensors[f"{name}.weight"].T)
-        return self._node("Add", product, self._tensors[f"{name}.bias"])
+        rows, steps = to_int8(self._tensors[f"{name}.weight"].T)
+        return self._node("Add", self._product(x, rows.T, steps), self._tensors[f"{name}.bias"])
 
-    def _product(self, x: str, rows: np.ndarray, *outputs: str) -> str:
+    def _product(self, x: str, weights: Value, weight_steps: Value, *outputs: str) -> str:
         # Each token gets its own scale. ONNX Runtime's dynamic quantisation has one for the whole batch,
         # which is far less exact and makes a story depend on its neighbours.
         peak = self._node("ReduceMax", self._node("Abs", x), np.array([1], np.int64))
         step, zero = np.float32(1 / 127), np.uint8(128)
         rounded = self._node("QuantizeLinear", self._node("Div", x, peak), step, zero)
-        weights, weight_steps = to_int8(rows)
-        product = self._node("MatMulIntegerToFloat", rounded, weights.T, step, weight_steps, zero)
+        product = self._node("MatMulIntegerToFloat", rounded, weights, step, weight_steps, zero)
         return self._node("Mul", product, peak, outputs=outputs)
 
-    def _node(
-        self, kind: str, *inputs: str | np.ndarray | np.generic, outputs: tuple[str, ...] = (), **options: Any
-    ) -> str:
+    def _node(self, kind: str, *inputs: Value, outputs: tuple[str, ...] = (), **options: Any) -> str:
         names = [value if isinstance(value, str) else self._constant(np.asarray(value)) for value in inputs]
         outputs = outputs or (f"value.{len(self.nodes)}",)
         domain = _MICROSOFT if kind in _MICROSOFT_OPERATORS else ""

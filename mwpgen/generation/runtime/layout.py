@@ -1,6 +1,7 @@
 """The few facts about a model that decoding needs, kept beside its converted weights."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -15,7 +16,10 @@ class Layout:
     heads: int
     width: int
     positions: int
+    tokens: int
     end_of_text: int
+    shortlist: Sequence[int] = ()
+    """If not empty, the only tokens that are scored, apart from those that the prompts call for."""
 
 
 def write_layout(layout: Layout, folder: Path) -> None:

@@ -24,21 +24,26 @@ class Source:
     base: Path | str
     """A folder, or a Hugging Face id."""
     adapter: Path | None
+    vocabulary: str
+    """The words of its corpus, if it lists them in vocabulary.txt."""
 
 
 def find_source(model: Path | None) -> Source:
     """Identify the model in a training run's folder; `None` is the shipped adapter."""
     folder = SHIPPED if model is None else Path(model)
+    words = folder / "vocabulary.txt"
+    vocabulary = read_text(words) if words.is_file() else ""
     if (folder / "model").is_dir():
         folder /= "model"
     if (folder / "adapter_config.json").is_file():
         digests = _digests(folder, ADAPTER_FILES)
         base = _base_of(folder)
         base_digests = _digests(base, MODEL_FILES) if isinstance(base, Path) else []
-        return Source(f"{Path(base).name}+{digests[0][:8]}", _key(digests + base_digests), base, folder)
+        key = _key(*digests, *base_digests, vocabulary)
+        return Source(f"{Path(base).name}+{digests[0][:8]}", key, base, folder, vocabulary)
     if (folder / "config.json").is_file():
         digests = _digests(folder, MODEL_FILES)
-        return Source(f"full+{digests[0][:8]}", _key(digests), folder, None)
+        return Source(f"full+{digests[0][:8]}", _key(*digests, vocabulary), folder, None, vocabulary)
     if model is None:
         raise InputError(f"The shipped adapter is missing from {SHIPPED}. Install mwpgen again.")
     raise InputError(
@@ -79,5 +84,5 @@ def _digests(folder: Path, names: tuple[str, ...]) -> list[str]:
         ) from None
 
 
-def _key(digests: list[str]) -> str:
-    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
+def _key(*parts: str) -> str:
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]

@@ -46,11 +46,11 @@ def read_model(folder: Path, adapter: Path | None) -> Gpt2:
         tensors.setdefault("lm_head.weight", tensors["wte.weight"])
         positions, width = tensors["wpe.weight"].shape
         layers = sum(name.endswith(".ln_1.weight") for name in tensors)
-        layout = Layout(layers, config["n_head"], width, positions, config["eos_token_id"])
+        layout = Layout(layers, config["n_head"], width, positions, len(tensors["wte.weight"]), config["eos_token_id"])
         model = Gpt2(tensors, layout, config["layer_norm_epsilon"])
     except KeyError as error:
         raise InputError(f"{folder} is not a GPT-2: it has no {error}. Save the model again.") from None
-    if layout.end_of_text not in range(len(tensors["wte.weight"])):
+    if layout.end_of_text not in range(layout.tokens):
         raise InputError(f"{path} has eos_token_id = {layout.end_of_text}. Set it to the end-of-text token's id.")
     if width % (8 * layout.heads):
         raise InputError(f"In {path}, n_embd / n_head is not a multiple of 8. Train with sizes for which it is.")

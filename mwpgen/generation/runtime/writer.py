@@ -30,9 +30,8 @@ class Engine(Protocol):
 class FastWriter:
     """An engine and its tokenizer."""
 
-    def __init__(self, name: str, engine: Engine, folder: Path) -> None:
-        self.name, self.engine = name, engine
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    def __init__(self, name: str, engine: Engine, tokenizer: Tokenizer) -> None:
+        self.name, self.engine, self.tokenizer = name, engine, tokenizer
         # One call already uses every core, and two at once would need twice the memory.
         self._writing = threading.Lock()
 
@@ -78,11 +77,12 @@ def open_writer(source: Source) -> FastWriter:
 
             if cuda.has_gpu():
                 folder = converted(source, "cuda")
-                return FastWriter(source.name, cuda.CudaEngine(folder, read_layout(folder)), folder)
+                return FastWriter(source.name, cuda.CudaEngine(folder, read_layout(folder)), _tokenizer(folder))
         except (ImportError, RuntimeError) as error:
             print(f"Using the CPU, as CUDA failed: {error}. MWPGEN_DEVICE=cpu skips this try.", file=sys.stderr)
     folder = converted(source, "cpu")
-    return FastWriter(source.name, CpuEngine(folder, read_layout(folder)), folder)
+    tokenizer = _tokenizer(folder)
+    return FastWriter(source.name, CpuEngine(folder, read_layout(folder), tokenizer), tokenizer)
 
 
 def converted(source: Source, device: str) -> Path:
@@ -95,3 +95,7 @@ def converted(source: Source, device: str) -> Path:
         convert(source, device, folder)
 
     return cached(f"{source.key}-{device}", build)
+
+
+def _tokenizer(folder: Path) -> Tokenizer:
+    return Tokenizer.from_file(str(folder / "tokenizer.json"))

@@ -98,7 +98,7 @@ def forced():
             return [stories[sample][step] for sample in samples]
 
         longest = max(map(len, stories))
-        batch = engine.batch(len(prompts), max(map(len, prompts)) + longest)
+        batch = engine.batch(len(prompts), max(map(len, prompts)) + longest, np.arange(engine.layout.tokens))
         assert decode(batch, prompts, choose, longest, engine.layout.end_of_text) == stories
         return [np.array(steps) for steps in found]
 

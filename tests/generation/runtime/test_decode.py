@@ -46,7 +46,7 @@ class FakeBatch:
     seed=st.integers(0, 1000),
 )
 def test_sharing_gives_what_decoding_each_prompt_alone_gives(prompts, max_tokens, temperature, seed):
-    choose = sampler(np.random.default_rng(seed).random((len(prompts), max_tokens)), temperature)
+    choose = sampler(np.random.default_rng(seed).random((len(prompts), max_tokens)), temperature, np.arange(4))
     expected = []
     for sample, prompt in enumerate(prompts):
         story = []
@@ -66,6 +66,6 @@ def test_samples_that_agree_are_computed_once():
     ("temperature", "counts"), [(1, [300, 600, 0, 100]), (0.5, [196, 782, 0, 22]), (0, [0, 1000, 0, 0])]
 )
 def test_tokens_are_drawn_in_proportion(temperature, counts):
-    choose = sampler((np.arange(1000)[:, None] + 0.5) / 1000, temperature)
+    choose = sampler((np.arange(1000)[:, None] + 0.5) / 1000, temperature, np.arange(4))
     tokens = choose(np.log(np.float32([0.3, 0.6, 1e-9, 0.1])) + 50, list(range(1000)), 0)
     assert np.bincount(tokens, minlength=4).tolist() == counts
