@@ -1,0 +1,37 @@
+"""The checker: it reads a story into facts, solves them, and compares the answer with an equation."""
+
+from mwpgen.checker.reading import read_story
+from mwpgen.checker.tokens import Sentence, split_sentences
+from mwpgen.checker.verdicts import Check, Quantity, Reading, Rejection
+from mwpgen.equation import Equation, parse_equation, show
+from mwpgen.equation.equivalence import gives
+from mwpgen.errors import InputError
+
+__all__ = ["MAX_LENGTH", "Check", "Quantity", "Reading", "check"]
+
+MAX_LENGTH = 3000
+
+
+def check(text: str, equation: str | Equation | None = None) -> Check:
+    """Read and solve a story. With an equation, also say whether the story's answer is that equation's solution.
+
+    Raises `InputError` for an empty or overlong story, or an equation that cannot be parsed.
+    """
+    if not text.strip():
+        raise InputError("The story is empty.")
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"The story is too long: the limit is {MAX_LENGTH} characters.")
+    wanted = parse_equation(equation) if isinstance(equation, str) else equation
+    sentences: list[Sentence] = []
+    try:
+        sentences = split_sentences(text)
+        reading, rounded = read_story(sentences)
+    except Rejection as rejection:
+        at_fault = sentences[rejection.sentence].text if sentences and rejection.sentence is not None else None
+        return Check(rejection.verdict, rejection.reason, sentence=at_fault)
+    found = f"{show(reading.expression)} = {reading.answer}"
+    if wanted is None:
+        return Check("solved", f"The story gives {found}.", reading)
+    if gives(reading.expression, wanted) or (rounded != reading.expression and gives(rounded, wanted)):
+        return Check("verified", f"The story gives {found}, as the equation does.", reading)
+    return Check("mismatch", f"The story gives {found}, but the equation gives {show(wanted.solution)}.", reading)

@@ -1,0 +1,106 @@
+"""What a question counts, and in which unit."""
+
+from dataclasses import replace
+
+from mwpgen.checker import ledger
+from mwpgen.checker.facts import Facts
+from mwpgen.checker.frames import Frame
+from mwpgen.checker.references import References
+from mwpgen.checker.syntax import Phrase
+from mwpgen.checker.things import Thing
+from mwpgen.checker.verdicts import Flawed, Unreadable
+
+DIMENSIONS = dict.fromkeys(("long", "tall", "high", "deep", "wide", "far", "thick"), "length") | {
+    "heavy": "mass",
+    "old": "time",
+    "warm": "temperature",
+}
+
+
+def story_things(facts: Facts) -> list[Thing]:
+    """Everything that the story counts or measures, in order."""
+    things = [e.thing for e in facts.entries if not e.flags & {"article", "unpriced"} and e.kind != "part"]
+    things += [move.entry.thing for stock in facts.stocks if stock.each for move in stock.moves]
+    things += [thing for rate in facts.rates for thing in (rate.thing, rate.per)]
+    things += [thing for thing, _ in facts.given]
+    return list(dict.fromkeys(things + ([facts.change[3]] if facts.change else [])))
+
+
+def counted_thing(frame: Frame, refs: References) -> Thing:
+    """The thing that the frame's item asks about or compares."""
+    item, facts = frame.item, refs.facts
+    assert item
+    known = story_things(facts)
+    aspect = item.modifiers[0] if item.amount == "times" and item.modifiers and not item.head else item.aspect
+    if item.unit:
+        return _with_stuff(refs.thing(item), known, frame)
+    if item.head in ("time", "distance") and item.aspect == "much" or item.head == "distance" or aspect == "long" and frame.verb not in ("be", "grow"):
+        return _in_story_unit(known, "time" if item.head != "distance" else "length")
+    if aspect in DIMENSIONS and not item.head:
+        return _in_story_unit(known, DIMENSIONS[aspect])
+    if not item.head and not item.of:
+        return _unnamed(frame, refs, known)
+    thing = refs.thing(item)
+    if thing.is_money or item.plural or any(other.head == thing.head and not other.unit for other in known):
+        return thing
+    measured = [other for other in known if other.unit and other.head == thing.head and thing.modifiers <= other.modifiers]
+    if measured:
+        return replace(thing, unit=_in_story_unit(measured, measured[0].dimension).unit)
+    packed = {other.general() for other in known if other.stuff and thing.covers(other.stuff)}
+    if len(packed) == 1 and item.aspect == "much":
+        return replace(packed.pop(), stuff=thing)
+    return thing
+
+
+def _with_stuff(thing: Thing, known: list[Thing], frame: Frame) -> Thing:
+    """ "How many feet of rope", where the story only said that the rope is 9 feet long."""
+    alike = [other for other in known if other.dimension == thing.dimension]
+    return replace(thing, head="", modifiers=frozenset()) if alike and not any(other.head for other in alike) and _names_holder(thing, frame) else thing
+
+
+def _names_holder(thing: Thing, frame: Frame) -> bool:
+    return True
+
+
+def _in_story_unit(known: list[Thing], dimension: str) -> Thing:
+    units = {thing.unit for thing in known if thing.dimension == dimension}
+    if not units:
+        raise Flawed(f"The question asks for a {dimension}, and the story gives none.")
+    if len(units) > 1:
+        raise Unreadable("I cannot tell which unit the answer should be in.")
+    return Thing(unit=units.pop())
+
+
+def _unnamed(frame: Frame, refs: References, known: list[Thing]) -> Thing:
+    """ "How many does she have left?" and "How much does it cost?"."""
+    item, facts = frame.item, refs.facts
+    assert item
+    much = item.aspect == "much" or item.amount == "times" and any(thing.unit for thing in known)
+    if frame.kind in ("cost", "pay", "earn") and (much or item.amount == "times") and (frame.kind == "cost" or any(t.is_money for t in known)):
+        return refs.money()
+    if frame.verb == "weigh":
+        return _in_story_unit(known, "mass")
+    if much:
+        measured = [thing for thing in known if thing.unit and thing.dimension != "time"] or [t for t in known if t.unit]
+        dimensions = {thing.dimension for thing in measured}
+        if dimensions == {"money"}:
+            return refs.money()
+        if len(dimensions) == 1:
+            heads = {thing.head for thing in measured}
+            unit = _in_story_unit(measured, dimensions.pop())
+            if len(heads) > 1 and not frame.flags & {"total"} and not frame.clause.than:
+                raise Unreadable("I cannot tell what the question is about.")
+            return replace(measured[0], unit=unit.unit) if len(set(measured)) == 1 else unit
+        if dimensions:
+            raise Unreadable("I cannot tell what the question is about.")
+    agent = frame.agent
+    own = [e.thing for e in facts.entries if not e.flags & {"article", "implied"} and e.kind not in ("part", "span") and (agent is None or agent.includes(e.agent) or agent is e.other)]
+    latest = refs.latest()
+    linked = any(latest.overlaps(thing) for stock in facts.stocks if stock.each for move in stock.moves for thing in (move.entry.thing,)) or any(latest.overlaps(r.thing) for r in facts.rates)
+    if len({thing.head for thing in own}) > 1 and not linked and not all(latest.covers(thing) for thing in own):
+        raise Unreadable("I cannot tell what the question is about.")
+    if len({thing for thing in own if latest.general().covers(thing)}) > 1 and latest.modifiers:
+        raise Unreadable("I cannot tell which kind the question is about.")
+    return latest
+
+

@@ -1,0 +1,201 @@
+"""The facts that a story is read into, and the record that holds them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from mwpgen.checker.things import Entity, Thing
+from mwpgen.checker.verdicts import Quantity, Unreadable
+from mwpgen.equation import Expr, Name, Number, walk
+
+# Many values depend on sentences that are still to come, so they are worked out only when asked for.
+Later = Callable[[], Expr]
+
+GAINS = frozenset({"gather", "make", "receive", "buy", "fill", "earn"})
+LOSSES = frozenset({"consume", "lose", "give", "sell", "pay"})
+
+
+class Value:
+    """An expression that is worked out once, on first use."""
+
+    def __init__(self, source: Expr | Later) -> None:
+        self._source = source
+        self._busy = False
+
+    def __call__(self) -> Expr:
+        if callable(self._source):
+            if self._busy:
+                raise Unreadable("I cannot tell which amount comes first: each depends on the other.")
+            self._busy = True
+            try:
+                self._source = self._source()
+            finally:
+                self._busy = False
+        return self._source
+
+
+@dataclass(eq=False)
+class Entry:
+    """So much of a thing was had or was acted on. `kind` is the verb's class, or part, goal or span.
+
+    Flags are the clause's adverbs and: more, listed, partitive, article, regroup, placeholder, implied, earlier.
+    """
+
+    kind: str
+    verb: str
+    thing: Thing
+    value: Value
+    time: float
+    sentence: int
+    agent: Entity | None = None
+    other: Entity | None = None
+    place: Entity | None = None
+    tags: tuple[Thing, ...] = ()
+    flags: set[str] = field(default_factory=set)
+    tense: str = "present"
+    inside: "Stock | None" = None  # what each of these things holds
+    rate: "Rate | None" = None  # set if the value is so many for each of something
+    whole: Value | None = None  # for a part, what it is a part of
+
+
+@dataclass(eq=False)
+class Move:
+    """An entry's effect on a stock: +1, -1, or 0 for a statement of what is there."""
+
+    entry: Entry
+    sign: int
+    only_if_left: bool = False  # "puts 3 in a box" lessens what is left, but perhaps not what she has
+    fresh: bool = False  # the first gain of something made or gathered starts from nothing
+
+
+@dataclass(eq=False)
+class Stock:
+    """What an owner has, or a place holds, or (with `each`) every one of some containers holds."""
+
+    holder: Entity | None
+    is_place: bool = False
+    each: Thing | None = None
+    moves: list[Move] = field(default_factory=list)
+    doubts: list[Entry] = field(default_factory=list)  # events that may or may not have changed it
+    unknown_starts: dict[Thing, Name] = field(default_factory=dict)
+    regroups: bool = False  # its contents are things that were already counted loose
+
+    @property
+    def label(self) -> str:
+        if self.each:
+            return f"each {self.each.words(False)}"
+        return self.holder.label if self.holder else "the story"
+
+
+@dataclass(eq=False)
+class Rate:
+    """`size` of `thing` for each `per`. With a known `count` of them, that makes `total`."""
+
+    kind: str
+    verb: str
+    per: Thing
+    thing: Thing
+    size: Value
+    time: float
+    sentence: int
+    agent: Entity | None = None
+    count: Value | None = None
+    total: Value | None = None
+    flags: set[str] = field(default_factory=set)
+    unknown_count: Name | None = None
+
+
+@dataclass(frozen=True)
+class Size:
+    """One measure of an object: long, wide, tall, side, area, perimeter, volume or base."""
+
+    entity: Entity
+    aspect: str
+    value: Expr
+    thing: Thing
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """A change to a price: discount, tax, tip, markup or interest. `thing` is None for a percent."""
+
+    kind: str
+    value: Expr
+    thing: Thing | None
+    time: float
+
+
+@dataclass(frozen=True)
+class Note:
+    """A value that must make sense for its thing. `rule` is amount, count (always whole), gap or plain."""
+
+    value: Expr
+    thing: Thing
+    label: str
+    sentence: int
+    rule: str = "amount"
+
+
+@dataclass(eq=False)
+class Facts:
+    """Everything read so far."""
+
+    entries: list[Entry] = field(default_factory=list)
+    stocks: list[Stock] = field(default_factory=list)
+    rates: list[Rate] = field(default_factory=list)
+    sizes: list[Size] = field(default_factory=list)
+    adjustments: list[Adjustment] = field(default_factory=list)
+    claims: list[tuple[Later, Later, int]] = field(default_factory=list)  # two things that the story says are equal
+    notes: list[Note] = field(default_factory=list)
+    quantities: dict[int, Quantity] = field(default_factory=dict)
+    labels: set[int] = field(default_factory=set)  # numbers that only name something: "in one box"
+    equations: list[tuple[Expr, Expr, int]] = field(default_factory=list)  # the claims, once worked out
+    situations: list[str] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)  # the facts in words
+    setting: list[Thing] = field(default_factory=list)  # nouns of the sentences that only set the scene
+    unknowns: dict[Name, str] = field(default_factory=dict)
+    prices: dict[Thing, Name] = field(default_factory=dict)  # of things whose price is not stated
+    price_units: dict[Thing, Thing] = field(default_factory=dict)
+    priced: Thing | None = None  # the last thing whose price was spoken of
+    tendered: list[tuple[Expr, Thing]] = field(default_factory=list)  # money handed over, for change
+    shapes: dict[Entity, set[str]] = field(default_factory=dict)
+    aspects: dict[Entity, set[str]] = field(default_factory=dict)
+    change: tuple[str, Expr, Expr, Thing] | None = None  # rise or fall, from, to, of what
+    compared: list[object] = field(default_factory=list)
+    checks: list[Later] = field(default_factory=list)  # note values that no question needs
+    listed_kinds: set[str] = field(default_factory=set)  # of "red and blue marbles"
+    given: list[tuple[Thing, Expr]] = field(default_factory=list)  # amounts within the question
+    asked: Thing | None = None
+    asks: set[str] = field(default_factory=set)  # the question's flags, and how it rounds: up or down
+    time: float = 0
+    sentence: int = 0
+
+    def unknown(self, label: str) -> Name:
+        name = Name(f"u{len(self.unknowns)}")
+        self.unknowns[name] = label
+        return name
+
+    def claim(self, left: Later, right: Later) -> None:
+        self.claims.append((left, right, self.sentence))
+
+    def note(self, value: Expr, thing: Thing, label: str = "", rule: str = "amount", sentence: int = -1) -> Expr:
+        self.notes.append(Note(value, thing, label or thing.words(), self.sentence if sentence < 0 else sentence, rule))
+        return value
+
+    def register(self, value: Expr, role: str, thing: Thing | None = None, per: Thing | None = None) -> Expr:
+        """Record what the numbers in `value` say. A number that is never registered was not understood."""
+        for node in walk(value):
+            if isinstance(node, Number) and node.at is not None:
+                nouns = (part.noun if part else "" for part in (thing, per))
+                self.quantities[node.at] = Quantity(node.at, node.value, role, *nouns)
+        return value
+
+    def situation(self, name: str) -> None:
+        if name not in self.situations:
+            self.situations.append(name)
+
+    def stock_of(self, holder: Entity | None, is_place: bool = False) -> Stock:
+        for stock in self.stocks:
+            if stock.holder is holder and not stock.each:
+                return stock
+        self.stocks.append(Stock(holder, is_place or holder is None or holder.is_place))
+        return self.stocks[-1]

@@ -1,0 +1,228 @@
+"""Parsing whole sentences into clauses."""
+
+from collections.abc import Iterator
+from copy import copy
+
+from mwpgen.checker.predicates import PredicateParser
+from mwpgen.checker.syntax import Clause, Phrase
+from mwpgen.checker.tokens import Sentence
+from mwpgen.checker.verdicts import Unreadable
+from mwpgen.checker.vocabulary import ASPECTS, BE, CONJUNCTIONS, DO, GUARDED, HAVE, MODALS
+from mwpgen.language import verbs
+
+AUXILIARIES = frozenset({*BE, *DO, *HAVE, *MODALS})
+# The parser backtracks. No real sentence needs this many tries, and a hostile one must not hang it.
+MAX_TRIES = 300
+
+Parse = tuple[Clause, int]
+
+
+def parse_sentence(sentence: Sentence, names: frozenset[str]) -> list[Clause]:
+    """The clauses of a sentence, or `Unreadable` with the word at which reading stopped."""
+    parser = SentenceParser(sentence.tokens, names)
+    for clauses in parser.clauses(0, None):
+        return clauses
+    raise Unreadable(parser.complaint())
+
+
+class SentenceParser(PredicateParser):
+    reached = 0
+    tries = 0
+
+    def complaint(self) -> str:
+        guarded = [token for token in self.tokens[self.reached : self.end] if token.word in GUARDED]
+        if guarded and guarded[0].word not in ("how", "many", "much", "each", "more", "left", "there", "all"):
+            return f'I cannot tell what "{guarded[0].text or "not"}" does to the numbers here.'
+        rest = " ".join(token.text for token in self.tokens[min(self.reached, self.end - 1) : self.end][:4])
+        return f'I cannot follow this sentence from "{rest}".'
+
+    def clauses(self, index: int, previous: Clause | None) -> Iterator[list[Clause]]:
+        """Each way to read the rest of the sentence."""
+        self.reached = max(self.reached, index)
+        self.tries += 1
+        if index >= self.end and previous:
+            yield []
+        if index >= self.end or self.tries > MAX_TRIES:
+            return
+        start, link = self._link(index)
+        if previous and start == index and previous.link not in ("if", "when", "after", "while"):
+            return
+        for clause, end in self._clause(start, link, previous):
+            if all(part.verb in ("be", "exist") or part.classes for part in (clause, *clause.adjuncts)):
+                for rest in self.clauses(end, clause):
+                    yield [clause, *rest]
+
+    def _link(self, index: int) -> tuple[int, str]:
+        link = ""
+        index += self.words[index] == ","
+        if self.words[index] in ("and", "but", "so", "plus"):
+            link, index = self.words[index], index + 1
+            index += self.words[index] == "that" and link == "so"
+        if self.words[index] in CONJUNCTIONS and next(self._full_clause(index + 1, Clause()), None):
+            if not self.sees(index, "after that"):
+                link, index = self.words[index], index + 1
+        elif self.words[index] == "then":
+            link, index = "then", index + 1
+        return index, link
+
+    def _clause(self, index: int, link: str, previous: Clause | None) -> Iterator[Parse]:
+        yield from self._full_clause(index, Clause(link=link))
+        if previous is None or previous.asked or link not in ("", "and", "but", "then", "plus"):
+            return
+        front = Clause(link=link or "and", subject=previous.subject)
+        front.flags.add("shared")
+        for clause, start in self._fronts(index, front):
+            if previous.verb != "exist" and not _repeats_a_number(previous.subject):
+                yield from self._predicates(start, clause)
+                if previous.intent or previous.modal:
+                    carried = clause.copy(intent=previous.intent, modal=previous.modal, tense=previous.tense)
+                    for verb, after in self.infinitive(start, carried):
+                        yield verb, self._finish(after, verb)
+            yield from self._listed(start, clause, previous)
+
+    def _listed(self, index: int, front: Clause, previous: Clause) -> Iterator[Parse]:
+        """Another object for the verb before: "buys 3 pears *and 4 plums*"."""
+        found = self.phrase(index)
+        if not found or not found[0].is_counted or not any(phrase.is_counted for phrase in previous.objects):
+            return
+        clause = previous.copy(link="list", phrases=front.phrases.copy(), adjuncts=[], than=None)
+        clause.flags = front.flags | previous.flags & {"not", "passive", "ongoing", "perfect", "each", "start", "now"}
+        if previous.objects[-1].amount == "number" and previous.verb not in ("be", "exist"):
+            clause.flags -= set() if previous.subject and previous.subject.plural else {"each"}
+        clause.objects = previous.objects[:-1] if len(previous.objects) == 2 else []
+        yield clause, self._finish(index, clause)
+
+    def _fronts(self, index: int, clause: Clause) -> Iterator[Parse]:
+        """The clause with the adverbs and phrases that open it, fewest first."""
+        clause = clause.copy()
+        index = self.adverbs(index, clause)
+        index += self.words[index] == "," and index > 0
+        if (after := self.adverbs(index, clause)) > index:
+            yield from self._fronts(after, clause)
+            return
+        yield clause, index
+        longer = clause.copy()
+        end = self._adjunct(index, longer) if self.words[index] in ("to", "after", "while") else index
+        if end > index and self.words[end] == ",":
+            yield from self._fronts(end, longer)
+        longer = clause.copy()
+        if self.words[index] in ("each", "every") and (found := self._per(index, longer)):
+            longer.phrases.append(("per", found[0]))
+            yield from self._fronts(found[1], longer)
+        elif (end := self.prepositional(index, longer)) > index:
+            yield from self._fronts(end, longer)
+
+    def _full_clause(self, index: int, empty: Clause) -> Iterator[Parse]:
+        for front, start in self._fronts(index, empty):
+            self.reached = max(self.reached, start)
+            word = self.words[start]
+            if word in ("how", "what", "find") or self.sees(start, "by how") or self.sees(start, "by what"):
+                yield from self._question(start + (word == "by"), front)
+            elif word == "there":
+                for clause, after in self.verb_groups(start + 1, front.copy(verb="exist")):
+                    if clause.verb == "exist":
+                        yield clause, self._finish(after, clause)
+            else:
+                for subject, after, clause in self._subjects(start, front):
+                    yield from self._predicates(after, clause.copy(subject=subject))
+
+    def _subjects(self, index: int, clause: Clause) -> Iterator[tuple[Phrase, int, Clause]]:
+        """Each subject that starts here, with any phrases after it: "the ducks in the pond"."""
+        for subject, end in self._joined(index, 0):
+            yield subject, end, clause
+            yield from ((subject, after, longer) for after, longer in self._post_modifiers(end, clause))
+
+    def _post_modifiers(self, index: int, clause: Clause) -> Iterator[tuple[int, Clause]]:
+        word = self.words[index]
+        if word in ("in", "on", "at", "from", "for", "with", "near", "by", "inside", "under", "along"):
+            for place, end in self.phrases(index + 1):
+                longer = clause.copy()
+                longer.phrases.append((word, place))
+                yield end, longer
+
+    def _joined(self, index: int, depth: int) -> Iterator[tuple[Phrase, int]]:
+        for first, end in self.phrases(index):
+            joiner = 2 if self.sees(end, ", and") else int(self.words[end] in ("and", ","))
+            if joiner and depth < 6:
+                for rest, after in self._joined(end + joiner, depth + 1):
+                    if rest.members or self.words[end + joiner - 1] == "and":
+                        yield Phrase(members=(first, *(rest.members or (rest,))), plural=True), after
+            yield first, end
+
+    def _predicates(self, index: int, clause: Clause) -> Iterator[Parse]:
+        for verb, after in self.verb_groups(index, clause):
+            yield verb, self._finish(after, verb)
+
+    def _finish(self, index: int, clause: Clause) -> int:
+        """Read the complements. Phrases that opened the clause go last, so that the rest keep their order."""
+        opening, clause.phrases = clause.phrases, []
+        end = self.complements(index, clause)
+        clause.phrases += opening
+        clause.opening = len(opening)
+        self.reached = max(self.reached, end)
+        return end
+
+    def _question(self, index: int, front: Clause) -> Iterator[Parse]:
+        if self.words[index] == "find" or (self.words[index] == "what" and self.words[index + 1] in AUXILIARIES | {"'s"}):
+            yield from self._what(index, front)
+            return
+        if self.words[index] == "how" and self.words[index + 1] in (*ASPECTS, "far", "fast", "heavy"):
+            options = [(Phrase(amount="ask", aspect=self.words[index + 1]), index + 2)]
+        else:
+            options = [(copy(phrase), end) for phrase, end in self.phrases(index) if phrase.amount == "ask"]
+            if both := self._both_kinds(index):
+                options.insert(0, both)
+        for asked, end in options:
+            clause = front.copy(asked=asked)
+            if self.words[end] == "than" and (other := self.phrases(end + 1)):
+                for thing, after in other:
+                    yield from self._after_asked(after, clause.copy(than=Clause(objects=[thing])), asked)
+                continue
+            yield from self._after_asked(end, clause, asked)
+            for after, longer in self._post_modifiers(end, clause):
+                yield from self._after_asked(after, longer, asked)
+
+    def _both_kinds(self, index: int) -> tuple[Phrase, int] | None:
+        """ "How many pears and plums"."""
+        first = self.phrase(index)
+        if first and first[0].amount == "ask" and first[0].head and self.words[first[1]] == "and":
+            for second, end in self.phrases(first[1] + 1):
+                if second.plural and not second.amount:
+                    return Phrase(amount="ask", members=(first[0], second), plural=True), end
+        return None
+
+    def _after_asked(self, index: int, clause: Clause, asked: Phrase) -> Iterator[Parse]:
+        clause = clause.copy()
+        if self.words[index] != "left" or self.words[index + 1] in AUXILIARIES:
+            index = self.adverbs(index, clause)
+        auxiliary = self.words[index]
+        if auxiliary in AUXILIARIES:
+            if self.words[index + 1] == "there" and auxiliary in MODALS:
+                for found, after in self.after_auxiliary(auxiliary, index + 2, clause.copy(verb="exist", subject=asked)):
+                    yield found, self._finish(after, found)
+            for subject, end, longer in self._subjects(index + 1, clause):
+                if _can_invert(subject):
+                    inverted = longer.copy(subject=subject, objects=[asked])
+                    for found, after in self.after_auxiliary(auxiliary, end, inverted):
+                        yield found, self._finish(after, found)
+        yield from self._predicates(index, clause.copy(subject=asked))
+
+    def _what(self, index: int, front: Clause) -> Iterator[Parse]:
+        """ "What is the area of the garden?" and "Find the total cost.": the thing named is the subject."""
+        asked = Phrase(amount="ask", aspect="what")
+        auxiliary = self.words[index + 1] if self.words[index] == "what" else "is"
+        start = index + 1 + (self.words[index] == "what")
+        for subject, end in self.phrases(start, auxiliary not in (*BE, "'s")):
+            clause = front.copy(subject=subject, objects=[asked], asked=asked)
+            for found, after in self.after_auxiliary(auxiliary.replace("'s", "is"), end, clause):
+                yield found, self._finish(after, found)
+
+
+def _can_invert(subject: Phrase) -> bool:
+    """Whether this can be the subject of "How many ... does X have?", and is not the verb of "... are eating"."""
+    bare = not (subject.amount or subject.is_definite or subject.is_name or subject.members)
+    return not bare or (subject.plural and subject.label.split()[0] not in verbs.forms())
+
+
+def _repeats_a_number(subject: Phrase | None) -> bool:
+    return subject is not None and subject.amount == "number" and not subject.is_definite

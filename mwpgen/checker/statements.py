@@ -1,0 +1,146 @@
+"""Reading one statement: deciding what sort of fact it is, or that it is harmless."""
+
+from mwpgen.checker import comparisons, ledger, money, parts, sizes
+from mwpgen.checker.amounts import AmountReader
+from mwpgen.checker.frames import Frame, frame_of
+from mwpgen.checker.references import References
+from mwpgen.checker.syntax import Clause, Phrase
+from mwpgen.checker.things import Thing
+from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.vocabulary import ADJUSTMENTS, MOODS
+from mwpgen.language import nouns
+
+QUIET = frozenset({"idle", "stay", "do", "travel"})
+NOT_COMING = ("come", "show up", "arrive", "attend")
+
+
+def read_statement(clause: Clause, refs: References) -> None:
+    if "not" in clause.flags:
+        clause = _without_negation(clause)
+    if clause.modal in ("can", "could", "would", "should") and not _may_be_hypothetical(clause):
+        raise Unreadable(f'"{clause.modal.capitalize()}" does not say what really happens.')
+    if _is_scene(clause, refs):
+        _set_scene(clause, refs)
+        return
+    for reader in (money.read_adjustment, comparisons.read_ratio, comparisons.read_comparison, sizes.read_size, money.read_money, parts.read_part):
+        if reader(clause, refs):
+            return
+    frame = frame_of(clause, refs)
+    if frame.item is None and frame.price and frame.price_per and frame.kind == "travel":
+        frame.item, frame.per, frame.per_word = frame.price, frame.price_per, "per"
+        frame.price = frame.price_per = None
+    elif frame.item is None and len(frame.groups) == 1 and not frame.per:
+        frame.item, frame.kind = frame.groups.pop()[1], "do"
+    if frame.item is None or not frame.kind or frame.kind == "cost" and not (frame.per or frame.groups):
+        raise Unreadable(f'I cannot tell what "{clause.verb}" does to the amounts here.')
+    _require_sense(frame, refs)
+    AmountReader(frame, refs).read()
+    _mark_opener(frame, refs)
+
+
+def _without_negation(clause: Clause) -> Clause:
+    """ "4 of them do not come" is the only negation that is read as an event."""
+    subject = clause.subject
+    if subject and subject.amount == "number" and clause.verb in NOT_COMING and not clause.objects:
+        return clause.copy(verb="leave", modal="", flags=clause.flags - {"not"}, phrases=[])
+    if subject and subject.amount == "number" and not clause.phrases and (clause.verb == "be" or not clause.objects and clause.classes & {"stay", "do"}):
+        return clause
+    raise Unreadable('I do not read sentences with "not": what does not happen gives no amount.')
+
+
+def _may_be_hypothetical(clause: Clause) -> bool:
+    """A capacity or a rate may be said with "can": "each van can hold 8"."""
+    repeats = "each" in clause.flags or any(phrase.amount == "each" for phrase in clause.within())
+    timed = any(word == "in" and phrase.amount == "number" for word, phrase in clause.phrases)
+    return repeats or timed or clause.verb in ("hold", "seat", "fit", "carry") or clause.verb == "leave" and not clause.modal
+
+
+def _is_scene(clause: Clause, refs: References) -> bool:
+    """Whether the clause fits a pattern that cannot bear on any amount."""
+    facts = refs.facts
+    phrases = list(clause.within())
+    if clause.than or any(p.amount in ("number", "times", "same") or p.size for p in phrases) or "equal" in clause.flags and facts.entries:
+        return False
+    counted = [entry.thing for entry in facts.entries if not entry.flags & {"article", "opener", "implied"}]
+    counted += [rate.thing for rate in facts.rates] + [rate.per for rate in facts.rates]
+    item = clause.objects[-1] if clause.objects else clause.subject
+    if not counted and not facts.sizes:
+        if clause.verb == "be" and clause.objects or clause.intent and item and item.amount != "one":
+            return item is not None and not item.amount in ("rest", "all") or clause.verb == "be"
+        acts = clause.classes - QUIET - {"need"} or clause.verb in ("exist",) or item and item.amount == "some" and item is clause.subject
+        if "ongoing" in clause.flags and not (item is clause.subject and item and item.amount == "some") or not acts:
+            return True
+        if item is None or item is clause.subject and item.amount != "some" or item.members:
+            return True
+        plural = item.plural or item.head in nouns.listed("mass") or item.amount == "some"
+        keeps = clause.classes & {"hold", "gather", "make", "buy", "receive"} or clause.verb == "exist" or item is clause.subject
+        return not (plural and (keeps or item.amount == "some") or item.amount == "one") or item.is_definite or any(p.amount == "each" for p in phrases)
+    mentions = [Thing.named(p.head) for p in phrases if p.head]
+    pronouns = any(p.pronoun in ("it", "them", "they") and not (p is clause.subject and p.pronoun == "they" and clause.classes & {"idle"}) for p in phrases)
+    if clause.verb == "be" and clause.objects and all(p.head in MOODS for p in clause.objects):
+        return not clause.phrases
+    if pronouns or any(p.amount in ("some", "rest", "all", "each") or p.head in ADJUSTMENTS or p.head == "sale" for p in phrases):
+        return False
+    if any(mention.overlaps(thing.general()) or mention.head == thing.head for mention in mentions for thing in counted):
+        return False
+    people = any("person" in nouns.categories(thing.head) or thing.head == "person" for thing in counted)
+    moves = clause.classes & {"travel", "arrive", "leave"} or clause.verb == "go"
+    if moves and (people or any(thing.dimension in ("length", "time") for thing in counted)):
+        return False
+    meal = item is not None and item.head in nouns.listed("time") and clause.verb in ("eat", "have")
+    verbs = [clause, *(adjunct for adjunct in clause.adjuncts if adjunct.link != "to")]
+    holders = {stock.holder.head for stock in facts.stocks if stock.holder and not stock.holder.is_name} | {e.place.head for e in facts.entries if e.place}
+    handles = any(p.head in holders or p.head in nouns.listed("container") for p in clause.objects)
+    return meal or not handles and all(verb.classes and (verb.classes <= QUIET or not verb.objects and verb.classes & {"stay", "idle"} and not verb.classes & {"arrive", "leave"}) for verb in verbs) and not (item and item.amount == "one" and clause.classes & {"do"} and any(e.verb == clause.verb for e in facts.entries))
+
+
+def _set_scene(clause: Clause, refs: References) -> None:
+    subject = clause.subject
+    if subject and (subject.head or subject.members or subject.pronoun not in ("", "it")) and subject.amount in ("", "one"):
+        entity = refs.subject(subject)
+        if clause.verb in ("be", "shape"):
+            refs.facts.shapes.setdefault(entity, set()).update(word for p in clause.within() for word in (p.head, *p.modifiers))
+    for phrase in clause.within():
+        if phrase is not subject and phrase.head and not (subject and phrase in subject.members):
+            if phrase.is_name or phrase.amount == "one" or phrase.owner:
+                refs.entity(phrase)
+            refs.facts.setting.append(Thing.named(phrase.head, phrase.modifiers, phrase.label))
+            if phrase.plural and phrase in clause.objects and not refs.focus:
+                refs.focus = [refs.facts.setting[-1]]
+    for verb in (clause, *clause.adjuncts):
+        refs.facts.setting.append(Thing(f"{verb.verb}ing"))
+
+
+def _require_sense(frame: Frame, refs: References) -> None:
+    item, clause = frame.item, frame.clause
+    assert item
+    if any(phrase.relative or phrase.members and phrase is item for phrase in (item, item.of) if phrase):
+        raise Unreadable("I cannot tell which things are meant here.")
+    if frame.kind == "fill" and item is not clause.subject and item.head and clause.verb != "form":
+        holds = item.head in nouns.listed("container") or item.head in nouns.listed("place") or item.of or frame.contents
+        known = any(rate.per.head == item.head for rate in refs.facts.rates) or any(s.each and s.each.head == item.head for s in refs.facts.stocks)
+        if not (holds or known or clause.find("with")):
+            raise Flawed(f'"Fill" needs something to put things in, and {item.label} are not that.')
+    if frame.kind == "hold" and "elsewhere" in frame.flags or frame.kind == "hold" and clause.classes & {"stay"} and item is clause.subject and (item.direction or item.of and item.of.is_definite and not frame.flags & {"left", "still"} and clause.verb not in ("remain", "stay")):
+        raise Unreadable(f'I cannot tell whether those that "{clause.verb}" come, go or stay.')
+    if clause.verb in ("remain", "stay") and item is clause.subject:
+        frame.flags.add("left")
+    if clause.verb == "keep" or clause.verb == "store" and item.direction:
+        raise Unreadable(f'I cannot tell what "{clause.verb}" does to the amounts here.')
+    if not item.is_counted and item is clause.subject and not frame.groups and refs.facts.entries:
+        raise Unreadable("This may change an amount, and it does not say by how much.")
+    if item.is_definite and not item.plural and not item.is_counted and not frame.groups and item.pronoun != "it" and not any(ledger.holds(refs.facts, e, Thing.named(item.head)) or e.thing.head == item.head for e in refs.facts.entries):
+        raise Unreadable("This may change an amount, and it does not say by how much.")
+
+
+def _mark_opener(frame: Frame, refs: References) -> None:
+    """ "Ana bakes cookies" may only introduce the baking that later sentences count."""
+    facts, item = refs.facts, frame.item
+    assert item
+    first = all(entry.time >= facts.time - 0.5 or entry.flags & {"opener", "article"} for entry in facts.entries)
+    if first and item.amount in ("", "some") and frame.kind != "hold" and not item.direction:
+        for entry in facts.entries:
+            if entry.time == facts.time and (item.amount == "" or frame.kind == "buy" and not frame.price and frame.clause.link == ""):
+                entry.flags |= {"opener", "placeholder"}
+
+
