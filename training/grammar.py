@@ -10,6 +10,8 @@ from typing import Any
 
 FOLDER = Path(__file__).parent
 FIELD = re.compile(r"\{(\w+)\}")
+# Fields that only some scenes can fill, and the flag that such a scene has.
+NEEDS = {"B": "named", "C": "named", "place": "placed"}
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ def _pattern(source: str, line: str) -> Pattern:
     terms = re.findall(r"@(\S+) ", line)
     text = re.sub(r"@\S+ ", "", line)
     joins = text.startswith("+ ")
-    terms += ["joinable"] * joins + ["named"] * bool({"B", "C"} & set(FIELD.findall(text)))
+    terms += ["joinable"] * joins + [NEEDS[field] for field in FIELD.findall(text) if field in NEEDS]
     return Pattern(source, text.removeprefix("+ "), _condition(terms), joins)
 
 

@@ -41,13 +41,14 @@ def word_scene(scene: Scene, system: str, factor: int, past: bool, rng: random.R
     head = scene.who.rpartition(" ")[2]
     words["short_who"] = head if head in data("words")["roles"].split() else scene.who
     words |= _nouns(scene, rng) | _verbs(scene, past) | data("words")["sizes"].get(scene.size, {})
-    words |= {"time": scene.time, "times": plural(scene.time)} if scene.time else {}
+    if scene.time:
+        words |= {"time": scene.time, "times": plural(scene.time), "a_time": with_article(scene.time)}
     words |= dict(zip(("stop1", "stop2"), scene.stops, strict=False))
     words |= dict(zip(("activity1", "activity2"), rng.sample(scene.activities, len(scene.activities)), strict=False))
     days = data("words")["days"]
     first = rng.randrange(len(days) - 2)
     words |= {f"day{number}": day for number, day in enumerate(days[first : first + 3], 1)}
-    flags = {"role" if scene.who else "named"} | _group_flags(scene.group)
+    flags = {"role" if scene.who else "named"} | _group_flags(scene.group) | ({"placed"} if scene.place else set())
     for field, classes in VERB_FLAGS.items():
         flags |= verbs.classes().get(getattr(scene, field), frozenset()) & classes
     return Wording(words, frozenset(flags), _anchors(scene))
