@@ -23,7 +23,7 @@ from mwpgen.training.devices import start_accelerator
 from mwpgen.training.examples import Example
 from mwpgen.training.keywords import Baselines
 from mwpgen.training.lengths import usable
-from mwpgen.training.loop import fit
+from mwpgen.training.loop import Loop
 from mwpgen.training.models import LanguageModel, new_model, with_lora
 from mwpgen.training.objective import GeneratorObjective
 from mwpgen.training.prompts import prompt_of
@@ -41,7 +41,7 @@ def ours(examples: list[Example], args: argparse.Namespace, folder: str, acceler
     timed = Stage(epochs=args.steps * args.batch_size / len(examples), batch_size=args.batch_size)
     objective = GeneratorObjective(model, Loss(), Baselines(examples))
     settings = Trainer(checkpoint_every=NEVER, validate_every=NEVER)
-    stage = fit(objective, [warm_up, timed], train, none, settings, 1, Path(folder), accelerator)[1]
+    stage = Loop(objective, train, none, settings, 1, Path(folder), accelerator).fit([warm_up, timed])[1]
     return stage["steps"] * args.batch_size / stage["seconds"]
 
 

@@ -37,31 +37,6 @@ class Objective(torch.nn.Module):
     """Maps examples, a seed for each, and the stage to a dict of `Term`s."""
 
 
-def fit(
-    objective: Objective,
-    stages: Sequence[Schedule],
-    train: Measured,
-    valid: Measured,
-    settings: Trainer,
-    seed: int,
-    folder: Path,
-    accelerator: Any,
-) -> list[dict[str, float]]:
-    """Train through the stages, from `folder`'s checkpoint if it has one. Return a record of each stage."""
-    if min(len(train.examples), *(stage.batch_size for stage in stages)) < accelerator.num_processes:
-        raise InputError("A batch has fewer examples than there are processes. Raise batch_size or model.max_tokens.")
-    loop = _Loop(objective, train, valid, settings, seed, folder, accelerator)
-    try:
-        while len(loop.position.history) < len(stages):
-            loop.run_stage(stages[len(loop.position.history)], len(stages))
-    finally:
-        if loop.log:
-            loop.log.close()
-        accelerator.free_memory()
-    objective.zero_grad()
-    return loop.position.history
-
-
 def rate_factor(step: int, steps: int, late: float) -> float:
     """A linear warm-up, then a cosine down to a fiftieth.
 
@@ -72,7 +47,9 @@ def rate_factor(step: int, steps: int, late: float) -> float:
     return warm * (0.51 + 0.49 * math.cos(math.pi * max(step / steps, late)))
 
 
-class _Loop:
+class Loop:
+    """Trains an objective in `folder`, from the checkpoint there if it has one."""
+
     def __init__(
         self,
         objective: Objective,
@@ -101,7 +78,23 @@ class _Loop:
     def steps_in_all(self) -> int:
         return self.position.step + sum(int(stage["steps"]) for stage in self.position.history)
 
-    def run_stage(self, stage: Schedule, stages: int) -> None:
+    def fit(self, stages: Sequence[Schedule]) -> list[dict[str, float]]:
+        """Train through the stages, and return a record of each."""
+        smallest = min(len(self.train.examples), *(stage.batch_size for stage in stages))
+        try:
+            if smallest < self.accelerator.num_processes:
+                raise InputError(
+                    "A batch has fewer examples than there are processes. Raise batch_size or model.max_tokens."
+                )
+            while len(self.position.history) < len(stages):
+                self._run_stage(stages[len(self.position.history)], len(stages))
+        finally:
+            if self.log:
+                self.log.close()
+            self.accelerator.free_memory()
+        return self.position.history
+
+    def _run_stage(self, stage: Schedule, stages: int) -> None:
         position, number = self.position, len(self.position.history)
         size = min(stage.batch_size, len(self.train.examples))
         per_epoch = len(self.train.examples) // size

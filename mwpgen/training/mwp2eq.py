@@ -17,7 +17,7 @@ from mwpgen.training.batches import Batch, log_probabilities, to_device, token_l
 from mwpgen.training.config import Config, Mwp2eq
 from mwpgen.training.examples import Example, appearance_order, meaning, renamed
 from mwpgen.training.lengths import usable
-from mwpgen.training.loop import Objective, Term, fit
+from mwpgen.training.loop import Loop, Objective, Term
 from mwpgen.training.models import LanguageModel, load_model, new_model, read_note, save_model
 from mwpgen.training.sampling import complete, inference_chunks
 from mwpgen.training.splits import Splits
@@ -91,7 +91,7 @@ def train_mwp2eq(config: Config, splits: Splits, role: Role, accelerator: Any) -
         train = usable(pairs[: len(splits.train)], model, config.model.max_tokens)
         valid = usable(pairs[len(splits.train) :], model, config.model.max_tokens)
         objective = EquationObjective(model)
-        history = fit(objective, [getattr(config, role)], train, valid, config.trainer, seed, folder, accelerator)
+        history = Loop(objective, train, valid, config.trainer, seed, folder, accelerator).fit([getattr(config, role)])
         if accelerator.is_main_process:
             save_model(model, folder / "model", {"role": role, "data": splits.fingerprint(), "stages": history})
             (folder / "checkpoint.safetensors").unlink(missing_ok=True)

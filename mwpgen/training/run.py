@@ -17,7 +17,7 @@ from mwpgen.training.consistency import Consistency
 from mwpgen.training.devices import start_accelerator
 from mwpgen.training.keywords import Baselines
 from mwpgen.training.lengths import usable
-from mwpgen.training.loop import fit
+from mwpgen.training.loop import Loop
 from mwpgen.training.models import load_model, new_model, read_note, save_model, with_lora
 from mwpgen.training.mwp2eq import load_mwp2eq, train_mwp2eq
 from mwpgen.training.objective import GeneratorObjective
@@ -66,7 +66,7 @@ def train(config: Config) -> Path:
         if mwp2eq.vocabulary.tokenizer.get_vocab() != objective.model.vocabulary.tokenizer.get_vocab():
             raise InputError("mwp2eq and the generator have different vocabularies. Give them the same model.base.")
         objective.consistency = Consistency(mwp2eq, examples.tokens, config.loss)
-    history = fit(objective, config.stages, examples, valid, config.trainer, config.seed, folder, accelerator)
+    history = Loop(objective, examples, valid, config.trainer, config.seed, folder, accelerator).fit(config.stages)
     if accelerator.is_main_process:
         write_atomically(folder / SELECTOR, save(objective.selector.state_dict()))
         note = {"role": "generator", "data": splits.fingerprint(), "examples": len(examples.examples)}

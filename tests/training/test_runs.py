@@ -16,7 +16,7 @@ from mwpgen.training.config import load_config  # noqa: E402
 from mwpgen.training.models import load_model, read_note  # noqa: E402
 from mwpgen.training.run import train  # noqa: E402
 
-GPU = pytest.param(True, marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"))
+GPU = pytest.param(True, id="cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"))
 on_cpu = pytest.mark.skipif(torch.cuda.is_available(), reason="only a CPU repeats a run exactly")
 
 
