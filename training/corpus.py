@@ -5,17 +5,20 @@ import json
 import random
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from multiprocessing import Pool
 from pathlib import Path
 
+from mwpgen.curriculum.standards import standards
 from mwpgen.errors import InputError
 from mwpgen.files import write_atomically
 from mwpgen.generation.training_record import FORMAT
+from mwpgen.items.shapes import FORMS
 from mwpgen.language.fitness import find_unfit
 from training.composer import compose, is_proved, prove
 from training.report import report
+from training.slots import letter, letters_of, spell
 from training.vocabulary import vocabulary
 
 # Each batch has its own seed, so the corpus does not depend on the number of jobs.
@@ -91,6 +94,20 @@ def learned_shapes(rows: Sequence[Row]) -> dict[str, list[tuple[str, str]]]:
     return shapes
 
 
+def standards_gaps(rows: Sequence[Row]) -> Iterator[str]:
+    """The standards' shapes that the model would not learn from these rows."""
+    learned = learned_shapes(rows)
+    for standard in standards():
+        for shape, situations in standard.shapes:
+            own = letters_of(shape)
+            in_order = dict(zip(own, letter([FORMS[slot] for slot in own]) or own, strict=True))
+            if not any(
+                kind in (standard.scenes or [kind]) and situation in (situations or [situation])
+                for kind, situation in learned.get(spell(shape.split(), in_order), ())
+            ):
+                yield f"{standard.id} has too few stories for {shape} {' '.join(situations)}".strip()
+
+
 def save(rows: Sequence[Row], folder: Path) -> None:
     train, valid = split(rows)
     for name, part in (("train", train), ("valid", valid)):
@@ -122,6 +139,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(str(error))
     causes = "".join(f"\n  {count} {cause}" for cause, count in dropped.most_common())
     print(f"Wrote {len(kept)} verified stories to {args.out}. Dropped {dropped.total()}.{causes}", file=sys.stderr)
+    for gap in standards_gaps(kept):
+        print(gap, file=sys.stderr)
     return 0
 
 
