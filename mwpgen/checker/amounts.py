@@ -54,11 +54,12 @@ class AmountReader:
                 return Thing(unit=find_unit("minute"))
         if thing.unit and not thing.head and thing.dimension not in ("money", "time") and self.frame.kind != "travel":
             alike = {replace(other, unit=thing.unit) for other in known if other.dimension == thing.dimension}
-            alike = alike or {replace(other, unit=thing.unit) for other in known if not other.unit and not other.stuff and (other.head in nouns.listed("mass") or any(e.thing.stuff == other for e in self.facts.entries))}
+            alike = alike or {replace(other, unit=thing.unit) for other in known if not other.unit and not other.stuff and (other.head in nouns.listed("mass") or any(other == e.thing.stuff or other == e.thing and "stuff" in e.flags for e in self.facts.entries))}
             if len(alike) == 1:
                 return alike.pop()
         narrower = {other for other in known if thing.covers(other) and other.head == thing.head}
-        refers = phrase.direction or phrase.is_definite or phrase.of and not phrase.head or self.frame.kind in (*LOSSES, "leave", "take") or self.frame.flags & {"now", "left"}
+        again = any(e.verb == self.frame.verb and e.kind == "do" and e.thing in narrower for e in self.facts.entries)
+        refers = again or phrase.direction or phrase.is_definite or phrase.of and not phrase.head or self.frame.kind in (*LOSSES, "leave", "take") or self.frame.flags & {"now", "left"}
         if len(narrower) == 1 and refers and "total" not in self.frame.flags:
             return replace(narrower.pop(), unit=thing.unit)
         return thing
@@ -125,6 +126,7 @@ class AmountReader:
         flags = set(frame.flags)
         flags |= {"more"} if item.direction or item.modifiers[:1] == ("other",) else set()
         flags |= {"listed"} if clause.link == "list" else set()
+        flags |= {"stuff"} if item.amount in ("", "some") and item.head and not item.plural and not thing.unit else set()
         flags |= {"article"} if item.amount == "one" else set()
         flags |= {"elided"} if not item.head and not item.unit else set()
         if item.of and (item.of.is_definite or item.of.amount == "rest") and (not item.head or item.unit):
@@ -139,7 +141,8 @@ class AmountReader:
     def _finish(self, entry: Entry) -> None:
         """Add the entry, with what its things contain, what they cost and what they change."""
         frame, facts, item = self.frame, self.facts, self.item
-        if frame.kind == "need" or frame.clause.intent in ("need", "want") or frame.clause.modal in ("must", "should"):
+        obliged = frame.clause.intent == "have" and entry.kind in (*LOSSES, "take") and frame.clause.tense != "present"
+        if frame.kind == "need" or frame.clause.intent in ("need", "want", "have") and not obliged or frame.clause.modal in ("must", "should"):
             if entry.kind != "span" and not entry.rate and "regroup" not in entry.flags:
                 if "more" in entry.flags and entry.verb != "need":
                     raise Unreadable("A wish for more is not an event, and I cannot tell what it adds up to.")
@@ -148,6 +151,9 @@ class AmountReader:
                     raise Unreadable("I cannot tell how many are needed in all.")
         if item.direction == "fewer":
             raise Unreadable("I cannot tell what this is fewer than.")
+        for earlier in facts.entries:
+            if "stuff" in earlier.flags and entry.thing.unit and earlier.thing.head == entry.thing.head:
+                earlier.thing = replace(earlier.thing, unit=entry.thing.unit)
         if not self._fills_placeholder(entry):
             facts.entries.append(entry)
             self._mark_summary(entry)
@@ -166,7 +172,8 @@ class AmountReader:
 
     def _focus(self, thing: Thing) -> None:
         if self.item.amount != "one" or not self.refs.focus:
-            self.refs.focus = [*(self.refs.focus if self.frame.clause.link == "list" else []), thing]
+            adds = self.frame.clause.link == "list" or "also" in self.frame.flags
+            self.refs.focus = [*(self.refs.focus if adds else []), thing]
 
     def _owner(self) -> Entity | None:
         """Whose things these are, in "3 of Mike's cards"."""
@@ -180,13 +187,14 @@ class AmountReader:
 
     def _fills_placeholder(self, entry: Entry) -> bool:
         """Whether the entry gives the amount of a deed that an earlier sentence mentioned without one."""
+        if "article" not in entry.flags and not (entry.kind in LOSSES and "partitive" in entry.flags) and "more" not in entry.flags:
+            for opener in [other for other in self.facts.entries if "opener" in other.flags]:
+                if entry.kind == "hold" and not entry.flags & {"now", "left"} or entry.verb == opener.verb:
+                    self._withdraw(opener)
         if entry.kind in ledger.NOT_DEEDS or entry.flags & {"more", "total"}:
             return False
         for earlier in self.facts.entries:
             if "placeholder" in earlier.flags and (earlier.verb, earlier.agent) == (entry.verb, entry.agent):
-                if "opener" in earlier.flags and ledger.holds(self.facts, entry, earlier.thing):
-                    self._withdraw(earlier)
-                    return False
                 if earlier.thing == entry.thing and all(any(tag.covers(own) for own in entry.tags) for tag in earlier.tags):
                     earlier.flags.discard("placeholder")
                     self.facts.claim(earlier.value, entry.value)
@@ -195,7 +203,7 @@ class AmountReader:
 
     def _withdraw(self, entry: Entry) -> None:
         self.facts.entries = [other for other in self.facts.entries if other is not entry and other.time != entry.time]
-        self.facts.setting += entry.tags
+        self.facts.setting += [*entry.tags, entry.thing]
         for stock in self.facts.stocks:
             stock.moves = [move for move in stock.moves if move.entry.time != entry.time]
 
@@ -214,7 +222,7 @@ class AmountReader:
     def fill(self, container: Thing, contents: list[Phrase], stuff: Thing | None) -> Stock:
         """A stock that says what each container holds."""
         facts = self.facts
-        stock = Stock(None, each=container)
+        stock = Stock(None, each=container, bound=True)
         self.refs.focus = []
         for phrase in contents:
             thing = self._contents_thing(phrase, stuff)
@@ -302,7 +310,7 @@ class AmountReader:
         if frame.contents or item.of and item.of.amount == "number" and item.head and frame.kind == "hold":
             if frame.kind != "hold":
                 raise Unreadable('I cannot follow more than one "each" in a sentence.')
-        kind = "cost" if frame.kind == "cost" or frame.kind == "pay" and frame.per_word == "for" and not per.dimension == "time" else frame.kind
+        kind = "cost" if frame.kind == "cost" or frame.kind == "sell" and thing.is_money else frame.kind
         rate = Rate(kind, frame.verb, per, thing, size, self.time, facts.sentence, None if frame.kind == "cost" else frame.agent, count, flags=set(frame.flags))
         facts.situation("array" if per.head in ("row", "column") else "equal-groups")
         if kind == "cost":
@@ -369,7 +377,7 @@ class AmountReader:
     def _repeat(self, rate: Rate) -> None:
         """The deed that a rate adds up to, and its effect on each group."""
         frame, facts = self.frame, self.facts
-        if rate.kind in ("need", "cost") and frame.kind != "pay" or frame.clause.modal in ("can", "could") or frame.clause.intent in ("want", "need") and rate.kind not in ("put", "share"):
+        if rate.kind in ("need", "cost") or frame.clause.modal in ("can", "could") or frame.clause.intent in ("want", "need", "have") and rate.kind not in ("put", "share"):
             if rate.count and rate.kind == "need":
                 self.facts.entries.append(self.entry(rate.thing, Value(lambda: times(groups.count_of(facts, rate), rate.size())), "goal"))
             return
@@ -479,7 +487,7 @@ class AmountReader:
             rate.flags.add("size to come")
         if vague and count:
             entry = Entry("hold", "have", per, count, self.time, facts.sentence, frame.agent, place=frame.place)
-            entry.inside = Stock(None, each=per, moves=[Move(Entry("hold", "have", self.thing, rate.size, self.time, facts.sentence), 0)])
+            entry.inside = Stock(None, each=per, bound=True, moves=[Move(Entry("hold", "have", self.thing, rate.size, self.time, facts.sentence), 0)])
             facts.stocks.append(entry.inside)
             facts.entries.append(entry)
             effects.apply(facts, entry, None)

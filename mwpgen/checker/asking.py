@@ -7,7 +7,7 @@ from mwpgen.checker.facts import Facts
 from mwpgen.checker.frames import Frame
 from mwpgen.checker.references import References
 from mwpgen.checker.syntax import Phrase
-from mwpgen.checker.things import Thing
+from mwpgen.checker.things import Entity, Thing
 from mwpgen.checker.verdicts import Flawed, Unreadable
 
 DIMENSIONS = dict.fromkeys(("long", "tall", "high", "deep", "wide", "far", "thick"), "length") | {
@@ -33,7 +33,7 @@ def counted_thing(frame: Frame, refs: References) -> Thing:
     known = story_things(facts)
     aspect = item.modifiers[0] if item.amount == "times" and item.modifiers and not item.head else item.aspect
     if item.unit:
-        return _with_stuff(refs.thing(item), known, frame)
+        return _with_stuff(refs.thing(item), known, list(facts.aspects))
     if item.head in ("time", "distance") and item.aspect == "much" or item.head == "distance" or aspect == "long" and frame.verb not in ("be", "grow"):
         return _in_story_unit(known, "time" if item.head != "distance" else "length")
     if aspect in DIMENSIONS and not item.head:
@@ -41,6 +41,9 @@ def counted_thing(frame: Frame, refs: References) -> Thing:
     if not item.head and not item.of:
         return _unnamed(frame, refs, known)
     thing = refs.thing(item)
+    stuffed = [other for other in known if thing.stuff and other.head == thing.head and other.stuff is None]
+    if stuffed and any(other.stuff and other.stuff.overlaps(thing.stuff or other) for other in known if other.head != thing.head):
+        return replace(thing, stuff=None)
     if thing.is_money or item.plural or any(other.head == thing.head and not other.unit for other in known):
         return thing
     measured = [other for other in known if other.unit and other.head == thing.head and thing.modifiers <= other.modifiers]
@@ -48,18 +51,22 @@ def counted_thing(frame: Frame, refs: References) -> Thing:
         return replace(thing, unit=_in_story_unit(measured, measured[0].dimension).unit)
     packed = {other.general() for other in known if other.stuff and thing.covers(other.stuff)}
     if len(packed) == 1 and item.aspect == "much":
+        inner = {m.entry.thing for stock in facts.stocks if stock.each for m in stock.moves}
+        if inner:
+            if len(inner) > 1 or next(iter(inner)).head != "piece":
+                raise Unreadable("I cannot tell which unit the answer should be in.")
+            return inner.pop()
         return replace(packed.pop(), stuff=thing)
     return thing
 
 
-def _with_stuff(thing: Thing, known: list[Thing], frame: Frame) -> Thing:
+def _with_stuff(thing: Thing, known: list[Thing], owners: list[Entity]) -> Thing:
     """ "How many feet of rope", where the story only said that the rope is 9 feet long."""
     alike = [other for other in known if other.dimension == thing.dimension]
-    return replace(thing, head="", modifiers=frozenset()) if alike and not any(other.head for other in alike) and _names_holder(thing, frame) else thing
-
-
-def _names_holder(thing: Thing, frame: Frame) -> bool:
-    return True
+    if thing.head and alike and not any(other.head for other in alike) and any(thing.head == e.head for e in owners):
+        return Thing(unit=thing.unit)
+    kinds = {replace(other, unit=thing.unit) for other in alike}
+    return kinds.pop() if not thing.head and len(kinds) == 1 and not thing.is_money else thing
 
 
 def _in_story_unit(known: list[Thing], dimension: str) -> Thing:

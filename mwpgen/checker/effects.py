@@ -63,7 +63,7 @@ def _state(facts: Facts, entry: Entry, sole: Stock | None) -> None:
     stock = stock_at(facts, entry.agent or entry.place, entry.thing)
     if stock is None and entry.agent is None:
         others = stocks_with(facts, entry.thing, stated=False)
-        goes_on = entry.flags & {"now", "left", "total", "still", "also", "start", "more"}
+        goes_on = entry.flags & {"now", "left", "total", "still", "also", "start", "more", "listed"}
         if entry.place is None and len(others) > 1 and "total" in entry.flags:
             raise Unreadable(f"I cannot tell which {entry.thing.words()} this total takes in.")
         only = sole or (others[0] if len(others) == 1 else None)

@@ -77,6 +77,7 @@ class Stock:
     moves: list[Move] = field(default_factory=list)
     doubts: list[Entry] = field(default_factory=list)  # events that may or may not have changed it
     unknown_starts: dict[Thing, Name] = field(default_factory=dict)
+    bound: bool = False  # it describes the containers of one entry, and not all of their kind
     regroups: bool = False  # its contents are things that were already counted loose
 
     @property
@@ -162,6 +163,9 @@ class Facts:
     change: tuple[str, Expr, Expr, Thing] | None = None  # rise or fall, from, to, of what
     compared: list[object] = field(default_factory=list)
     checks: list[Later] = field(default_factory=list)  # note values that no question needs
+    unread: set[str] = field(default_factory=set)  # words of an opening sentence that was passed over
+    times: dict[int, float] = field(default_factory=dict)  # when each number was read
+    conditions: set[int | None] = field(default_factory=set)  # numbers in the "if" of the question
     listed_kinds: set[str] = field(default_factory=set)  # of "red and blue marbles"
     given: list[tuple[Thing, Expr]] = field(default_factory=list)  # amounts within the question
     asked: Thing | None = None
@@ -186,6 +190,7 @@ class Facts:
         for node in walk(value):
             if isinstance(node, Number) and node.at is not None:
                 nouns = (part.noun if part else "" for part in (thing, per))
+                self.times[node.at] = self.time
                 self.quantities[node.at] = Quantity(node.at, node.value, role, *nouns)
         return value
 

@@ -13,7 +13,7 @@ from mwpgen.language import nouns
 WITH_OBJECT = "hold gather make receive buy sell pay consume lose give put take share fill need cost weigh do".split()
 PLACE_WORDS = frozenset("in on at into onto inside under near beside behind along by aboard within outside".split()) | {"next to", "above", "below", "across", "around", "over", "through"}
 SOURCE_WORDS = frozenset({"from", "out of", "off", "off of", "away from"})
-GROUP_WORDS = frozenset({"into", "in", "onto", "on", "among", "amongst", "between", "to", "for", "over", "after", "by", "during"})
+GROUP_WORDS = frozenset({"into", "in", "onto", "on", "among", "amongst", "between", "to", "for", "over", "after", "by", "during", "at"})
 
 
 @dataclass
@@ -56,7 +56,11 @@ def frame_of(clause: Clause, refs: References) -> Frame:
     if objects and clause.classes & {"arrive", "leave", "stay"} and subject and subject.is_counted:
         transitive &= item is not None and item.is_counted and item.amount != "one"
     if not transitive and clause.verb != "exist" or item is None:
-        item = subject if subject and (subject.is_counted or "passive" in clause.flags or not clause.classes & {"travel", "do"}) else None
+        item = subject if subject and (subject.is_counted and subject.amount != "one" or "passive" in clause.flags or not clause.classes & {"travel", "do"}) else None
+    repeats = next((phrase for word, phrase in clause.phrases if phrase.head == "time" and phrase.amount == "number"), None)
+    if repeats and item and not item.is_counted and clause.classes & {"do"}:
+        clause = clause.copy(objects=[repeats], phrases=[("on", item), *(pair for pair in clause.phrases if pair[1] is not repeats)])
+        return frame_of(clause, refs)
     frame = Frame(clause, _kind(clause, item, transitive), clause.verb, item, flags=set(clause.flags))
     if item and item.is_total:
         frame.flags.add("total")
@@ -78,6 +82,8 @@ def _kind(clause: Clause, item: Phrase | None, transitive: bool) -> str:
     classes = clause.classes
     if clause.verb in ("exist", "be"):
         return "hold"
+    if clause.verb in ("rain", "snow"):
+        return "do"
     if not transitive and "passive" not in clause.flags:
         if clause.verb == "grow" and item and item.direction:
             return "arrive"
@@ -107,7 +113,9 @@ def _take_subject(frame: Frame, subject: Phrase, refs: References) -> None:
     elif subject.amount == "number" and not _is_one(subject):
         frame.groups.append(("subject", subject))
         frame.agent = refs.subject(_uncounted(subject))
-    elif subject.pronoun == "it" and frame.kind == "need" or frame.kind == "cost":
+    elif frame.verb in ("take", "last") and frame.kind == "need" and (frame.clause.asked or subject.pronoun == "it") or frame.kind == "cost":
+        frame.flags |= {"rest"} if subject.amount == "rest" else set()
+    elif subject.pronoun == "it" and frame.verb in ("rain", "snow"):
         return
     elif subject.amount in ("some", "rest", "all", "same", "times") or subject.is_fraction:
         raise Unreadable("I cannot tell how many are doing this.")
@@ -143,7 +151,7 @@ def _take_phrase(frame: Frame, word: str, phrase: Phrase, refs: References, role
         _take_each(frame, phrase, role)
     elif word in ("for", "at") and phrase.unit and phrase.is_counted and (is_money(phrase) or word == "at") and not frame.price:
         frame.price = phrase
-    elif word == "with" and phrase.is_counted and phrase.amount != "one" and not (frame.kind == "share" and _is_people(phrase)):
+    elif word == "with" and phrase.is_counted and phrase.amount not in ("one", "all", "rest") and not (frame.kind == "share" and _is_people(phrase)):
         frame.contents.append(phrase)
     elif phrase.amount == "number" and _is_one(phrase) and word != "after":
         _take_context(frame, word, _labelled(phrase, refs), refs)
@@ -152,7 +160,8 @@ def _take_phrase(frame: Frame, word: str, phrase: Phrase, refs: References, role
     elif phrase.amount in ("", "one") or phrase.amount in ("all", "rest") and frame.clause.asked:
         if phrase.amount == "rest":
             frame.flags.add("rest")
-        _take_context(frame, word, phrase, refs)
+        if not phrase.amount or phrase.amount == "one" or phrase.head or phrase.of and not is_money(phrase.of):
+            _take_context(frame, word, phrase, refs)
     else:
         raise Unreadable(f'I cannot tell what "{word} ..." says about the amounts here.')
 
@@ -168,7 +177,7 @@ def _is_group(frame: Frame, word: str, phrase: Phrase) -> bool:
         return True
     plural = phrase.plural or phrase.amount in ("all", "rest")
     deals = frame.kind in ("share", "put", "fill") or frame.verb == "cut" or "equal" in frame.flags
-    holds = frame.kind == "hold" and word == "in" and any(w == "with" and p.is_counted for w, p in frame.clause.phrases)
+    holds = frame.kind == "hold" and word in ("in", "on") and not phrase.is_definite and any(w == "with" and p.is_counted for w, p in frame.clause.phrases)
     return plural and not phrase.pronoun and (deals and word not in ("for", "after", "during") and not frame.clause.asked or holds)
 
 
@@ -189,6 +198,8 @@ def _place_each(frame: Frame) -> None:
     subject = frame.clause.subject
     if frame.price and not frame.price_per:
         frame.price_per = bare
+    elif frame.item and frame.item.of and frame.item.of.amount == "number":
+        return
     elif frame.contents and not frame.contents_per:
         frame.contents_per = bare
     elif frame.item and frame.item.of and frame.item.of.amount == "number" or any(p.of and p.of.amount == "number" for _, p in frame.groups):
@@ -207,7 +218,7 @@ def _take_context(frame: Frame, word: str, phrase: Phrase, refs: References) -> 
     for member in phrase.members or (phrase,):
         if member.of and member.of.is_counted and member.of.amount != "one":
             raise Unreadable(f'I cannot tell what the number after "{member.label} of" counts.')
-    if phrase.pronoun == "it" and frame.per or phrase.pronoun == "them" and frame.kind in ("arrive", "hold"):
+    if phrase.pronoun == "it" and (frame.per or frame.kind == "hold" or frame.contents) or phrase.pronoun == "them" and frame.kind in ("arrive", "hold"):
         return
     if phrase.members and frame.kind != "give":
         frame.tags += [refs.tag(member) for member in phrase.members]
@@ -245,7 +256,7 @@ def _take_adjunct(frame: Frame, adjunct: Clause, refs: References) -> None:
         if phrase.amount == "each" or demand and phrase.amount in ("one", "number") and _is_one(phrase) and frame.verb != "need":
             if isinstance(phrase.value, Number):
                 refs.facts.labels.add(phrase.value.at or 0)
-            _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers, unit=phrase.unit, of=phrase.of), "for" if word == "object" else word)
+            _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers, unit=phrase.unit, of=phrase.of), "purpose" if word == "object" else word)
         elif phrase.amount == "number":
             frame.groups.append(("for" if word == "object" else word, phrase))
         elif phrase.amount in ("some", "times", "same") and word == "object" and adjunct.link != "to":

@@ -67,8 +67,7 @@ def sum_of(values: Iterable[Expr]) -> Expr:
 def insides(facts: Facts, entry: Entry) -> list[Stock]:
     """The stocks that say what each of the entry's things holds."""
     shared = [stock for stock in facts.stocks if stock.each and stock.each.covers(entry.thing)]
-    bound = {other.inside for other in facts.entries}
-    free = [stock for stock in shared if stock not in bound]
+    free = [stock for stock in shared if not stock.bound]
     if entry.inside:
         return [entry.inside, *free]
     if free or len(shared) == 1:
@@ -146,7 +145,7 @@ def _require_clear(facts: Facts, entries: Iterable[Entry], thing: Thing) -> None
         vague = not load("nouns")["categories"].get(thing.head, True)
         if nouns.is_category(thing.head) and (not known or vague) and not thing.modifiers:
             named = any(each.thing.head == thing.head for each in facts.entries if each.agent or each.kind == "hold")
-            if "article" not in entry.flags and not (named and vague) and not other.is_money:
+            if "article" not in entry.flags and not (named and vague) and not other.is_money and not insides(facts, entry):
                 raise Unreadable(f"I do not know whether {other.words()} count as {thing.words()}.", entry.sentence)
 
 
@@ -161,7 +160,7 @@ def restates(facts: Facts, stock: Stock, move: Move) -> bool:
     if not earlier or entry.flags & {"now", "total", "left", "still"}:
         return bool(earlier)
     apart = entry.place and all(other.place and other.place is not entry.place for other in earlier)
-    different = all(other.thing != entry.thing for other in earlier)
+    different = all(other.thing != entry.thing or other.tags and entry.tags and other.tags != entry.tags for other in earlier)
     return not ("more" in entry.flags or apart or (entry.flags & {"listed", "also"} and different))
 
 
@@ -198,7 +197,7 @@ def balance(facts: Facts, stock: Stock, thing: Thing, time: float = END, left: b
     _require_certain(facts, stock, before, thing, time, left)
     terms = [(move.sign or 1, worth(facts, move.entry, thing, time), move.entry.sentence) for move in before]
     first = relevant[0] if relevant else None
-    if first is None or (first.sign and not (first.fresh and "start" not in facts.asks)):
+    if first is None or (first.sign and not (first.fresh and "start" not in facts.asks and thing.head not in facts.unread)):
         terms.insert(0, (1, Term(_unknown_start(facts, stock, thing)), facts.sentence))
     elif not terms:
         raise Unreadable(f"I cannot tell how many {thing.words()} there are at this point.")

@@ -114,6 +114,10 @@ def stocks_for(facts: Facts, wanted: Description) -> list[Stock]:
 def held(facts: Facts, wanted: Description, time: float) -> Expr:
     thing = wanted.thing
     stocks = stocks_for(facts, wanted)
+    if len(stocks) > 1 and (parts := ledger.part_value(facts, thing, facts.entries)):
+        if any(entry.time > parts[1] and entry.kind != "part" for entry in facts.entries):
+            raise Unreadable(f"I cannot tell whose {thing.words()} these are.")
+        return parts[0]
     if not wanted.agent and not any(move.sign == 0 or move.fresh for stock in stocks for move in stock.moves):
         if parts := ledger.part_value(facts, thing, facts.entries):
             return parts[0]

@@ -105,7 +105,7 @@ def read_money(clause: Clause, refs: References) -> bool:
         return False
     if clause.verb == "pay" or clause.verb == "spend":
         return _read_purchase(clause, item, refs)
-    if clause.verb in ("cost", "be") and subject.head != "balance" or clause.verb == "sell" and not subject.is_name and False:
+    if clause.verb in ("cost", "be") and subject.head != "balance":
         return _read_price(clause, subject, item, refs)
     return False
 

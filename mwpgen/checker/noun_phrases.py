@@ -28,7 +28,7 @@ DIRECTIONS = {"more": "more", "fewer": "fewer", "less": "fewer"} | dict.fromkeys
     ("other", "extra", "additional"), "other"
 )
 # Guarded words that the grammar does expect before a noun.
-KNOWN_MODIFIERS = frozenset({"other", "remaining", "whole", "entire", "total", "same", "equal", "average", "empty"})
+KNOWN_MODIFIERS = frozenset({"other", "remaining", "whole", "entire", "total", "same", "equal", "average", "empty", "percent", "enough"})
 PLURAL_PRONOUNS = frozenset({"they", "them", "we", "us", "you", "i", "themselves", "these", "those"})
 MAX_WORDS = 6
 
@@ -88,7 +88,9 @@ class PhraseParser:
         if not start.amount and (word in DETERMINERS or word in POSSESSIVES):
             start, after = self._determiner(index)
         yield from self._nominal(start, after, before_verb)
-        if word in PRONOUNS or word in ("that", "this", "these", "those"):
+        if self.sees(index, "the other") and not self.tokens[index + 2].open or word == "another" and not self.tokens[index + 1].open and not self.tokens[index + 1].number:
+            yield Phrase(determiner="the", head="second", label="other"), index + 1 + (word == "the")
+        elif word in PRONOUNS or word in ("that", "this", "these", "those"):
             yield Phrase(pronoun=word, plural=word in PLURAL_PRONOUNS, label=word), index + 1
         elif start.amount and not start.determiner and not start.owner:
             yield start, after
@@ -132,7 +134,7 @@ class PhraseParser:
             return Phrase(amount="number", value=number * DOZEN if number else DOZEN), index + 2
         if number or word == "half":
             return Phrase(amount="number", value=number or HALF), index + 1
-        if word in ("the", "an") and words[index + 1] in ("same", "equal") and words[index + 2] in ("number", "amount"):
+        if word in ("the", "an") and words[index + 1] in ("same", "equal") and words[index + 2] in ("number", "amount", "length", "distance"):
             return Phrase(amount="same"), index + 3
         if self.sees(index, "the rest") or self.sees(index, "the others") or self.sees(index, "the remainder"):
             return Phrase(amount="rest", plural=True), index + 2
@@ -185,10 +187,12 @@ class PhraseParser:
             start.size, index = sized
         elif self.words[index] == "#" and (start.determiner or start.owner) and not start.amount:
             start.amount, start.value, index = "number", self.tokens[index].number, index + 1
+        if start.amount == "ask" and self.words[index] == "total":
+            start.is_total, index = True, index + 1
         if start.is_counted and (measured := self._measure(start, index, before_verb)):
             yield from measured
             return
-        if start.amount == "ask" and self.words[index] in COMPARATIVES:
+        if start.aspect == "much" and self.words[index] in COMPARATIVES:
             start.aspect, start.direction = COMPARATIVES[self.words[index]]
             yield start, index + 1
             return
@@ -280,10 +284,8 @@ class PhraseParser:
             if token.open and (token.capital or not only_verb) and token.word not in TITLES:
                 ends.append(end)
             is_plural = nouns.singular(token.word) != token.word and not (token.capital and tokens[end].open)
-            if is_plural and (before_verb or tokens[end].word in verbs.forms() or not tokens[end].open):
-                if token.word not in nouns.listed("plural_modifier") or not before_verb:
-                    break
-            elif is_plural and token.word not in nouns.listed("plural_modifier"):
+            goes_on = tokens[end].open and tokens[end].word not in verbs.forms() and not tokens[end].capital and not start.amount
+            if is_plural and not goes_on and (token.word not in nouns.listed("plural_modifier") or start.amount in ("number", "ask") and tokens[end].word in verbs.forms()):
                 break
         return ends[::-1] if before_verb else ends[-1:]
 
@@ -342,6 +344,14 @@ class PhraseParser:
                     longer.of.relative = None
                 yield longer, after
             return
+        if phrase.amount == "number" and self.words[end] == "more" and self.words[end + 1] != "than" and not phrase.direction:
+            phrase.direction, end = "more", end + 1
+        unmarked = phrase.amount == "each" or phrase.determiner == "the" and (phrase.head in ("money", "number") or phrase.plural)
+        if unmarked and self.words[end] in ("he", "she", "they") and (found := self.relative(end)):
+            longer = copy(phrase)
+            longer.relative = found[0]
+            if not found[0].objects:
+                yield longer, found[1]
         comma = self.sees(end, ", which")
         if (comma or self.words[end] in ("that", "which", "who")) and (found := self.relative(end + 1 + comma)):
             longer = copy(phrase)

@@ -9,7 +9,7 @@ from mwpgen.checker.vocabulary import ADVERBS, BE, DAYS, DO, HAVE, MODALS, PREPO
 from mwpgen.language import nouns, verbs
 from mwpgen.language.units import find_unit
 
-INTENTS = {"need": "need", "have": "need", "want": "want", "like": "want", "hope": "want", "plan": "plan"} | {
+INTENTS = {"need": "need", "have": "have", "want": "want", "like": "want", "hope": "want", "plan": "plan"} | {
     "decide": "decide",
     "go": "plan",
     "try": "want",
@@ -17,7 +17,8 @@ INTENTS = {"need": "need", "have": "need", "want": "want", "like": "want", "hope
 # After these, a verb in -ing is the real verb: "ends up selling".
 ASPECTUAL = ("end up", "ended up", "ends up")
 ENDINGS = {"end up with": "now", "end with": "now", "start with": "start", "begin with": "start", "open with": "start"}
-ENDINGS |= {"start out with": "start", "start off with": "start", "finish with": "now"}
+ENDINGS |= {"start out with": "start", "start off with": "start", "finish with": "now", "start the day with": "start"}
+SUBJECTS = ("he", "she", "they", "we", "i")
 MAX_DEPTH = 3
 
 
@@ -100,6 +101,8 @@ class PredicateParser(PhraseParser):
         if self.words[index] == "there" and plain.verb == "be":
             plain.verb, index = "exist", index + 1
         after = self.adverbs(index, clause, floating=True)
+        if self.words[after] == "there" and plain.verb == "be":
+            plain.verb, plain.flags, index = "exist", clause.flags, after + 1
         if self.sees(after, "able to"):
             yield from self.infinitive(after + 2, clause.copy(modal="can"))
         if plain.verb == "be" and self.words[after] not in ("left", "remaining", *SPOILED):
@@ -123,7 +126,7 @@ class PredicateParser(PhraseParser):
 
     def _main(self, verb: str, index: int, clause: Clause) -> Iterator[tuple[Clause, int]]:
         """The main verb, which may only lead to another: "wants to buy", "ended up selling"."""
-        for length in (2, 1):
+        for length in (3, 2, 1):
             phrase = " ".join([verb, *self.words[index : index + length]])
             if phrase in ENDINGS:
                 clause.flags.add(ENDINGS[phrase])
@@ -139,22 +142,25 @@ class PredicateParser(PhraseParser):
                 intending = clause.copy(intent=INTENTS[verb])
                 intending.flags -= {"ongoing", "passive"}
                 yield from self.infinitive(self.adverbs(index + 1, intending), intending)
-        particle, index = self._particle(verb, index, has_object=False)
+        particle, index = self._particle(verb, index, False, bool(clause.objects))
         clause = clause.copy(verb=particle)
         if clause.classes or any(other.startswith(particle + " ") for other in verbs.classes()):
             yield clause, index
 
-    def _particle(self, verb: str, index: int, has_object: bool) -> tuple[str, int]:
+    def _particle(self, verb: str, index: int, has_object: bool, transitive: bool) -> tuple[str, int]:
         """The verb with a particle that stands here, where that is not a preposition with its own object."""
         for length in (3, 2, 1):
             joined = " ".join([verb, *self.words[index : index + length]])
-            if joined not in verbs.classes():
+            kinds = verbs.classes().get(joined)
+            if not kinds or transitive and kinds <= {"arrive", "leave", "stay"} or self.listed(index, ADVERBS) and self.words[index] in ("in", "to"):
                 continue
             end = index + length
             last, following = self.words[end - 1], self.phrase(end)
             if self.words[end] == "of" and not has_object and last in ("out", "off"):
                 return joined, index
             if self.words[end] == "of" and last in ("out", "off"):
+                break
+            if following and last == "in" and (following[0].unit and following[0].unit.dimension == "time" or transitive):
                 break
             if following and last in PREPOSITIONS and not _is_time(following[0]):
                 counted = following[0].amount in ("number", "some", "rest", "all", "times")
@@ -181,16 +187,23 @@ class PredicateParser(PhraseParser):
         if (after := self.adverbs(index, clause)) > index:
             return after
         if clause.objects and " " not in clause.verb:
-            verb, after = self._particle(clause.verb, index, has_object=True)
+            verb, after = self._particle(clause.verb, index, True, True)
             if after > index:
                 clause.verb = verb
-                vars(clause).pop("classes", None)
                 return after
-        if word == "than" or (word == "as" and any(phrase.amount in ("times", "ask") for phrase in clause.within())):
+        if word == "than" or (word == "as" and (clause.link == "ing" or any(phrase.amount in ("times", "ask") for phrase in clause.within()))):
             return self._than(index + 1, clause)
-        if word == "off" and clause.objects and clause.objects[-1].amount == "number" and not self.phrase(index + 1):
-            clause.flags.add("off")
+        if word == "off" and (self.words[index - 1] == "#" or self.words[index - 1] in ("$", "£", "€", "dollars", "cents")):
+            whole = self.words[index + 1] == "the" and self.words[index + 2] in ("total", "price", "bill")
+            if whole or not self.phrase(index + 1):
+                clause.flags.add("off")
+                return index + (3 if whole else 1)
+        if word == "before" and clause.asked and index + 1 == self.end:
+            clause.flags.add("start")
             return index + 1
+        if word in ("up", "on", "in") and (self.words[index + 1] in ("", ",", "and", "but") or self.listed(index + 1, ADVERBS)):
+            if word == "up" and clause.objects and not clause.classes & {"give", "pay"} or clause.link == "to":
+                return index + 1
         if found := self._per(index, clause):
             clause.phrases.append(("per", found[0]))
             return found[1]
@@ -219,6 +232,9 @@ class PredicateParser(PhraseParser):
         numbered = any(phrase.amount == "number" for phrase in clause.within())
         if word in ("a", "an") and not (numbered and (is_period or priced)):
             return None
+        unit = find_unit(noun)
+        if is_period and self.words[index + 2] != "of":
+            return Phrase(amount="each", unit=unit, head="" if unit else noun, label=noun), index + 2
         return next(self._nominal(Phrase(amount="each"), index + 1, False), None)
 
     def prepositional(self, index: int, clause: Clause) -> int:
@@ -235,7 +251,7 @@ class PredicateParser(PhraseParser):
         word, start = found
         if self.sees(index, "for every") and self.words[start + 1] == "#":
             word, start = "for every", start + 1
-        if parsed := self.coordinated(start):
+        if (parsed := self.coordinated(start)) and parsed[0].amount != "ask" and parsed[0].pronoun not in SUBJECTS:
             clause.phrases.append((word, parsed[0]))
             return parsed[1]
         if clause.asked and start == self.end and word in ("on", "in", "to", "for", "with"):
@@ -309,6 +325,8 @@ class PredicateParser(PhraseParser):
         other = Clause()
         clause.than = other
         did = self.words[index] in (*DO, *BE)
+        if any(adjunct.link == "ing" for adjunct in (clause, *clause.adjuncts)) and self.words[index].endswith("ing"):
+            return self._rest_of_comparison(index, other)
         for subject, start in [] if did else self.phrases(index):
             if subject.is_name or subject.is_definite:
                 if self.words[start] in (*DO, *BE):
@@ -355,7 +373,7 @@ class PredicateParser(PhraseParser):
             clause.objects.append(Phrase(head=self.words[index], label=self.words[index]))
             return index + 1
         found = self.coordinated(index)
-        if found is None:
+        if found is None or found[0].amount == "ask" or found[0].pronoun in SUBJECTS:
             return None
         phrase, end = found
         if phrase.head == "time" and phrase.amount in ("number", "each") and (own or clause.phrases):
@@ -368,8 +386,6 @@ class PredicateParser(PhraseParser):
             clause.objects.append(phrase)
         else:
             return None
-        if self.words[end] == "and" and self.words[index + 1 : index + 2] == ["and"] and phrase.amount == "number":
-            clause.objects[-1] = copy(phrase)
         return end
 
     def relative(self, index: int) -> tuple[Clause, int] | None:

@@ -4,7 +4,7 @@ from mwpgen.checker import ledger
 from mwpgen.checker.facts import Adjustment, Entry, Facts, Rate
 from mwpgen.checker.things import ONE, Thing, in_unit, times
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.equation import Expr
+from mwpgen.equation import Expr, Name
 
 
 def listed_prices(facts: Facts, thing: Thing) -> list[Rate]:
@@ -34,6 +34,10 @@ def price_of(facts: Facts, thing: Thing, money: Thing) -> Expr:
 
 def cost_of(facts: Facts, entry: Entry, money: Thing) -> Expr:
     """What the things of an entry cost, by their own price or by that of what they contain."""
+    rates = listed_prices(facts, entry.thing)
+    later_deal = any(rate.verb in ("buy", "sell") and rate.time > entry.time for rate in rates)
+    if later_deal or not rates and isinstance(entry.value(), Name):
+        return facts.note(facts.unknown(f"what these {entry.thing.words()} cost"), money)
     if not listed_prices(facts, entry.thing):
         inner = [rate.per for rate in facts.rates if rate.kind == "cost" and ledger.holds(facts, entry, rate.per)]
         terms = [(ledger.worth(facts, entry, thing), price_of(facts, thing, money)) for thing in inner]
@@ -76,6 +80,8 @@ def bill(facts: Facts, money: Thing) -> Expr:
         return ledger.deeds(facts, paid, money)
     wanted = [entry for entry in facts.entries if entry.kind == "goal" and entry.verb in ("buy", "get", "purchase", "need")]
     if wanted := [entry for entry in wanted if not entry.thing.is_money]:
+        if any(other.kind != "goal" and other.thing.overlaps(goal.thing) for other in facts.entries for goal in wanted):
+            raise Unreadable("I cannot tell whether the question is about all of them or the rest.")
         return ledger.sum_of(cost_of(facts, entry, money) for entry in wanted)
     counted = [entry for entry in facts.entries if not entry.thing.is_money and entry.value() != ONE and any(t.overlaps(entry.thing) for t in priced)]
     if len(priced) > 1 or counted:

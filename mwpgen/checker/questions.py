@@ -14,7 +14,7 @@ from mwpgen.checker.syntax import Clause, Phrase
 from mwpgen.checker.things import ONE, Thing, in_unit, over, times
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.vocabulary import ADJUSTMENTS
-from mwpgen.equation import Expr, Name, Op, constant, names
+from mwpgen.equation import Expr, Name, Number, Op, constant, names
 from mwpgen.language.units import find_unit
 
 # An answer is worked out after the story's own equations, so a reader returns a function and the unit.
@@ -38,11 +38,12 @@ def foresee(question: Clause, facts: Facts) -> None:
     facts.asks |= {"rest"} if any(phrase.amount == "rest" for phrase in question.within()) else set()
     if asked.aspect == "fraction" or asked.aspect == "much" and asked.of and not asked.head and not asked.of.plural:
         facts.asks.add("fraction")
-    if "before" in question.flags or any(word == "before" for word, _ in question.phrases) and question.tense == "past":
+    links = [word for word, _ in question.phrases] + [adjunct.link for adjunct in question.adjuncts]
+    if "before" in links and question.tense == "past":
         facts.asks.add("start")
     whole = words & {"full", "whole", "complete"} or question.flags & {"completely", "least", "greatest"}
     facts.asks |= {"whole"} if whole else set()
-    if "least" in question.flags or (question.verb in ("need", "require") or question.intent == "need") and "greatest" not in question.flags:
+    if "least" in question.flags or (question.verb in ("need", "require") or question.intent in ("need", "have")) and "greatest" not in question.flags:
         facts.asks.add("up")
     elif whole or question.modal in ("can", "could") or "over" in question.flags:
         facts.asks.add("down")
@@ -173,7 +174,6 @@ def _money_noun(clause: Clause, refs: References) -> Answer | None:
 def _as_cost(clause: Clause, noun: Phrase) -> None:
     assert clause.asked
     clause.verb, clause.subject, clause.asked.aspect = "cost", noun.of or Phrase(pronoun="it"), "much"
-    vars(clause).pop("classes", None)
 
 
 def _interest(clause: Clause, noun: Phrase, money: Thing, refs: References) -> Answer:
@@ -290,6 +290,8 @@ class Question:
         self.clause, self.refs, self.facts, self.asked = clause, refs, refs.facts, clause.asked
         self.target = self._target()
         self.frame = frame_of(clause, refs)
+        if "when" in clause.flags:
+            self.frame.kind, self.frame.verb = "need", "take"
         if self.frame.item is not self.asked and self.asked is clause.subject and clause.objects:
             raise Unreadable("I cannot tell what the question asks for.")
         self.frame.item = self.asked
@@ -302,7 +304,7 @@ class Question:
     def _target(self) -> tuple[Thing, Expr] | None:
         """The amount to arrive at, in "to have 20 pears" or "After how many days will she have 5 left?"."""
         clause = self.clause
-        holder = clause if clause.link == "until" or "when" in clause.flags else None
+        holder = clause if "when" in clause.flags else None
         reaching = [adjunct for adjunct in _adjuncts(clause) if adjunct.verb in ("have", "reach", "be") and adjunct.link == "to"]
         holder = holder or (reaching[0] if reaching else None)
         amounts = [phrase for phrase in holder.objects if phrase.amount == "number"] if holder else []
@@ -326,6 +328,9 @@ class Question:
                 raise Unreadable("I cannot follow the amounts inside the question.")
             thing = self.refs.thing(phrase)
             value = self.facts.register(phrase.value, "amount", thing)
+            if isinstance(value, Number) and value.value == 1 and value.at is not None:
+                self.facts.labels.add(self.facts.quantities.pop(value.at).at)
+                value = ONE
             if phrase.is_definite:
                 self.facts.claim(lambda value=value: value, lambda thing=thing: self._supply(thing))  # type: ignore[misc]
             self.facts.given.append((thing, value))
@@ -341,6 +346,8 @@ class Question:
         if not frame.kind:
             raise Unreadable(f'I cannot tell what "{clause.verb}" asks for.')
         self._require_known_agent()
+        if frame.kind == "make" and self.thing.is_money:
+            self.wanted = replace(self.wanted, kind="earn")
         if self.asked.members:
             kinds = [self.refs.thing(member) for member in self.asked.members]
             label = " and ".join(thing.words() for thing in kinds)
@@ -359,10 +366,11 @@ class Question:
             return self._groups(), self.thing
         if self._asks_for_more():
             return self._more, self.thing
-        if frame.kind == "need" or clause.intent == "need" or clause.modal in ("should", "must") or self._by_rate():
+        if frame.kind == "need" or clause.intent in ("need", "have") or clause.modal in ("should", "must") or self._by_rate():
             return self._demand, self.thing
         if clause.modal in ("can", "could") or clause.intent == "want":
             raise Unreadable(f'I cannot tell what limits how many one "{clause.modal or clause.intent}" {clause.verb}.')
+        self.facts.asks.add("stock" if self.wanted.kind == "hold" else "deeds")
         return self._stock() if self.wanted.kind == "hold" else self._deeds(), self.thing
 
     def _require_known_agent(self) -> None:
@@ -407,7 +415,7 @@ class Question:
         shared = not rates or any(rate.kind in ("share", "put", "give") for rate in rates)
         if frame.verb not in verbs and not (frame.verb in SHARE_VERBS and shared) and not (frame.verb == "buy" and "sell" in verbs) and not (self.thing.is_money and frame.kind in ("pay", "cost")):
             raise Flawed(f'The story does not say how many {self.thing.words()} each would "{frame.verb}".')
-        if self.asked.direction or frame.kind == "hold" and any(rate.kind not in ("share", "put", "give", "hold", "receive") for rate in rates):
+        if self.asked.direction or frame.kind == "hold" and any(rate.total is None and rate.kind not in ("share", "put", "give", "hold", "receive") for rate in rates):
             raise Unreadable("I cannot tell what the question asks for.")
         time = ledger.START if "start" in facts.asks else ledger.END
         size = groups.size_of(facts, per, self.thing, frame.agent if frame.per_word != "subject" else None, time=time)
@@ -473,6 +481,7 @@ class Question:
         if not any(per.overlaps(thing) for per, _ in groups.links(facts)):
             return False
         stated = [e for e in facts.entries if ledger.holds(facts, e, thing) and not e.flags & {"article", "opener"} and not (e.kind == "span" and (facts.given or self.target))]
+        stated = [entry for entry in stated if "goal" not in (entry.kind,) or not entry.rate]
         if stated and all("regroup" in entry.flags and entry.kind == "fill" for entry in stated):
             return not facts.given and not self._asks_for_more() or bool(facts.given)
         return not stated or bool(facts.given) and not any(given.overlaps(thing) for given, _ in facts.given) and any(rate.count for rate in facts.rates)
@@ -483,7 +492,7 @@ class Question:
         verbs = GROUP_VERBS | {entry.verb for entry in facts.entries} | {rate.verb for rate in rates} | {"finish", "complete"}
         priced = any(rate.kind == "cost" for rate in rates)
         sensible = frame.verb in verbs and (frame.kind not in ("lose", "consume", "give", "sell") or frame.verb == "use" or priced or any(rate.verb == frame.verb for rate in rates) or frame.kind != "sell" and self._contents_verb())
-        if not (sensible or frame.kind == "make" or frame.kind == "buy" and (priced or "up" in facts.asks) or thing.dimension == "time") or self.clause.flags & {"start", "left"}:
+        if not (sensible or frame.kind == "make" or frame.kind == "buy" and (priced or "up" in facts.asks) or thing.dimension == "time") or self.clause.flags & {"start", "left"} and not self.target:
             raise Flawed(f'The story does not say how many {thing.words()} one would "{frame.verb}".')
         if self.target:
             self._claim_target()
@@ -542,6 +551,11 @@ class Question:
 
     def _to_divide(self, source: Thing, skip: Rate | None) -> Expr:
         facts = self.facts
+        last = [entry for entry in facts.entries if ledger.holds(facts, entry, source) and not entry.rate][-1:]
+        if last and "everything" in last[0].flags and last[0].kind in ("consume", "pay", "lose"):
+            if not any(self.thing.head in (tag.head, *tag.modifiers) for tag in last[0].tags):
+                raise Unreadable(f"I cannot tell which {source.words()} the question is about.")
+            return last[0].value()
         if source.is_money:
             spent = [e for e in facts.entries if e.kind == "pay" and "implied" not in e.flags and not e.rate and measures.has_tag(e, self.thing)]
             if spent and self.clause.modal not in ("can", "could"):
@@ -564,7 +578,7 @@ class Question:
 
     def _asks_for_more(self) -> bool:
         clause = self.clause
-        needs = self.frame.kind == "need" or clause.intent == "need" or clause.modal in ("must", "should")
+        needs = self.frame.kind == "need" or clause.intent in ("need", "have") or clause.modal in ("must", "should")
         to_do = self.frame.kind == "hold" and any(adjunct.link == "to" for adjunct in clause.adjuncts) and clause.flags & {"left", "still"}
         if self.facts.asked and not any(ledger.holds(self.facts, e, self.thing) for e in self.facts.entries if e.kind != "span") and not self.thing.is_money:
             return False
@@ -604,7 +618,7 @@ class Question:
     def _demand(self) -> Expr:
         """ "How much flour does she need for 3 cakes?": a number of things, times the rate for one."""
         facts, frame = self.facts, self.frame
-        needs = frame.kind in ("need", "cost") or self.clause.intent == "need" or self.clause.modal in ("should", "must")
+        needs = frame.kind in ("need", "cost") or self.clause.intent in ("need", "have") or self.clause.modal in ("should", "must")
         rates = [rate for rate in facts.rates if self.thing.overlaps(rate.thing) or rate.kind == "ratio"]
         fits = any(rate.verb == frame.verb or rate.kind in (frame.kind, "ratio") or rate.kind == "cost" and frame.kind in ("pay", "earn") or frame.verb in ledger.GENERAL_VERBS and rate.kind in ledger.GENERAL_VERBS[frame.verb] or {rate.kind, frame.kind} <= {"need", "consume"} for rate in rates)
         holds = frame.kind in ("hold", "weigh") and (not rates or any(rate.kind in ("share", "hold", "weigh") for rate in rates))

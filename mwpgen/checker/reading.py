@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 
-from mwpgen.checker import explaining, ledger, system
+from mwpgen.checker import explaining, relevance, system
 from mwpgen.checker.facts import Facts
 from mwpgen.checker.questions import foresee, read_question
 from mwpgen.checker.references import References
 from mwpgen.checker.rewriting import plain_clauses
 from mwpgen.checker.sentences import parse_sentence
 from mwpgen.checker.statements import read_statement
-from mwpgen.checker.syntax import Clause
+from mwpgen.checker.syntax import Clause, Phrase
 from mwpgen.checker.things import Thing
 from mwpgen.checker.tokens import Sentence
 from mwpgen.checker.verdicts import Flawed, Reading, Rejection, Unreadable
+from mwpgen.checker.vocabulary import BEARING, CLOSED, GUARDED, TITLES
+from mwpgen.language import nouns
+from mwpgen.language.names import pronoun_for
 from mwpgen.equation import Call, Expr, Name, Number, Op, evaluate, format_value, names, walk
 
 MAX_CLAUSES = 40
@@ -34,10 +37,13 @@ def _read(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     refs = References(facts)
     foresee(question, facts)
     for facts.sentence, clause in statements:
+        facts.conditions |= {n.at for p in clause.within() if p.value and facts.sentence == last for n in walk(p.value) if isinstance(n, Number)}
         facts.asks |= {"even"} if "equal" in clause.flags or any(p.amount == "same" for p in clause.within()) else set()
         facts.listed_kinds |= {word for phrase in clause.within() for kind in phrase.alternatives for word in kind}
         read_statement(clause, refs)
     facts.sentence = last
+    for entry in facts.entries:
+        entry.thing = refs.money() if "unpriced" in entry.flags else entry.thing
     answer, unit = read_question(question, refs)
     system.gather_equations(facts)
     facts.sentence = last
@@ -48,7 +54,7 @@ def _read(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
                 raise Unreadable(f'I cannot tell what "{token.text}" counts.', index)
     system.note_everything(facts)
     solution = system.solve(facts)
-    rounded = _rounded(solution(expression), facts, solution)
+    rounded = solution(expression)
     for name in names(rounded):
         raise Flawed(f"The story does not say {facts.unknowns[Name(name)]}.", last)
     system.require_sense(facts, solution)
@@ -58,10 +64,18 @@ def _read(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
 def _parse(sentences: list[Sentence], facts: Facts) -> tuple[list[tuple[int, Clause]], Clause, int]:
     known = frozenset(token.word for sentence in sentences for token in sentence.tokens[1:] if token.capital)
     clauses: list[tuple[int, Clause]] = []
+    numbered = False
     for facts.sentence, sentence in enumerate(sentences):
-        clauses += [(facts.sentence, clause) for clause in plain_clauses(parse_sentence(sentence, known))]
+        numbered |= any(token.number for token in sentence.tokens)
+        try:
+            parsed = plain_clauses(parse_sentence(sentence, known))
+        except Unreadable:
+            parsed = [] if numbered else _opening(sentence, facts)
+            if not parsed:
+                raise
+        clauses += [(facts.sentence, clause) for clause in parsed]
         conditions = any(clause.link == "if" for index, clause in clauses if index == facts.sentence)
-        if not clauses[-1][1].asked and (conditions or sentence.text.endswith("?")):
+        if not clauses[-1][1].asked and (conditions and facts.sentence != len(sentences) - 2 or sentence.text.endswith("?")):
             raise Unreadable("I cannot tell whether this really happens.")
         if len(clauses) > MAX_CLAUSES:
             raise Unreadable(f"The story is too long: I read up to {MAX_CLAUSES} statements.")
@@ -74,8 +88,17 @@ def _parse(sentences: list[Sentence], facts: Facts) -> tuple[list[tuple[int, Cla
     return [pair for pair in clauses if not pair[1].asked], questions[0][1], questions[0][0]
 
 
-def _rounded(expression: Expr, facts: Facts, solution: system.Solution) -> Expr:
-    return expression
+def _opening(sentence: Sentence, facts: Facts) -> list[Clause]:
+    """An opening sentence that the grammar does not cover is harmless if no word in it can carry an amount."""
+    words = [nouns.singular(token.word) for token in sentence.tokens]
+    if sentence.text.endswith("?") or any(
+        token.word in GUARDED or token.word in BEARING or word in BEARING or not (token.open or token.word in CLOSED or token.word == ",")
+        for token, word in zip(sentence.tokens, words, strict=True)
+    ):
+        return []
+    facts.unread |= {nouns.canonical(word) for word in words}
+    people = [Phrase(head=t.word, label=t.text, is_name=True) for t in sentence.tokens if t.capital and pronoun_for(t.word) and t.word not in TITLES]
+    return [Clause("relax", person) for person in people] or [Clause("relax")]
 
 
 def _exact(expr: Expr) -> Expr:
@@ -94,7 +117,7 @@ def _reading(facts: Facts, rounded: Expr, unit: Thing, solution: system.Solution
     if isinstance(expression, Number):
         raise Flawed("The story states the answer, so there is nothing to work out.")
     used = {node.at for node in walk(expression) if isinstance(node, Number)}
-    _require_rates_used(facts, used, unit, solution)
+    relevance.require_understood(facts, expression, used)
     if any(isinstance(node, Call) and node.function != "neg" for node in walk(expression)):
         facts.situations.insert(0, "remainder")
     if any(isinstance(node, Number) and node.form == "factor" for node in walk(expression)) and "coins" not in facts.situations:
@@ -112,10 +135,3 @@ def _reading(facts: Facts, rounded: Expr, unit: Thing, solution: system.Solution
     )
 
 
-def _require_rates_used(facts: Facts, used: set[int | None], unit: Thing, solution: system.Solution) -> None:
-    """A rate in the question's own thing that plays no part has probably been tied to the wrong noun."""
-    for quantity in facts.quantities.values():
-        if quantity.at not in used and (quantity.role == "factor" and not facts.compared or quantity.role == "rate" and quantity.thing == unit.noun and not unit.is_money):
-            if not any(other.at in used and other.role == quantity.role and other.per == quantity.per for other in facts.quantities.values()):
-                raise Unreadable(f"I cannot tell how {format_value(quantity.value)} bears on the question.")
-    assert ledger

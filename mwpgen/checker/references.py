@@ -31,6 +31,7 @@ class References:
         self.subject_sentence = -1
         self.focus: list[Thing] = []  # the things that the latest list of amounts counted
         self.mentions: list[Thing] = []
+        self._resolved: dict[Phrase, Entity] = {}
 
     def subject(self, phrase: Phrase) -> Entity:
         entity = self.entity(phrase)
@@ -40,6 +41,11 @@ class References:
 
     def entity(self, phrase: Phrase, besides: Entity | None = None) -> Entity:
         """Who or what the phrase names. "him" is never the clause's own subject, which is `besides`."""
+        if phrase not in self._resolved:
+            self._resolved[phrase] = self._resolve(phrase, besides)
+        return self._resolved[phrase]
+
+    def _resolve(self, phrase: Phrase, besides: Entity | None) -> Entity:
         if phrase.members:
             return self._group(tuple(self.entity(member) for member in phrase.members))
         if phrase.pronoun:
@@ -79,7 +85,7 @@ class References:
         if phrase.determiner in ("last", "next", "another") or (phrase.determiner == "this" and _is_time(phrase.head)):
             modifiers |= {phrase.determiner}
         if phrase.head in ORDINALS:
-            for earlier in reversed(self.mentions):
+            for earlier in (*reversed(self.mentions), *reversed(self.entities)):
                 if earlier.modifiers & ORDINALS:
                     return earlier.head, modifiers | {phrase.head}
         return phrase.head or (phrase.unit.name if phrase.unit else ""), modifiers
@@ -184,7 +190,7 @@ class References:
             return Thing(stuff.head, modifiers, phrase.unit, label=stuff.label)
         if phrase.head in ("money", "cash", "change", "allowance", "saving"):
             return self.money()
-        if phrase.head == "one":
+        if phrase.head == "one" or phrase.head == "extra":
             return replace(self.latest().general(), modifiers=frozenset(phrase.modifiers))
         if not phrase.head:
             return self.thing(phrase.of) if phrase.of else self.latest()
@@ -197,7 +203,7 @@ class References:
         """Money in the story's own currency: its largest unit that the story uses."""
         from mwpgen.checker.things import DOLLARS
 
-        things = [entry.thing for entry in self.facts.entries] + [rate.thing for rate in self.facts.rates]
+        things = [entry.thing for entry in self.facts.entries if "unpriced" not in entry.flags] + [rate.thing for rate in self.facts.rates]
         units = [thing.unit for thing in things if thing.unit and thing.is_money]
         return Thing(unit=max(units, key=lambda unit: unit.size)) if units else DOLLARS
 

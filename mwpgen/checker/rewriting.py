@@ -14,7 +14,7 @@ def plain_clauses(clauses: list[Clause]) -> list[Clause]:
     ordered: list[Clause] = []
     for clause in clauses:
         before, after = _pull_out(clause)
-        unit = [*before, _name_the_measure(clause), *after]
+        unit = [*before, _name_the_groups(_name_the_measure(clause)), *after]
         if clause.link == "after" and ordered and not ordered[-1].asked:
             ordered[-1:-1] = unit
         elif clause.link == "before" and not (ordered and not ordered[-1].asked):
@@ -48,7 +48,7 @@ def _join_contents(clauses: list[Clause]) -> list[Clause]:
     for clause in clauses:
         last = joined[-1] if joined else None
         if last and clause.link == "list" and (own := last.phrases[: len(last.phrases) - last.opening]):
-            open_ended = own[-1][0] == "with" and own[-1][1].is_counted
+            open_ended = own[-1][0] == "with" and own[-1][1].is_counted and bool(clause.objects)
             if open_ended and not clause.find("with") and any(p.amount == "each" for _, p in clause.phrases[:1]):
                 last.phrases[len(own) : len(own)] = [("with", clause.objects[-1]), *clause.phrases]
                 continue
@@ -77,9 +77,10 @@ def is_time(phrase: Phrase) -> bool:
 
 def _share_backwards(clause: Clause, before: Clause) -> None:
     closing = clause.phrases[: len(clause.phrases) - clause.opening]
-    if not before.objects and not clause.objects:
+    if not before.objects or not clause.objects:
         return
     mine, item = before.phrases[: len(before.phrases) - before.opening], before.objects[-1]
+    _lend_noun(clause.objects[-1], item)
     if any(word == "with" and phrase.is_counted for word, phrase in closing):
         closing = [(w, p) for w, p in closing if not p.amount and w != "with"]
     repeats = [phrase for word, phrase in closing if word == "per" and phrase.head != "" or phrase.amount == "each"]
@@ -106,6 +107,31 @@ def _share_backwards(clause: Clause, before: Clause) -> None:
         before.adjuncts = clause.adjuncts.copy()
 
 
+def _lend_noun(last: Phrase, first: Phrase) -> None:
+    """In "3 green and 5 red marbles", the first number counts green marbles."""
+    many = first.amount == "number" and getattr(first.value, "value", 0) > 1
+    if many and first.head and last.modifiers and last.plural and not (first.plural or first.of or nouns.is_invariant(first.head)):
+        first.modifiers, first.head, first.plural = (*first.modifiers, first.head, *last.modifiers[1:]), last.head, True
+        first.label += " " + last.label.partition(" ")[2]
+
+
+def _name_the_groups(clause: Clause) -> Clause:
+    """ "They form teams of 4" and "pens come in packs of 6" say how things are grouped."""
+    subject = clause.subject
+    if subject is None or clause.asked:
+        return clause
+    if clause.verb == "form" and subject.plural and len(clause.objects) == 1:
+        return clause.copy(verb="split", objects=[], phrases=[("into", clause.objects[0]), *clause.phrases])
+    packs = clause.find("in")
+    sold = clause.verb in ("come", "come in") or clause.verb == "sell" and "passive" in clause.flags
+    if sold and packs and packs.of and packs.of.amount == "number" and not packs.of.head and not subject.is_counted:
+        contents = copy(subject)
+        contents.amount, contents.value, contents.determiner = "number", packs.of.value, ""
+        contents.is_name, contents.plural = False, True
+        return Clause("have", each(packs), [contents], link=clause.link) if subject.amount != "each" else clause
+    return clause
+
+
 def _pull_out(clause: Clause) -> tuple[list[Clause], list[Clause]]:
     """Make clauses of what is said in passing: "after eating 3", "that costs $4", "a 20-page book"."""
     before: list[Clause] = []
@@ -116,7 +142,7 @@ def _pull_out(clause: Clause) -> tuple[list[Clause], list[Clause]]:
             clause.adjuncts.remove(adjunct)
             before.append(adjunct.copy(subject=clause.subject, link="", asked=None, tense=clause.tense))
         elif adjunct.link == "ed" and adjunct.classes & {"share", "put"} or adjunct.link == "ing" and clause.verb == "exist":
-            if adjunct.link == "ing" and not adjunct.classes & {"stay", "do"}:
+            if adjunct.link == "ing" and not adjunct.classes & {"stay", "do", "idle"}:
                 raise Unreadable(f'I cannot tell whether those that "{adjunct.verb}" are still there.')
             clause.adjuncts.remove(adjunct)
             clause.phrases[:0] = adjunct.phrases + [("for", phrase) for phrase in adjunct.objects]
@@ -155,6 +181,8 @@ def _relative(phrase: Phrase, outer: Clause) -> list[Clause]:
             phrase.modifiers += (inner.objects[0].head,)
         else:
             raise Unreadable(f'I cannot tell which {phrase.label} are meant.')
+    elif inner.subject and inner.verb == "have" and "left" in inner.flags and phrase.is_definite and not inner.objects:
+        phrase.relative, phrase.amount = None, "rest"
     elif phrase.amount == "each" and inner.subject and "not" not in inner.flags and not inner.objects:
         phrase.relative = None
     return []

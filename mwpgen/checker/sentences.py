@@ -7,8 +7,8 @@ from mwpgen.checker.predicates import PredicateParser
 from mwpgen.checker.syntax import Clause, Phrase
 from mwpgen.checker.tokens import Sentence
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.vocabulary import ASPECTS, BE, CONJUNCTIONS, DO, GUARDED, HAVE, MODALS
-from mwpgen.language import verbs
+from mwpgen.checker.vocabulary import ASPECTS, BE, CONJUNCTIONS, DO, GUARDED, HAVE, MODALS, PREPOSITIONS
+from mwpgen.language import nouns, verbs
 
 AUXILIARIES = frozenset({*BE, *DO, *HAVE, *MODALS})
 # The parser backtracks. No real sentence needs this many tries, and a hostile one must not hang it.
@@ -45,9 +45,10 @@ class SentenceParser(PredicateParser):
         if index >= self.end or self.tries > MAX_TRIES:
             return
         start, link = self._link(index)
-        if previous and start == index and previous.link not in ("if", "when", "after", "while"):
+        if previous and start == index and previous.link not in ("if", "when", "after", "while") and self.words[index] not in ("how", "what"):
             return
         for clause, end in self._clause(start, link, previous):
+            clause.flags |= {"then"} if link == "then" else set()
             if all(part.verb in ("be", "exist") or part.classes for part in (clause, *clause.adjuncts)):
                 for rest in self.clauses(end, clause):
                     yield [clause, *rest]
@@ -55,6 +56,8 @@ class SentenceParser(PredicateParser):
     def _link(self, index: int) -> tuple[int, str]:
         link = ""
         index += self.words[index] == ","
+        if self.sees(index, "so far"):
+            return index, link
         if self.words[index] in ("and", "but", "so", "plus"):
             link, index = self.words[index], index + 1
             index += self.words[index] == "that" and link == "so"
@@ -66,9 +69,18 @@ class SentenceParser(PredicateParser):
         return index, link
 
     def _clause(self, index: int, link: str, previous: Clause | None) -> Iterator[Parse]:
-        yield from self._full_clause(index, Clause(link=link))
         if previous is None or previous.asked or link not in ("", "and", "but", "then", "plus"):
+            yield from self._full_clause(index, Clause(link=link))
             return
+        # "... and 4 postcards at the print shop" is another object, before it is postcards that shop.
+        doubtful: list[Parse] = []
+        for clause, end in self._full_clause(index, Clause(link=link)):
+            counted = clause.subject is not None and clause.subject.is_counted
+            keeps = previous.verb in ("have", "exist") and clause.verb == "leave" and bool(clause.subject and clause.subject.head)
+            if counted and (keeps or "after subject" in clause.flags):
+                doubtful.append((clause, end))
+            else:
+                yield clause, end
         front = Clause(link=link or "and", subject=previous.subject)
         front.flags.add("shared")
         for clause, start in self._fronts(index, front):
@@ -79,11 +91,17 @@ class SentenceParser(PredicateParser):
                     for verb, after in self.infinitive(start, carried):
                         yield verb, self._finish(after, verb)
             yield from self._listed(start, clause, previous)
+        yield from doubtful
 
     def _listed(self, index: int, front: Clause, previous: Clause) -> Iterator[Parse]:
         """Another object for the verb before: "buys 3 pears *and 4 plums*"."""
         found = self.phrase(index)
-        if not found or not found[0].is_counted or not any(phrase.is_counted for phrase in previous.objects):
+        if not found or not previous.objects:
+            return
+        priced = previous.find("for") is not None and self.words[found[1]] == "for"
+        repeated = self.words[found[1]] == "#" and self.words[found[1] + 1] == "times"
+        measure = found[0].of is not None and found[0].of.unit is not None
+        if not (priced or repeated or measure or found[0].is_counted and any(p.is_counted or p.of and p.of.unit for p in previous.objects)):
             return
         clause = previous.copy(link="list", phrases=front.phrases.copy(), adjuncts=[], than=None)
         clause.flags = front.flags | previous.flags & {"not", "passive", "ongoing", "perfect", "each", "start", "now"}
@@ -103,7 +121,7 @@ class SentenceParser(PredicateParser):
         yield clause, index
         longer = clause.copy()
         end = self._adjunct(index, longer) if self.words[index] in ("to", "after", "while") else index
-        if end > index and self.words[end] == ",":
+        if end > index and self.words[end] in (",", "he", "she", "they"):
             yield from self._fronts(end, longer)
         longer = clause.copy()
         if self.words[index] in ("each", "every") and (found := self._per(index, longer)):
@@ -111,6 +129,11 @@ class SentenceParser(PredicateParser):
             yield from self._fronts(found[1], longer)
         elif (end := self.prepositional(index, longer)) > index:
             yield from self._fronts(end, longer)
+            # With no comma, the phrase may have run on into the subject: "For Halloween Ana got ...".
+            if self.words[end] != "," and (word := self.listed(index, PREPOSITIONS)):
+                for phrase, shorter in self.phrases(word[1]):
+                    if shorter < end and self.tokens[shorter].capital:
+                        yield clause.copy(phrases=[*clause.phrases, (word[0], phrase)]), shorter
 
     def _full_clause(self, index: int, empty: Clause) -> Iterator[Parse]:
         for front, start in self._fronts(index, empty):
@@ -118,6 +141,8 @@ class SentenceParser(PredicateParser):
             word = self.words[start]
             if word in ("how", "what", "find") or self.sees(start, "by how") or self.sees(start, "by what"):
                 yield from self._question(start + (word == "by"), front)
+            elif word in ("after", "in") and self.sees(start + 1, "how many"):
+                yield from self._question(start + 1, front.copy(flags=front.flags | {"when"}))
             elif word == "there":
                 for clause, after in self.verb_groups(start + 1, front.copy(verb="exist")):
                     if clause.verb == "exist":
@@ -128,17 +153,30 @@ class SentenceParser(PredicateParser):
 
     def _subjects(self, index: int, clause: Clause) -> Iterator[tuple[Phrase, int, Clause]]:
         """Each subject that starts here, with any phrases after it: "the ducks in the pond"."""
-        for subject, end in self._joined(index, 0):
+        subjects = [(subject, end) for subject, end in self._joined(index, 0) if self._agrees(subject, end)]
+        for subject, end in subjects:
             yield subject, end, clause
+            named = self.phrase(end + 1) if self.words[end] == "," and subject.owner else None
+            if named and named[0].is_name and self.words[named[1]] == ",":
+                yield named[0], named[1] + 1, clause
+        for subject, end in subjects:
             yield from ((subject, after, longer) for after, longer in self._post_modifiers(end, clause))
+
+    def _agrees(self, subject: Phrase, end: int) -> bool:
+        """Whether the noun fits its number, so that "2 board games" is not read as 2 that board games."""
+        if subject.amount not in ("number", "some") or subject.unit or subject.of or subject.is_fraction:
+            return True
+        if not subject.head:
+            return not self.tokens[end + 1].open or self.words[end] in AUXILIARIES or self.words[end + 1] == "home"
+        one = subject.amount == "number" and getattr(subject.value, "value", 0) == 1
+        return subject.plural or one or nouns.is_invariant(subject.head) or subject.head in nouns.listed("mass")
 
     def _post_modifiers(self, index: int, clause: Clause) -> Iterator[tuple[int, Clause]]:
         word = self.words[index]
-        if word in ("in", "on", "at", "from", "for", "with", "near", "by", "inside", "under", "along"):
+        if word in ("in", "on", "at", "from", "for", "with", "near", "by", "inside", "under", "along", "to", "about", "among", "outside", "behind", "by", "around", "above"):
             for place, end in self.phrases(index + 1):
-                longer = clause.copy()
-                longer.phrases.append((word, place))
-                yield end, longer
+                if place.head or place.unit or place.of or place.pronoun:
+                    yield end, clause.copy(phrases=[*clause.phrases, (word, place)], flags=clause.flags | {"after subject"})
 
     def _joined(self, index: int, depth: int) -> Iterator[tuple[Phrase, int]]:
         for first, end in self.phrases(index):
@@ -174,7 +212,7 @@ class SentenceParser(PredicateParser):
                 options.insert(0, both)
         for asked, end in options:
             clause = front.copy(asked=asked)
-            if self.words[end] == "than" and (other := self.phrases(end + 1)):
+            if self.words[end] == ("as" if asked.aspect == "times" else "than") and (other := self.phrases(end + 1)):
                 for thing, after in other:
                     yield from self._after_asked(after, clause.copy(than=Clause(objects=[thing])), asked)
                 continue

@@ -52,7 +52,6 @@ def _read_measure(clause: Clause, refs: References) -> bool:
         if aspect not in ("long", "") and clause.verb != "weigh":
             raise Unreadable("I do not read the sizes of several shapes at once.")
         clause.verb = "have"
-        vars(clause).pop("classes", None)
         return False
     if subject.amount == "number":
         from mwpgen.checker.frames import _labelled

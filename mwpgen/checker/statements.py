@@ -33,6 +33,8 @@ def read_statement(clause: Clause, refs: References) -> None:
         frame.item, frame.kind = frame.groups.pop()[1], "do"
     if frame.item is None or not frame.kind or frame.kind == "cost" and not (frame.per or frame.groups):
         raise Unreadable(f'I cannot tell what "{clause.verb}" does to the amounts here.')
+    if frame.kind == "travel" and "earlier trip" in refs.facts.asks and not refs.facts.entries and (clause.link == "then" or "then" in clause.flags):
+        raise Flawed("The story does not say how long the first part of the trip is.")
     _require_sense(frame, refs)
     AmountReader(frame, refs).read()
     _mark_opener(frame, refs)
@@ -77,6 +79,8 @@ def _is_scene(clause: Clause, refs: References) -> bool:
         return not (plural and (keeps or item.amount == "some") or item.amount == "one") or item.is_definite or any(p.amount == "each" for p in phrases)
     mentions = [Thing.named(p.head) for p in phrases if p.head]
     pronouns = any(p.pronoun in ("it", "them", "they") and not (p is clause.subject and p.pronoun == "they" and clause.classes & {"idle"}) for p in phrases)
+    if clause.classes == {"idle"} and clause.verb.startswith("save"):
+        return True
     if clause.verb == "be" and clause.objects and all(p.head in MOODS for p in clause.objects):
         return not clause.phrases
     if pronouns or any(p.amount in ("some", "rest", "all", "each") or p.head in ADJUSTMENTS or p.head == "sale" for p in phrases):
@@ -96,6 +100,8 @@ def _is_scene(clause: Clause, refs: References) -> bool:
 
 def _set_scene(clause: Clause, refs: References) -> None:
     subject = clause.subject
+    if clause.classes & {"travel"} and clause.find("to") and "ongoing" not in clause.flags:
+        refs.facts.asks.add("earlier trip")
     if subject and (subject.head or subject.members or subject.pronoun not in ("", "it")) and subject.amount in ("", "one"):
         entity = refs.subject(subject)
         if clause.verb in ("be", "shape"):
@@ -140,7 +146,7 @@ def _mark_opener(frame: Frame, refs: References) -> None:
     first = all(entry.time >= facts.time - 0.5 or entry.flags & {"opener", "article"} for entry in facts.entries)
     if first and item.amount in ("", "some") and frame.kind != "hold" and not item.direction:
         for entry in facts.entries:
-            if entry.time == facts.time and (item.amount == "" or frame.kind == "buy" and not frame.price and frame.clause.link == ""):
+            if entry.time == facts.time and (item.amount == "" or frame.kind == "buy" and not frame.price and frame.clause.link == "") and not (frame.price and not frame.price_per):
                 entry.flags |= {"opener", "placeholder"}
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from mwpgen.equation import Expr, Number
 from mwpgen.language import verbs
 from mwpgen.language.units import Unit
 
 
-@dataclass
+@dataclass(eq=False)
 class Phrase:
     """A noun phrase.
 
@@ -59,7 +58,7 @@ class Phrase:
             yield from self.relative.within()
 
 
-@dataclass
+@dataclass(eq=False)
 class Clause:
     """A clause or a question. `verb` is a base form with its particle, or "exist" for "there is"."""
 
@@ -77,7 +76,7 @@ class Clause:
     asked: Phrase | None = None
     opening: int = 0  # how many of the last `phrases` stood before the subject
 
-    @cached_property
+    @property
     def classes(self) -> frozenset[str]:
         return verbs.classes().get(self.verb, frozenset())
 
@@ -96,7 +95,7 @@ class Clause:
 
     def copy(self, **changes: object) -> "Clause":
         """A copy whose lists and flags can be changed freely."""
-        fields = {name: value for name, value in vars(self).items() if name != "classes"}
+        fields = vars(self).copy()
         for name in ("objects", "phrases", "flags", "adjuncts"):
             fields[name] = fields[name].copy()
         return Clause(**(fields | changes))

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from mwpgen.checker.number_words import read_number_words
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.vocabulary import CLOSED, NOT_ADVERBS, TITLES
+from mwpgen.checker.vocabulary import CLOSED, GUARDED, IDIOMS, ORDINALS, NOT_ADVERBS, TITLES
 from mwpgen.equation import NUMERAL, Number, parse_numeral
 from mwpgen.errors import InputError
 
@@ -14,7 +14,8 @@ from mwpgen.errors import InputError
 PLAIN = str.maketrans(dict.fromkeys("’‘`", "'") | dict.fromkeys("“”", '"') | dict.fromkeys("\xa0\t\r\n\u202f", " "))
 LETTERS = r"[^\W\d_¼-¾⅐-⅞²³][\u0300-\u036f\u0900-\u0dff]*"
 PIECE = re.compile(
-    rf"(?P<ordinal>[0-9]+(?:st|nd|rd|th)\b(?:-(?:{LETTERS})+)?)"
+    rf"(?P<title>(?<!\w)['\"][^\W\d][^'\"\d.?!]{{0,40}}['\"](?!\w)|(?:[A-Z]\.){{2,3}}(?= [a-z])|[A-Za-z]+[0-9]\b)"
+    rf"|(?P<ordinal>[0-9]+(?:st|nd|rd|th)\b(?:-(?:{LETTERS})+)?)"
     rf"|(?P<minus>(?<![\w)])[-−])?(?:(?P<currency>[$£€₹]) ?)?(?P<numeral>{NUMERAL})(?P<hyphen>-(?=[a-z]))?"
     rf"|(?P<clitic>n't\b|'s\b|(?<=s)'(?!\w))"
     rf"|(?P<word>(?:{LETTERS})+?(?=n't\b)|(?:{LETTERS})+(?:(?:-|'(?!s\b))(?:{LETTERS})+)*)"
@@ -83,6 +84,8 @@ def _tokens(match: re.Match[str], earlier: list[Token]) -> list[Token]:
         token = Token("#", text.rstrip("-"), at, number, hyphenated=bool(match["hyphen"]))
         return [token, Token(match["currency"], "", at, open=True)] if match["currency"] else [token]
     word = text.lower()
+    if match["title"] and not set(word.strip("'\"").split()) & GUARDED:
+        return [Token(word, text.strip("'\"").title(), at, open=True)]
     if word in RATE_ABBREVIATIONS:
         return [Token(part, part, at, open=part != "per") for part in RATE_ABBREVIATIONS[word]]
     if word == "cannot":
@@ -111,6 +114,7 @@ def _hides_maths(word: str) -> bool:
 
 def _join(tokens: list[Token]) -> list[Token]:
     """Turn number words into numbers, and fold "percent" and "below zero" into the number before them."""
+    tokens = _without_idioms(tokens)
     words = [token.word for token in tokens]
     joined: list[Token] = []
     index = 0
@@ -133,9 +137,37 @@ def _join(tokens: list[Token]) -> list[Token]:
             degrees.number = replace(degrees.number, value=sign * degrees.number.value)
             index += 1
         else:
+            token.open |= _is_plain_noun(token, last, words[index + 1 : index + 2])
             joined.append(token)
         index += 1
     return joined
+
+
+def _without_idioms(tokens: list[Token]) -> list[Token]:
+    """Replace set phrases with plainer words, and read "as many bags as possible" as "bags"."""
+    words = [token.word for token in tokens]
+    if "possible" in words and (end := words.index("possible")) and words[end - 1] == "as" and "as" in words[: end - 1]:
+        start = words.index("as")
+        if words[start + 1] == "many" and start + 2 < end - 1:
+            return _without_idioms(tokens[:start] + tokens[start + 2 : end - 1] + tokens[end + 1 :])
+    for index, word in enumerate(words):
+        for parts, plain in IDIOMS.get(word, ()):
+            if words[index : index + len(parts)] == parts:
+                swapped = [Token(part, part, tokens[index].at, open=part not in CLOSED) for part in plain.split()]
+                return tokens[:index] + swapped + _without_idioms(tokens[index + len(parts) :])
+    return tokens
+
+
+def _is_plain_noun(token: Token, last: Token | None, after: list[str]) -> bool:
+    """Whether a guarded word is only a noun here: "rode 7 times", "the first half", "the total"."""
+    if last is None:
+        return False
+    if token.word == "times":
+        counted = last.number is not None or last.word in ("many", "more")
+        return counted and not set(after) & {"as", "more", "less", "fewer", "the", "that", "a", "his", "her", "#"}
+    if token.word == "total":
+        return last.word == "the" and after in ([], ["in"], ["is"], ["was"], ["of"])
+    return token.word == "half" and last.word in ORDINALS
 
 
 def _is_not_a_count(words: list[str], index: int) -> bool:

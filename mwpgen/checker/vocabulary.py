@@ -66,3 +66,5 @@ ORDINALS = _set("ordinals")
 EMPTY_MODIFIERS = _set("empty_modifiers")
 MEASURES = {noun: aspect for aspect, nouns in _DATA["measures"].items() for noun in nouns.split()}
 ADJUSTMENTS = {noun: kind for kind, nouns in _DATA["adjustments"].items() for noun in nouns.split()}
+IDIOMS = _phrases({phrase.replace("_", " "): plain for phrase, plain in _DATA["idioms"].items()})
+BEARING = _set("bearing")
