@@ -14,8 +14,10 @@ from mwpgen.curriculum.standards import standards
 from mwpgen.errors import InputError
 from mwpgen.files import write_atomically
 from mwpgen.generation.training_record import FORMAT
+from mwpgen.items.filling import Filled
 from mwpgen.items.shapes import FORMS
 from mwpgen.language.fitness import find_unfit
+from mwpgen.language.proofreading import find_slip
 from training.composer import compose, is_proved, prove
 from training.report import report
 from training.slots import letter, letters_of, spell
@@ -66,15 +68,21 @@ def _batch(seed: str, size: int) -> tuple[list[Row], Counter[str]]:
         draft = compose(rng)
         filled = prove(draft, rng)
         keywords = draft.setting.keywords(draft.story, rng)
-        if not is_proved(filled):
-            dropped[filled.fault or filled.check.verdict if filled else "no numbers fit"] += 1
-        elif not keywords or find_unfit(draft.story):
-            dropped["unfit for children" if keywords else "off the keywords"] += 1
+        if fault := _fault(filled) or ("" if keywords else "off the keywords"):
+            dropped[fault] += 1
         else:
             setting = (draft.recipe.kind, draft.recipe.situation)
             situation = "" if rng.random() < NO_SITUATION_SHARE else draft.recipe.situation
             rows.append(Row(tuple(keywords), draft.shape, situation, draft.story, setting))
     return rows, dropped
+
+
+def _fault(filled: Filled | None) -> str:
+    if filled is None:
+        return "no numbers fit"
+    if not is_proved(filled):
+        return filled.fault or filled.check.verdict
+    return "unfit for children" if find_unfit(filled.text) else find_slip(filled.text)
 
 
 def split(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:

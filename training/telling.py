@@ -15,7 +15,7 @@ CASTS = (
     {"A": "Mary", "B": "John", "C": "Tom", "he": "she", "him": "her", "his": "her"},
     {"A": "John", "B": "Mary", "C": "Jane", "he": "he", "him": "him", "his": "his"},
 )
-PRONOUN_SHARE = 0.8
+PRONOUN_SHARE = 0.9
 PLACE_SHARE = 0.8
 JOIN_WEIGHT = 2
 SHORT_CLAUSE = re.compile(r"(\{\w+\} )?\{A\} (?!~is|.*(?: and |\{[BC]\}|,))(\S+ ){1,5}\S+\.")
@@ -133,8 +133,7 @@ class _Teller:
             # After "Tom gives her ...", the next subject needs its name.
             self.last_person = "A" if was_last or case == "his" else ""
             return self.cast[case]
-        is_alone = self.flags.isdisjoint(("used.B", "used.C")) and self.pronouns_in_a_row < 2
-        if was_last and (in_sentence or (is_alone and self.rng.random() < PRONOUN_SHARE)):
+        if was_last and (in_sentence or (self.pronouns_in_a_row < 2 and self.rng.random() < PRONOUN_SHARE)):
             self.pronouns_in_a_row += 1
             return self.cast["he"]
         self.pronouns_in_a_row = 0
