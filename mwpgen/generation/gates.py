@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from mwpgen.curriculum.catalog import topic_words
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.generation.planning import Plan
-from mwpgen.generation.prompt import scene_words
+from mwpgen.generation.prompt import LOOSE, scene_words
 from mwpgen.generation.request import Request
 from mwpgen.language.fitness import find_unfit
 from mwpgen.language.nouns import plural
@@ -45,13 +45,15 @@ def text_fault(text: str, plan: Plan, request: Request) -> str:
     if slip := find_slip(text, [(noun.one, noun.many) for noun in scene.nouns]) or _preposition_slip(text, scene):
         return f"grammar: {slip}"
     most = SENTENCE_WORDS.get(request.standard.grade if request.standard else 0, LONGEST_SENTENCE)
-    # A name of several words, such as a topic's, is read as one.
-    short = text.replace(plan.topic.modifier, "topic") if plan.topic else text
+    # A scene's name for something, such as "soccer ball", is read as one word.
+    short = text
+    for phrase in sorted(set(scene.phrases) - {scene.place, *scene.stops}, key=len, reverse=True):
+        short = short.replace(phrase, phrase.replace(" ", ""))
     if any(len(sentence.split()) > most for sentence in sentences(short)):
         return "a sentence too long for the grade"
     if request.currency.code != "USD" and AMERICAN_MONEY.search(text):
         return "the wrong currency"
-    return "the wrong units" if _has_other_units(text, request.units) else ""
+    return "the wrong units" if not request.keywords and _has_other_units(text, request.units) else ""
 
 
 def keywords_used(story: str, keywords: Iterable[str]) -> int:
@@ -73,7 +75,7 @@ def _stem(word: str) -> str:
 @lru_cache(maxsize=1024)
 def _own_words(scene: Scene, units: str, keywords: tuple[str, ...]) -> frozenset[str]:
     """Every form of the words that the prompt gave."""
-    given = keywords or [*scene.phrases, *scene_words(scene, units)]
+    given = keywords if scene.kind == LOOSE else [*scene.phrases, *scene_words(scene, units)]
     words = word_forms(given)
     words |= {plural(word) for word in words}
     return frozenset(words | {form for form, verbs in forms().items() if words & verbs.keys()})
@@ -104,7 +106,8 @@ def _is_on_topic(story: str, plan: Plan) -> bool:
     others = [noun.one for noun in (scene.group, scene.period) if noun and scene.thing] + [scene.who, scene.place]
     named = [phrase for phrase in dict.fromkeys(main + others) if phrase]
     # "Ribbon" and "water" could be anywhere, but a theme's own things speak for themselves.
-    return bool(scene.thing and " " in scene.thing.one) or sum(_holds(story, p) for p in named) >= min(2, len(named))
+    is_specific = bool(scene.activities or (scene.thing and " " in scene.thing.one))
+    return is_specific or sum(_holds(story, p) for p in named) >= min(2, len(named))
 
 
 def _preposition_slip(text: str, scene: Scene) -> str:

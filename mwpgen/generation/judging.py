@@ -5,12 +5,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mwpgen.checker.verdicts import Reading
+from mwpgen.equation import format_value
 from mwpgen.generation.gates import text_fault, wording_fault
 from mwpgen.generation.planning import Plan
 from mwpgen.generation.request import Request
 from mwpgen.items.filling import UNBELIEVABLE, Filled, fill
 from mwpgen.items.problem import Problem
+from mwpgen.language.units import find_unit
 
+# Situations that the checker reads as plain adding or grouping, so that it cannot rule them out.
+UNCONFIRMED = ("unit-rate", "ratio", "percent-change", "signed")
+# What each kind of scene measures.
+DIMENSIONS = {"shop": "money", "amount": "mass volume", "time": "time"} | dict.fromkeys(
+    ("length", "growth", "trip", "plot", "box"), "length"
+)
 CHECKER_FAULTS = {
     "unreadable": "the checker could not read it",
     "flawed": "its facts do not give one sensible answer",
@@ -64,22 +72,44 @@ class Judge:
         return replace(sample, rejection=rejection, problem=self._problem(filled, check.reading, plan))
 
     def _situation_fault(self, plan: Plan, reading: Reading) -> str:
+        """The model does not always write the situation, or the kind of measure, that was asked for."""
+        request, standard = self.request, self.request.standard
+        allowed = [request.situation] if request.situation else standard and dict(standard.shapes).get(plan.goal)
+        if allowed and plan.situation and _situation(plan, reading) not in allowed:
+            return "another situation"
+        if request.keywords and standard and standard.scenes and set(standard.scenes) <= set(DIMENSIONS):
+            units = (find_unit(quantity.thing) for quantity in reading.quantities)
+            wanted = {dimension for kind in standard.scenes for dimension in DIMENSIONS[kind].split()}
+            if not any(unit and unit.dimension in wanted for unit in units):
+                return "not about the standard's measure"
         return ""
 
     def _problem(self, filled: Filled, reading: Reading, plan: Plan) -> Problem:
         standard = self.request.standard
+        limits, steps = plan.briefs[0].limits, reading.steps
+        answer = format_value(reading.value, "fraction") if limits.uneven else reading.answer
+        if limits.repeated or limits.uneven:
+            # These standards fix how the one step is written: an array as a sum, a share as a fraction.
+            steps = (f"{filled.equation.removeprefix('x = ').replace(' / ', ' ÷ ')} = {answer}",)
         return Problem(
             text=filled.text,
             equation=filled.equation,
-            answer=reading.answer,
+            answer=answer,
             unit=reading.unit,
-            solution=reading.steps,
+            solution=steps,
             verdict=filled.check.verdict,
             topic=plan.topic.name if plan.topic else ", ".join(self.request.keywords),
             standard=standard.id if standard else None,
-            situation=plan.situation or None,
+            situation=_situation(plan, reading),
             model=self.model,
         )
+
+
+def _situation(plan: Plan, reading: Reading) -> str | None:
+    """The planned situation if the checker's reading bears it out, and otherwise the reading's own."""
+    if plan.situation in (*UNCONFIRMED, *reading.situations):
+        return plan.situation
+    return reading.situations[0] if reading.situations else plan.situation or None
 
 
 def _fill(story: str, plan: Plan, rng: random.Random) -> Filled | None:

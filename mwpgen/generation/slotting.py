@@ -41,8 +41,11 @@ def slottings(equation: Equation) -> Iterator[Slotted]:
     numerals = [node for side in sides for node in walk(side) if isinstance(node, Number) and node.at is not None]
     implied = sorted({int(n.value) for n in numerals if n.value in IMPLIED and n.form == "whole"})
     kept = [frozenset(some) for size in range(len(implied) + 1) for some in combinations(implied, size)]
+    # In a/b + c/d every letter is part of a fraction; in a/b + c the first two are divided.
+    pairs = [n for n in walk(equation.solution) if isinstance(n, Op) and n.op == "/" and len(list(walk(n))) == 3]
+    is_fractions = len(pairs) > 1 and 2 * len(pairs) == len(names(equation.solution))
     seen = set()
-    for constants, shared, fractions in product(kept, (False, True), (False, True)):
+    for constants, shared, fractions in product(kept, (False, True), (is_fractions, not is_fractions)):
         slotted = _Slotter(equation, constants, shared, fractions).slotted()
         if slotted and slotted.shape not in seen:
             seen.add(slotted.shape)

@@ -75,7 +75,8 @@ def is_right_size(brief: Brief, situation: str) -> bool:
         return False
     if brief.given and len(brief.given) == len(brief.shape.slots) and low > max(5, reach(brief)):
         return False
-    if scene.units and low > FRACTION_SCALE and "fraction" in map(brief.shape.form, brief.shape.slots):
+    is_coarse = low > FRACTION_SCALE or scene.time in ("second", "minute")
+    if scene.units and is_coarse and "fraction" in map(brief.shape.form, brief.shape.slots):
         return False
     if situation == "times-compare":
         return True

@@ -2,9 +2,9 @@
 
 import random
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from mwpgen.checker.verdicts import Check
+from mwpgen.checker import Check, check
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.curriculum.standards import Limits
 from mwpgen.equation import Equation, Number
@@ -17,7 +17,7 @@ from mwpgen.language.rendering import Rendering, draw_names, render
 
 # How far a scene's ranges stretch when nothing fits inside them, and for numbers that the user gave.
 STRETCHES = (1, 1, 1.5, 2)
-GIVEN_STRETCH = 3
+GIVEN_STRETCH = 2
 UNBELIEVABLE = "no believable numbers fit it"
 
 
@@ -63,8 +63,6 @@ def fill(story: str, brief: Brief, rng: random.Random) -> Filled | None:
 
     The story is read once with provisional numbers, to learn what each quantity is, and again with its own.
     """
-    from mwpgen.checker import check
-
     names = draw_names(rng, avoid=story)
     nouns = [(noun.one, noun.many) for noun in brief.scene.nouns]
 
@@ -87,6 +85,14 @@ def fill(story: str, brief: Brief, rng: random.Random) -> Filled | None:
     return _redraw(first, brief, rules, spans, read, rng)
 
 
+def _as_sum(filled: Filled) -> Filled:
+    """3 rows of 5, verified as 5 + 5 + 5."""
+    quantities = filled.check.reading.quantities if filled.check.reading else ()
+    rows, size = sorted(quantities, key=lambda quantity: bool(quantity.per))
+    equation = "x = " + " + ".join([str(size.value)] * int(rows.value))
+    return replace(filled, equation=equation, check=check(filled.text, equation))
+
+
 def _redraw(
     first: Filled,
     brief: Brief,
@@ -99,7 +105,11 @@ def _redraw(
         return Filled(first.rendering, first.numbers, first.equation, first.check, fault)
 
     quantities = first.check.reading.quantities if first.check.reading else ()
-    if set(spans.slots) != set(brief.shape.slots) or not all(quantity.used for quantity in quantities):
+    if (
+        set(spans.slots) != set(brief.shape.slots)
+        or (brief.limits.repeated and len(quantities) != 2)
+        or not all(quantity.used for quantity in quantities)
+    ):
         return faulty("a number is unused or missing")
     loose = spans.stretched(brief.stretch)
     if not all(loose.slots[slot].suits(number.value) for slot, number in brief.given.items()):
@@ -109,5 +119,5 @@ def _redraw(
         if numbers := draw_numbers(rules, attempt, rng):
             final = read(numbers) if rules.free else first
             if final.passed:
-                return final
+                return _as_sum(final) if brief.limits.repeated else final
     return faulty(UNBELIEVABLE)

@@ -1,5 +1,6 @@
 """How large each of a story's quantities may believably be, from its scene and the checker's reading."""
 
+import math
 import re
 from collections import Counter
 from fractions import Fraction
@@ -21,6 +22,7 @@ FEW = (2, 10)
 ANY_COUNT, ANY_RATE, ANY_PRICE, WAGE, SAVINGS = (3, 60), (2, 12), (2, 12), (5, 20), (100, 2000)
 TIMES, COINS, CENTS, CHANGE_IN_DEGREES = (2, 9), (2, 8), (5, 95), (2, 25)
 DURATIONS = {"second": (2, 30), "minute": (2, 30), "hour": (2, 8), "year": (2, 8)}
+COUPON = (1, 10)
 BILLS = (5, 10, 20, 50, 100)
 PERCENTS = {
     "interest": (2, 3, 4, 5, 6, 8),
@@ -144,6 +146,8 @@ class _Story:
         scene, scale = self.scene, self.currency.scale
         if re.search(r"\bpa(ys?|id)\b.* with\b|\bbill\b(?! (is|was|comes|came))", clause) and scale == 1:
             return Span(BILLS[0], BILLS[-1], choices=BILLS)
+        if re.search(r"\b(coupon|off|discount|ship)\b", clause):
+            return Span(COUPON[0] * scale, COUPON[1] * scale, CENT)
         if re.search(r"\binterest\b", self.rendering.text):
             return Span(SAVINGS[0] * scale, SAVINGS[1] * scale, step=Fraction(50))
         named = [
@@ -210,7 +214,7 @@ class _Story:
             scale = self.currency.scale
             if unit.size == 1 or self.factor > 1 or "interest" in self.rendering.text:
                 return Span(step=ONE if unit.size == 1 and self.factor == 1 else CENT)
-            low, high = self._price(pers[0]) if pers else (0, self._wallet()[1] * 1.5)
+            low, high = self._price(pers[0]) if pers else (-self._wallet()[1], self._wallet()[1] * 1.5)
             return Span(low * scale, high * scale, CENT)
         if self.factor > 1:
             return None
@@ -222,7 +226,7 @@ class _Story:
         if self.scene.kind == "temperature" and self.scene.count:
             return Span(min(self.scene.count[0], -20), self.scene.count[1] + 10)
         high = self._amount(thing, is_total=True)[1]
-        return Span(high=high * 1.25, step=step)
+        return Span(2 if thing in ("second", "minute") else -math.inf, high * 1.25, step)
 
     def _powers(self, node: Expr) -> Counter[str]:
         """The unit of a result, as powers of things: coins in each chest is {coin: 1, chest: -1}."""

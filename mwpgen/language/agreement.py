@@ -38,9 +38,9 @@ def agree(before: str, value: Fraction, after: str, singulars: Mapping[str, str]
     if abs(value) == 1:
         before = re.sub(r"(?i)\b(there (?:\w+ )??)(are|were)( (?:only |now |also )?)$", _singular_be, before)
         return before, _for_one(after, _is_subject(before), singulars)
-    unit = WORD.match(after)
+    unit = re.match(r" (?:square |cubic )?([a-z]+)\b", after)
     if 0 < value < 1 and unit and unit[1] != singular(unit[1]) and find_unit(singular(unit[1])):
-        return before, f" {singular(unit[1])}{after[unit.end() :]}"
+        return before, after[: unit.start(1)] + singular(unit[1]) + after[unit.end() :]
     return before, after
 
 

@@ -67,7 +67,7 @@ def render(
     text, spans = gaps[0], []
     for match, after in zip(matches, gaps[1:], strict=True):
         number = numbers[match[1]]
-        written = _write(number, match[2], currency)
+        written = write_number(number, match[2], currency)
         if not match[2] and (number.form != "decimal" or abs(number.value) == 1):
             text, after = agree(text, number.value, after, singulars)
         if article := re.search(r"\b([Aa])n? $", text):
@@ -77,7 +77,8 @@ def render(
     return Rendering(text, tuple(spans))
 
 
-def _write(number: Number, sign: str | None, currency: Currency) -> str:
+def write_number(number: Number, sign: str | None = None, currency: Currency = DOLLAR) -> str:
+    """A number as a story prints it. `sign` is "dollar", "cent" or "percent"."""
     numeral = re.sub(r"(?<![\d./])\d{4,}(?![\d/])", lambda run: f"{int(run[0]):,}", format_number(number))
     if sign == "percent":
         return f"{numeral}%"

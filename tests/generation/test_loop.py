@@ -55,7 +55,8 @@ def test_awkward_numbers_find_a_scene(ask, equation, word, answer):
 
 def test_a_standard_spreads_over_its_shapes_within_its_range(ask):
     problems = ask(standard="1.OA.1", n=9).problems
-    assert set(Counter(re.sub(r"\d+", "n", problem.equation) for problem in problems).values()) <= {2, 3, 4}
+    shapes = Counter(re.sub(r"\d+", "n", problem.equation) for problem in problems)
+    assert len(shapes) >= 3 and max(shapes.values()) <= 4
     assert {problem.situation for problem in problems} == {"add-to", "take-from", "compare"}
     assert all(max(*numbers_in(problem.text), int(problem.answer)) <= 20 for problem in problems)
 
@@ -92,9 +93,9 @@ def test_keywords_are_used(ask):
     [
         ("gives away C of them", "gets C more", "it fits another equation"),
         ("How many", "Nobody knows why, but how many", "the checker could not read it"),
-        (r"(toy )?dinosaurs?( \w+s\b)?", "pears", "off topic"),
-        (r"(toy )?dinosaurs?( \w+s\b)?", "marihos", "an invented word"),
-        (r"(toy )?dinosaurs?( \w+s\b)?", "swords", "unfit for children"),
+        ("dinosaurs", "rows", "off topic"),
+        ("dinosaurs", "marihos", "an invented word"),
+        ("dinosaurs", "swords", "unfit for children"),
         (r".+", "", "it did not end"),
     ],
 )
@@ -106,8 +107,8 @@ def test_bad_stories_are_rejected_within_a_bounded_effort(ask, pattern, replacem
 
 
 def test_a_story_of_another_situation_is_rejected(ask):
-    story = "Mary has B dinosaurs. She gives away C of them. How many dinosaurs does she have now?"
-    result = ask("a - b", edit=lambda _: story, situation="compare", max_samples=5)
+    story = "Mary has B coins. She gives away C of them. How many coins does she have now?"
+    result = ask("a - b", edit=lambda _: story, situation="compare", keywords="coins", max_samples=5)
     assert not result.problems and "another situation" in result.rejections
 
 

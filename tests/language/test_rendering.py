@@ -31,6 +31,7 @@ def rendered(story, currency="USD", nouns=(), **numbers):
         ("If B leave, who stays?", 1, "If 1 leaves, who stays?"),
         ("She uses B cups of flour.", "3/4", "She uses 3/4 cup of flour."),
         ("She uses B cups of flour.", "1 3/4", "She uses 1 3/4 cups of flour."),
+        ("Its area is B square feet.", "3/4", "Its area is 3/4 square foot."),
         ("She walks B miles.", "0.5", "She walks 0.5 miles."),
         ("It is B feet long.", 1, "It is 1 foot long."),
         ("She has a B-foot rope.", 8, "She has an 8-foot rope."),
