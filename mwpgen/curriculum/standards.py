@@ -9,7 +9,7 @@ from typing import Any
 
 from mwpgen.errors import InputError
 
-NO_LIMIT = 10**9
+NO_LIMIT = 10**15
 SPELLING = re.compile(r"(K|\d+)\W*(OA|NBT|NF|MD|RP|NS|EE|SP|CC|G|F)\W*([A-Z])?\W*(\d+)?\W*([A-Z])?\W*")
 
 

@@ -9,13 +9,14 @@ from pathlib import Path
 from mwpgen.curriculum.catalog import Catalog
 from mwpgen.curriculum.standards import Standard
 from mwpgen.curriculum.topics import MAX_TOPIC_LENGTH, Topic, find_topics, themed
-from mwpgen.equation import Call, Equation, Op, parse_equation, walk
+from mwpgen.equation import Call, Equation, Number, Op, parse_equation, walk
 from mwpgen.errors import InputError
 from mwpgen.language.currencies import Currency
 from mwpgen.language.fitness import find_unfit_subject
 
 MAX_PROBLEMS = 10_000
 MAX_OPERATIONS = 6
+MAX_NUMBER = 10**9
 MAX_KEYWORDS = 12
 MIXED_THEMES = 12
 KEYWORD = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|\. )[^\W\d_]+)*")
@@ -40,6 +41,8 @@ def read_equation(text: str) -> Equation:
     steps = [node for node in walk(equation.solution) if isinstance(node, Op | Call)]
     if not any(isinstance(step, Op) for step in steps):
         raise InputError(f'{equation} leaves nothing to work out. Try "x = a + b".')
+    if any(isinstance(node, Number) and abs(node.value) > MAX_NUMBER for node in walk(equation.solution)):
+        raise InputError(f"A number in the equation is too large for a story: the limit is {MAX_NUMBER:,}.")
     # A percent is a division in the tree, but no step in a story.
     count = sum(isinstance(step, Op) for step in steps) - text.count("%")
     if count > MAX_OPERATIONS:

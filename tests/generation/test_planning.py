@@ -101,6 +101,7 @@ def test_a_model_without_a_record_gets_loose_keywords_and_a_solved_shape():
         ({"equation": "a - b", "situation": "area"}, "These situations do: take-from, compare"),
         ({"standard": "1.OA.1", "situation": "array"}, "These situations do"),
         ({"equation": "x = 97 / b"}, "No numbers"),
+        ({"equation": "9000000000 + a"}, "too large"),
         ({"equation": "x = 5"}, "nothing to work out"),
         ({"equation": "a+b+c+d+e+f+g+h"}, "7 operations"),
     ],
