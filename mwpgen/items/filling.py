@@ -114,6 +114,13 @@ def _redraw(
     loose = spans.stretched(brief.stretch)
     if not all(loose.slots[slot].suits(number.value) for slot, number in brief.given.items()):
         return faulty(UNBELIEVABLE)
+    # Drawn numbers stretch only as far as the user's own.
+    most = 2 * float(max((abs(number.value) for number in brief.given.values()), default=0))
+    near = {
+        slot: replace(span, high=max(span.high, min(most, loose.slots[slot].high)))
+        for slot, span in spans.slots.items()
+    }
+    loose = Spans(near, loose.results)
     attempts = [spans.stretched(times) for times in STRETCHES] if rules.free else []
     for attempt in attempts + [loose] * bool(brief.given):
         if numbers := draw_numbers(rules, attempt, rng):
