@@ -9,7 +9,7 @@ from mwpgen.checker.references import References
 from mwpgen.checker.syntax import Phrase
 from mwpgen.checker.things import ONE, Entity, Thing, in_unit, over, times
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.equation import Expr, constant
+from mwpgen.equation import Expr, Number, constant
 from mwpgen.language import nouns
 
 EARLIER = frozenset({"yesterday", "last"})
@@ -43,6 +43,7 @@ class AmountReader:
         """What the phrase counts, as the story has named it before: "4 marbles" after "8 orange marbles"."""
         thing = self.refs.thing(phrase)
         known = list(dict.fromkeys(e.thing for e in self.facts.entries if not e.flags & {"article", "implied"} and e.kind not in ("part", "span")))
+        known += [move.entry.thing for stock in self.facts.stocks if stock.each for move in stock.moves]
         known += [entry.thing.stuff for entry in self.facts.entries if entry.thing.stuff and not thing.unit]
         if phrase.amount not in ("number", "one") or phrase.is_fraction and phrase.of and not phrase.unit:
             measured = [other for other in known if other.unit and (other.head == thing.head or thing.head == "time" and other.dimension == "time" or thing.head == "distance" and other.dimension == "length")]
@@ -214,7 +215,7 @@ class AmountReader:
                 shared = earlier.agent and entry.agent in earlier.agent.members
                 if shared or "partitive" in entry.flags and entry.kind in ("do", "gather", "make") and "partitive" not in earlier.flags and "more" not in entry.flags and earlier.agent is entry.agent and not any(e.kind == "hold" for e in self.facts.entries):
                     earlier.flags.add("summary")
-            if entry.kind == "pay" and "implied" in earlier.flags and earlier.agent is entry.agent and "more" not in entry.flags and "also" not in entry.flags:
+            if entry.kind == "pay" and "everything" not in entry.flags and not entry.rate and "implied" in earlier.flags and earlier.agent is entry.agent and "more" not in entry.flags and "also" not in entry.flags:
                 bought = [tag for tag in entry.tags if any(tag.overlaps(own) for own in earlier.tags[-1:])]
                 if bought and "total" not in entry.flags or not entry.tags and self.frame.clause.link != "list":
                     entry.flags.add("summary")
@@ -368,6 +369,7 @@ class AmountReader:
             self.facts.stocks.append(stock)
         entry = self.entry(rate.thing, rate.size, "hold")
         entry.agent = entry.place = None
+        self.facts.setting += entry.tags
         stock.moves.append(Move(entry, 0))
         contents = [*self.frame.contents, *([self.item.of] if self.item.of and self.item.of.amount == "number" and self.item.head else [])]
         if contents:
@@ -387,6 +389,8 @@ class AmountReader:
         stock = self._inside(rate.per)
         if stock and any(move.entry.thing.overlaps(rate.thing) for move in stock.moves) and (into or out_of or by_each and rate.kind != "do"):
             sign = -1 if out_of or by_each and rate.kind in LOSSES else 1
+            if sign > 0 and stock.regroups and not self.item.direction and frame.verb != "add" and not frame.flags & {"then", "also"}:
+                sign = 0
             stock.moves.append(Move(self.entry(rate.thing, rate.size), sign))
             facts.rates.remove(rate)
             return
@@ -450,6 +454,9 @@ class AmountReader:
         if per.general() == self.thing.general() and not per.unit:
             raise Unreadable(f"I cannot tell how these two numbers of {per.words()} are related.")
         count = self.value(phrase, per) if phrase.amount == "number" else None
+        if count and isinstance(one := count(), Number) and one.value == 1 and one.at is not None:
+            facts.labels.add(facts.quantities.pop(one.at).at)
+            count = Value(ONE)
         sizes = [*frame.contents, *([phrase.of] if phrase.of and phrase.of.amount == "number" else [])]
         sizes = [size for size in sizes if size.amount != "same"]
         self._check_each(frame.contents_per, per)

@@ -38,7 +38,7 @@ def counted_thing(frame: Frame, refs: References) -> Thing:
         return _in_story_unit(known, "time" if item.head != "distance" else "length")
     if aspect in DIMENSIONS and not item.head:
         return _in_story_unit(known, DIMENSIONS[aspect])
-    if not item.head and not item.of:
+    if not item.head and not item.of or item.head == "extra":
         return _unnamed(frame, refs, known)
     thing = refs.thing(item)
     stuffed = [other for other in known if thing.stuff and other.head == thing.head and other.stuff is None]
@@ -106,7 +106,10 @@ def _unnamed(frame: Frame, refs: References, known: list[Thing]) -> Thing:
     linked = any(latest.overlaps(thing) for stock in facts.stocks if stock.each for move in stock.moves for thing in (move.entry.thing,)) or any(latest.overlaps(r.thing) for r in facts.rates)
     if len({thing.head for thing in own}) > 1 and not linked and not all(latest.covers(thing) for thing in own):
         raise Unreadable("I cannot tell what the question is about.")
-    if len({thing for thing in own if latest.general().covers(thing)}) > 1 and latest.modifiers:
+    kinds = [thing for thing in own if latest.general().covers(thing)]
+    if kinds and all(kinds[0].covers(thing) for thing in kinds) and not any(entry.kind == "part" for entry in facts.entries):
+        return kinds[0]
+    if not all(latest.covers(thing) for thing in kinds):
         raise Unreadable("I cannot tell which kind the question is about.")
     return latest
 

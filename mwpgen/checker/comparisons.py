@@ -7,6 +7,7 @@ from mwpgen.checker.facts import Rate, Value
 from mwpgen.checker.frames import Frame, frame_of, is_money, is_when
 from mwpgen.checker.measures import Description
 from mwpgen.checker.references import References
+from mwpgen.checker.rewriting import is_time
 from mwpgen.checker.syntax import Clause, Phrase
 from mwpgen.checker.things import ONE, Thing
 from mwpgen.checker.verdicts import Unreadable
@@ -69,6 +70,8 @@ def other_side(first: Description, than: Clause | None, frame: Frame, refs: Refe
             second = replace(second, thing=thing)
         else:
             who = named
+    if who and who.owner and not who.head and (own := frame.clause.subject):
+        who.head, who.modifiers, who.label = own.head, own.modifiers, own.label
     if who:
         entity = refs.entity(who, first.agent if not than.verb else None)
         if first.priced:
@@ -111,6 +114,8 @@ def read_comparison(clause: Clause, refs: References) -> bool:
         if frame.per or frame.groups or frame.contents or frame.price or not frame.kind or clause.intent:
             raise Unreadable("I cannot follow this comparison.")
         first = describe(frame, compared_thing(frame, refs), refs)
+    if not (clause.than and any(not is_time(phrase) for _, phrase in clause.than.phrases)):
+        first = replace(first, flags=first.flags | {"scene"})
     second = other_side(first, clause.than, frame, refs)
     is_factor = item.amount == "times" or getattr(item.value, "form", "") == "percent"
     number = facts.register(item.value, "factor" if is_factor else "difference", first.thing)

@@ -173,6 +173,7 @@ def _put(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock]
         target = None
     elif target is None and sole and "partitive" not in entry.flags:
         adds = entry.verb in ("add", "deposit") and (sole is own or own is None) and (entry.place is None or sole.holder is None or entry.verb == "deposit")
+        adds |= sole is own and "more" in entry.flags and entry.place is None and entry.verb in ("plant", "add", "stock")
         if adds or sole.is_place and (entry.place is None or sole.holder is None and "more" in entry.flags):
             target = sole
     origin = stock_at(facts, source, entry.thing) or own or (sole if "partitive" in entry.flags or entry.agent is None and target is None else None)

@@ -67,7 +67,9 @@ def frame_of(clause: Clause, refs: References) -> Frame:
     if subject and item is not subject:
         _take_subject(frame, subject, refs)
     for phrase in objects:
-        if phrase is not item:
+        if phrase is not item and frame.kind == "need" and clause.verb in ("take", "last") and (phrase.is_name or phrase.pronoun or phrase.determiner):
+            frame.agent = refs.subject(phrase)
+        elif phrase is not item:
             _take_phrase(frame, "to" if transitive else "in", phrase, refs, "object")
     for word, phrase in clause.phrases:
         _take_phrase(frame, word, phrase, refs, word)
@@ -100,6 +102,10 @@ def _kind(clause: Clause, item: Phrase | None, transitive: bool) -> str:
         return "travel"
     if clause.verb in ("take", "last") and (dimension == "time" or item.aspect == "long" or clause.subject and (clause.subject.pronoun == "it" or clause.subject.amount == "each")):
         return "need"
+    if clause.verb == "take" and item.head == "photo" and not clause.find("from", "out of", "off"):
+        return "make"
+    if item.aspect == "long" and item.amount == "ask" and classes & {"travel", "do", "stay"}:
+        return "do"
     kind = next((kind for kind in WITH_OBJECT if kind in classes), "do" if classes & {"travel", "stay"} and dimension == "time" else "")
     money = is_money(item) or item.aspect == "much" and not item.head
     if kind == "pay" and not money and (item.head or item.unit):
@@ -153,6 +159,10 @@ def _take_phrase(frame: Frame, word: str, phrase: Phrase, refs: References, role
         frame.price = phrase
     elif word == "with" and phrase.is_counted and phrase.amount not in ("one", "all", "rest") and not (frame.kind == "share" and _is_people(phrase)):
         frame.contents.append(phrase)
+    elif phrase.amount == "one" and word in ("in", "on") and not frame.per and (frame.clause.modal in ("can", "could") or phrase.unit) and not frame.clause.asked and frame.item and frame.item.amount == "number":
+        _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers, unit=phrase.unit), word)
+    elif phrase.unit and phrase.unit.dimension == "time" and getattr(phrase.value, "value", 0) == 1 and word == "in" and "scales" not in refs.facts.asks:
+        refs.facts.labels.add(getattr(phrase.value, "at", None) or 0)
     elif phrase.amount == "number" and _is_one(phrase) and word != "after":
         _take_context(frame, word, _labelled(phrase, refs), refs)
     elif _is_group(frame, word, phrase):
@@ -216,7 +226,7 @@ def _place_each(frame: Frame) -> None:
 
 def _take_context(frame: Frame, word: str, phrase: Phrase, refs: References) -> None:
     for member in phrase.members or (phrase,):
-        if member.of and member.of.is_counted and member.of.amount != "one":
+        if member.of and member.of.is_counted and member.of.amount not in ("one", "rest", "all"):
             raise Unreadable(f'I cannot tell what the number after "{member.label} of" counts.')
     if phrase.pronoun == "it" and (frame.per or frame.kind == "hold" or frame.contents) or phrase.pronoun == "them" and frame.kind in ("arrive", "hold"):
         return
@@ -248,7 +258,7 @@ def _take_context(frame: Frame, word: str, phrase: Phrase, refs: References) -> 
 
 def _take_adjunct(frame: Frame, adjunct: Clause, refs: References) -> None:
     """A purpose or an activity tells entries apart, and may say "each": "to wash each car"."""
-    if "not" in adjunct.flags or adjunct.link == "before" and not frame.clause.asked:
+    if adjunct.flags & {"not", "each", "off"} or adjunct.link == "before" and not frame.clause.asked:
         raise Unreadable(f'I cannot tell what "{adjunct.verb}" does to the amounts here.')
     nouns_in = []
     for word, phrase in [*(("object", phrase) for phrase in adjunct.objects), *adjunct.phrases]:

@@ -87,9 +87,9 @@ def shortfall(facts: Facts, thing: Thing, who: Entity | None, verb: str, target:
     entries = [entry for entry in facts.entries if ledger.holds(facts, entry, thing) and not _is_inside(facts, entry)]
     entries = [entry for entry in entries if not (skip and entry.rate is skip)]
     goals = [entry for entry in entries if entry.kind == "goal"]
-    if who and any(goal.agent and goal.agent is not who and not goal.agent.is_place for goal in goals):
+    if who and any(goal.agent and not who.includes(goal.agent) and goal.agent is not who and (goal.agent.is_name or goal.agent.pronoun) for goal in goals):
         raise Flawed(f"The story does not say how many {thing.words()} {who.label} needs.")
-    if verb and goals and any(goal.verb not in (verb, "need", "have") for goal in goals):
+    if verb not in ("", "do") and goals and any(goal.verb not in (verb, "need", "have") for goal in goals):
         raise Unreadable(f'I cannot tell whether "{verb}" is what the story said must be done.')
     verb = verb or next((goal.verb for goal in goals if goal.verb not in ("need", "have")), "")
     done = [e for e in ledger.matching_deeds(facts, verb, who, None, thing) if e in entries] if verb else []
@@ -204,7 +204,7 @@ def links(facts: Facts) -> list[tuple[Thing, Thing]]:
     for stock in facts.stocks:
         per = stock.each
         if stock.holder and not (stock.holder.is_name or stock.holder.plural) and not any(m.sign for m in stock.moves):
-            per = Thing(stock.holder.head, stock.holder.modifiers, label=stock.holder.label.removeprefix("the "))
+            per = ledger.as_thing(facts, stock.holder)
         pairs += [(per, move.entry.thing) for move in stock.moves if per]
     return list(dict.fromkeys(pairs))
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from mwpgen.checker.facts import Entry, Facts, Move, Stock
 from mwpgen.checker.things import CENTS, ONE, Entity, Thing, in_unit, times
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.vocabulary import OPPOSITES
+from mwpgen.checker.vocabulary import OPPOSITE_VERBS, OPPOSITES
 from mwpgen.equation import Call, Expr, Number
 from mwpgen.language import nouns
 from mwpgen.language.resources import load
@@ -37,6 +37,7 @@ GENERAL_VERBS = {
     "take": {"take"},
     "use": {"consume"},
     "get rid of": {"lose", "give", "sell"},
+    "do": {"do"},
     "leave": {"leave"},
     "arrive": {"arrive"},
     "come": {"arrive"},
@@ -79,9 +80,16 @@ def insides(facts: Facts, entry: Entry) -> list[Stock]:
         stock
         for stock in facts.stocks
         if stock.holder and not (stock.holder.is_name or stock.holder.plural or stock.each) and stock.moves
-        if Thing(stock.holder.head, stock.holder.modifiers).covers(entry.thing)
+        if as_thing(facts, stock.holder).covers(entry.thing)
         if all(move.sign == 0 and move.entry is not entry for move in stock.moves)
     ]
+
+
+def as_thing(facts: Facts, entity: Entity) -> Thing:
+    """What kind of thing an entity is. "One pencil" speaks for pencils, unless there is a second."""
+    others = any(s.holder and s.holder is not entity and s.holder.head == entity.head for s in facts.stocks)
+    modifiers = entity.modifiers if others else entity.modifiers - {"first"}
+    return Thing(entity.head, modifiers, label=entity.label.removeprefix("the ").removeprefix("first "))
 
 
 def holds(facts: Facts, entry: Entry, thing: Thing, depth: int = 0) -> bool:
@@ -161,6 +169,7 @@ def restates(facts: Facts, stock: Stock, move: Move) -> bool:
         return bool(earlier)
     apart = entry.place and all(other.place and other.place is not entry.place for other in earlier)
     different = all(other.thing != entry.thing or other.tags and entry.tags and other.tags != entry.tags for other in earlier)
+    different |= entry.inside is not None or all(other.sentence == entry.sentence for other in earlier)
     return not ("more" in entry.flags or apart or (entry.flags & {"listed", "also"} and different))
 
 
@@ -279,8 +288,8 @@ def part_value(facts: Facts, thing: Thing, entries: list[Entry]) -> tuple[Expr, 
                 return None
             return part.value(), part.time
         differ = (thing.modifiers ^ part.thing.modifiers) | ({thing.head} ^ {part.thing.head})
-        negated = {f"not {word}" for word in differ} & differ
-        if len(parts) == 1 and (differ in OPPOSITES or negated and len(differ) == 2):
+        negated = {prefix + word for word in differ for prefix in ("not ", "un", "non-")} & differ
+        if len(parts) == 1 and (differ in OPPOSITES or len(differ) == 2 and differ == facts.listed_kinds or negated and len(differ) == 2):
             facts.situation("put-together")
             return facts.note(part.whole() - part.value(), thing), part.time
     return None
@@ -359,7 +368,7 @@ def matching_deeds(facts: Facts, verb: str, agent: Entity | None, other: Entity 
     kinds = {entry.kind for entry in counted}
     for entry in found:
         if entry.kind in kinds and entry.verb != verb and holds(facts, entry, thing) and "than" not in facts.asks:
-            if not (other and entry.other and entry.other is not other):
+            if not (other and entry.other and entry.other is not other) and frozenset({verb, entry.verb}) not in OPPOSITE_VERBS:
                 raise Unreadable(f'I cannot tell whether "{entry.verb}" counts as "{verb}".', entry.sentence)
     return counted
 

@@ -54,12 +54,14 @@ def deeds_for(facts: Facts, wanted: Description, whole: bool = False) -> list[En
         chosen = [_tagged(facts, entries, tag) for tag in wanted.tags]
         return list(dict.fromkeys(entry for some in chosen for entry in some)) if all(chosen) else []
     for tag in wanted.tags:
+        if "scene" in wanted.flags and not is_when(tag) and not tag.head.endswith("ing"):
+            continue
         entries = _tagged(facts, entries, tag)
     return entries
 
 
 def has_tag(entry: Entry, tag: Thing) -> bool:
-    return any(tag.covers(own) for own in entry.tags)
+    return any(tag.covers(own) or own.stuff and tag.covers(own.stuff) for own in entry.tags)
 
 
 def _tagged(facts: Facts, entries: list[Entry], tag: Thing) -> list[Entry]:
@@ -70,6 +72,8 @@ def _tagged(facts: Facts, entries: list[Entry], tag: Thing) -> list[Entry]:
         rivals = any(is_when(own) == is_when(tag) and not own.covers(tag) for entry in entries for own in entry.tags)
         return entries if is_setting(facts, tag) and not (rivals and is_when(tag)) else []
     for entry in entries:
+        if entry not in having and not is_when(tag) and any(tag.head in own.modifiers for own in entry.tags):
+            raise Unreadable(f'I cannot tell whether this was also "{tag.label}".', entry.sentence)
         contrast = any(is_when(own) == is_when(tag) and not any(has_tag(e, own) for e in parts) for own in entry.tags)
         if entry not in having and not contrast and not entry.flags & {"total", "summary"}:
             raise Unreadable(f'I cannot tell whether this was also "{tag.label}".', entry.sentence)

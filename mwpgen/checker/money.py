@@ -8,7 +8,7 @@ from mwpgen.checker.frames import frame_of, is_money
 from mwpgen.checker.references import References
 from mwpgen.checker.rewriting import each
 from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import Thing, in_unit
+from mwpgen.checker.things import ONE, Thing, in_unit
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.vocabulary import ADJUSTMENTS
 from mwpgen.equation import Expr, Number
@@ -89,6 +89,10 @@ def read_money(clause: Clause, refs: References) -> bool:
     facts, subject = refs.facts, clause.subject
     item = clause.objects[-1] if clause.objects else None
     tender = clause.find("with") if clause.verb == "pay" and not item else None
+    if item and (note := clause.find("with")) and is_money(note) and note.value and clause.classes & {"pay", "buy"}:
+        clause.phrases = [(word, phrase) for word, phrase in clause.phrases if phrase is not note]
+        if all(value is not note.value for value, _ in facts.tendered):
+            facts.tendered.append((facts.register(note.value, "amount", refs.thing(note)), refs.thing(note)))
     if item and clause.verb in ("give", "hand", "pay") and any(phrase.head in CASHIERS for phrase in clause.within()):
         tender = item
     elif item and clause.verb == "pay" and "change" in facts.asks and is_money(item) and not clause.phrases:
@@ -105,6 +109,11 @@ def read_money(clause: Clause, refs: References) -> bool:
         return False
     if clause.verb == "pay" or clause.verb == "spend":
         return _read_purchase(clause, item, refs)
+    if clause.verb == "cost" and len(clause.objects) == 2 and subject.amount in ("one", "") and not subject.plural and item.value:
+        bought = Phrase("one", ONE, modifiers=subject.modifiers, head=subject.head, label=subject.label)
+        purchase = Clause("buy", clause.objects[0], [bought], [("for", item)], tense=clause.tense)
+        AmountReader(frame_of(purchase, refs), refs).read()
+        return True
     if clause.verb in ("cost", "be") and subject.head != "balance":
         return _read_price(clause, subject, item, refs)
     return False

@@ -28,7 +28,7 @@ DIRECTIONS = {"more": "more", "fewer": "fewer", "less": "fewer"} | dict.fromkeys
     ("other", "extra", "additional"), "other"
 )
 # Guarded words that the grammar does expect before a noun.
-KNOWN_MODIFIERS = frozenset({"other", "remaining", "whole", "entire", "total", "same", "equal", "average", "empty", "percent", "enough"})
+KNOWN_MODIFIERS = frozenset({"other", "remaining", "whole", "entire", "total", "same", "equal", "average", "empty", "percent", "enough", "least"})
 PLURAL_PRONOUNS = frozenset({"they", "them", "we", "us", "you", "i", "themselves", "these", "those"})
 MAX_WORDS = 6
 
@@ -93,6 +93,7 @@ class PhraseParser:
         elif word in PRONOUNS or word in ("that", "this", "these", "those"):
             yield Phrase(pronoun=word, plural=word in PLURAL_PRONOUNS, label=word), index + 1
         elif start.amount and not start.determiner and not start.owner:
+            start.plural |= isinstance(start.value, Number) and start.value.value > 1 and start.amount == "number"
             yield start, after
 
     def _amount(self, index: int) -> Parsed:
@@ -205,6 +206,8 @@ class PhraseParser:
                 if start.amount in ("number", "ask", "some") and not start.determiner:
                     continue
                 yield from self._nominal(outer, end + 1, before_verb)
+                if self.words[index - 1] in ("than", "as") and not self.tokens[end + 1].open:
+                    yield outer, end + 1
             else:
                 yield from self._tails(phrase, end, before_verb)
 
@@ -298,6 +301,8 @@ class PhraseParser:
             return bool(pronoun_for(last.word)) or self.words[index] in TITLES
         if token.capital and not last.capital and token.word in self.names:
             return bool(pronoun_for(token.word)) and not pronoun_for(last.word) and last.word != "friend"
+        if last.word == "time" and token.word.endswith("ing"):
+            return True
         is_ing = any("ing" in kinds for kinds in verbs.forms().get(token.word, {}).values())
         if is_ing and nouns.is_invariant(last.word):
             return True

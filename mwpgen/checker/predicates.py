@@ -5,7 +5,7 @@ from copy import copy
 
 from mwpgen.checker.noun_phrases import Parsed, PhraseParser
 from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.vocabulary import ADVERBS, BE, DAYS, DO, HAVE, MODALS, PREPOSITIONS, SPOILED
+from mwpgen.checker.vocabulary import ADVERBS, BE, DAYS, DO, HAVE, MODALS, ORDINALS, PREPOSITIONS, SPOILED
 from mwpgen.language import nouns, verbs
 from mwpgen.language.units import find_unit
 
@@ -32,7 +32,7 @@ class PredicateParser(PhraseParser):
             if found and not self._is_really_something_else(found[0], index, found[1], floating):
                 clause.flags.add(found[0])
                 index = found[1]
-            elif floating and self.words[index] in ("each", "not"):
+            elif floating and self.words[index] in ("each", "not") and self.words[index + 1] != "of":
                 clause.flags.add(self.words[index])
                 index += 1
             else:
@@ -82,7 +82,7 @@ class PredicateParser(PhraseParser):
         if self.words[index] == "been":
             yield from self._after_be(index + 1, clause)
         for verb, forms in self._verbs(index):
-            if "participle" in forms and not (verb == "leave" and auxiliary == "have" and clause.asked in clause.objects):
+            if "participle" in forms and not (verb == "leave" and not (clause.subject and clause.subject.is_counted)):
                 yield from self._main(verb, index + 1, clause.copy(tense="past"))
 
     def infinitive(self, index: int, clause: Clause) -> Iterator[tuple[Clause, int]]:
@@ -138,7 +138,7 @@ class PredicateParser(PhraseParser):
                     yield from self._main(inner, index + 2, clause.copy())
         if verb in INTENTS and self.words[index] == "to" and not clause.intent and not self.listed(index, ADVERBS):
             is_motion = verb == "go" and "ongoing" not in clause.flags
-            if not is_motion:
+            if not is_motion and not (verb == "need" and "passive" in clause.flags):
                 intending = clause.copy(intent=INTENTS[verb])
                 intending.flags -= {"ongoing", "passive"}
                 yield from self.infinitive(self.adverbs(index + 1, intending), intending)
@@ -184,6 +184,13 @@ class PredicateParser(PhraseParser):
 
     def _complement(self, index: int, clause: Clause) -> int | None:
         word = self.words[index]
+        if word == "then" and self.words[index + 1] not in ("", ","):
+            return None
+        if word == "every" and self.words[index + 1] == "#" and (found := self.phrase(index + 1)) and found[0].unit:
+            clause.phrases.append(("in", found[0]))
+            return found[1]
+        if word == "up" and self.words[index + 1] == "#" and not clause.objects and clause.classes & {"gather", "make", "do"}:
+            return index + 1
         if (after := self.adverbs(index, clause)) > index:
             return after
         if clause.objects and " " not in clause.verb:
@@ -191,13 +198,15 @@ class PredicateParser(PhraseParser):
             if after > index:
                 clause.verb = verb
                 return after
-        if word == "than" or (word == "as" and (clause.link == "ing" or any(phrase.amount in ("times", "ask") for phrase in clause.within()))):
+        if word == "than" or (word == "as" and (clause.link == "ing" and self.words[index + 1].endswith("ing") or any(phrase.amount in ("times", "ask") for phrase in clause.within()))):
             return self._than(index + 1, clause)
         if word == "off" and (self.words[index - 1] == "#" or self.words[index - 1] in ("$", "£", "€", "dollars", "cents")):
             whole = self.words[index + 1] == "the" and self.words[index + 2] in ("total", "price", "bill")
             if whole or not self.phrase(index + 1):
                 clause.flags.add("off")
                 return index + (3 if whole else 1)
+        if word in ("inside", "there") and self.words[index + 1] in ("", ",", "and") and clause.verb not in ("be", "exist"):
+            return index + 1
         if word == "before" and clause.asked and index + 1 == self.end:
             clause.flags.add("start")
             return index + 1
@@ -207,7 +216,7 @@ class PredicateParser(PhraseParser):
         if found := self._per(index, clause):
             clause.phrases.append(("per", found[0]))
             return found[1]
-        if word == "each":
+        if word == "each" and not self._is_each_noun(index):
             clause.flags.add("each")
             return index + 1
         if (after := self._adjunct(index, clause)) > index:
@@ -217,6 +226,11 @@ class PredicateParser(PhraseParser):
         if word == ",":
             return self._afterthought(index + 1, clause)
         return self._object(index, clause)
+
+    def _is_each_noun(self, index: int) -> bool:
+        after = self.tokens[index + 1]
+        is_adverb = self.listed(index + 1, ADVERBS) or after.word.endswith("ing") and after.word in verbs.forms()
+        return after.word == "of" or after.open and not is_adverb and after.word != "last"
 
     def _per(self, index: int, clause: Clause) -> Parsed | None:
         """ "per hour", "a day" or "every day", after an amount."""
@@ -287,6 +301,8 @@ class PredicateParser(PhraseParser):
         if self.depth >= MAX_DEPTH:
             return index
         inner = Clause(tense=clause.tense, link=self.words[index], asked=clause.asked)
+        if self.words[index] == "to" and self.listed(index, ADVERBS):
+            return index
         options: list[tuple[Clause, int]] = []
         if self.words[index] == "to" and not self.tokens[index + 1].capital:
             if not self._is_place(index + 1):
@@ -373,6 +389,9 @@ class PredicateParser(PhraseParser):
             clause.objects.append(Phrase(head=self.words[index], label=self.words[index]))
             return index + 1
         found = self.coordinated(index)
+        if found and self.words[index] == "her" and found[0].amount == "number" and not own and clause.classes & {"give", "sell", "pay", "cost", "take"}:
+            if self.words[found[1]] not in ("to", "away") and "give away" != clause.verb:
+                found = Phrase(pronoun="her", label="her"), index + 1
         if found is None or found[0].amount == "ask" or found[0].pronoun in SUBJECTS:
             return None
         phrase, end = found
@@ -407,7 +426,7 @@ class PredicateParser(PhraseParser):
 
 def _is_time(phrase: Phrase) -> bool:
     """Whether the phrase says when, with no preposition: "today", "last week", "the next day"."""
-    dated = phrase.determiner in ("this", "that", "last", "next") or phrase.modifiers[:1] == ("following",)
+    dated = phrase.determiner in ("this", "that", "last", "next") or phrase.determiner == "the" and bool(set(phrase.modifiers[:1]) & {"following", "past", *ORDINALS})
     return phrase.head in DAYS or (dated and phrase.head in nouns.listed("time") and not phrase.amount)
 
 

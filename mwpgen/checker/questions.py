@@ -13,7 +13,7 @@ from mwpgen.checker.references import References
 from mwpgen.checker.syntax import Clause, Phrase
 from mwpgen.checker.things import ONE, Thing, in_unit, over, times
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.vocabulary import ADJUSTMENTS
+from mwpgen.checker.vocabulary import ADJUSTMENTS, OPPOSITE_VERBS
 from mwpgen.equation import Expr, Name, Number, Op, constant, names
 from mwpgen.language.units import find_unit
 
@@ -35,6 +35,9 @@ def foresee(question: Clause, facts: Facts) -> None:
     facts.asks |= {"more"} if asked.direction == "more" and not question.than else set()
     facts.asks |= {"than"} if question.than else set()
     facts.asks |= {"change"} & words
+    scales = any(phrase.amount in ("number", "each") for phrase in question.within()) or asked.aspect in ("long", "fast") or "speed" in words
+    facts.asks |= {"scales"} if scales or asked.unit and asked.unit.dimension == "time" else set()
+    facts.asks |= {"supposes"} if question.modal == "would" and "then" in question.flags else set()
     facts.asks |= {"rest"} if any(phrase.amount == "rest" for phrase in question.within()) else set()
     if asked.aspect == "fraction" or asked.aspect == "much" and asked.of and not asked.head and not asked.of.plural:
         facts.asks.add("fraction")
@@ -133,7 +136,7 @@ def _money_noun(clause: Clause, refs: References) -> Answer | None:
         return lambda: in_unit(value, unit, money) - prices.adjusted(facts, prices.bill(facts, money), money), money
     if any(each.kind == "interest" for each in facts.adjustments):
         return _interest(clause, noun, money, refs)
-    kind = ADJUSTMENTS.get(noun.head, "discount" if clause.verb == "save" and facts.adjustments else "")
+    kind = ADJUSTMENTS.get("" if noun.plural else noun.head, "discount" if clause.verb == "save" and facts.adjustments else "")
     if kind:
         if not any(each.kind == kind for each in facts.adjustments):
             raise Flawed(f"The story gives no {kind}.")
@@ -154,6 +157,7 @@ def _money_noun(clause: Clause, refs: References) -> Answer | None:
             raise Unreadable("I cannot tell how the change in price bears on this question.")
         return None
     named = noun.of if noun.head in PRICE_NOUNS else subject if clause.verb == "cost" else None
+    named = None if named and named.head == "purchase" else named
     if named and (named.head and not named.plural and named.head not in PRICE_NOUNS or named.members) and not facts.adjustments:
         if noun.head in PRICE_NOUNS:
             _as_cost(clause, noun)
@@ -289,6 +293,8 @@ class Question:
         assert clause.asked
         self.clause, self.refs, self.facts, self.asked = clause, refs, refs.facts, clause.asked
         self.target = self._target()
+        if "when" in clause.flags:
+            clause.flags -= {"left"}
         self.frame = frame_of(clause, refs)
         if "when" in clause.flags:
             self.frame.kind, self.frame.verb = "need", "take"
@@ -304,13 +310,16 @@ class Question:
     def _target(self) -> tuple[Thing, Expr] | None:
         """The amount to arrive at, in "to have 20 pears" or "After how many days will she have 5 left?"."""
         clause = self.clause
-        holder = clause if "when" in clause.flags else None
+        to_have = clause.intent == "need" and clause.verb in ("have", "reach") and len(clause.objects) == 2
+        holder = clause if "when" in clause.flags or to_have else None
         reaching = [adjunct for adjunct in _adjuncts(clause) if adjunct.verb in ("have", "reach", "be") and adjunct.link == "to"]
         holder = holder or (reaching[0] if reaching else None)
         amounts = [phrase for phrase in holder.objects if phrase.amount == "number"] if holder else []
         if holder is None or not amounts or amounts[0].value is None:
             return None
         holder.objects.remove(amounts[0])
+        if holder is not clause:
+            clause.adjuncts = [adjunct for adjunct in clause.adjuncts if holder not in (adjunct, *_adjuncts(adjunct))]
         thing = self.refs.thing(amounts[0])
         return thing, self.facts.register(amounts[0].value, "amount", thing)
 
@@ -424,7 +433,8 @@ class Question:
         loose = [entry for entry in facts.entries if per.covers(entry.thing) and entry.thing.stuff and self.thing.covers(entry.thing.stuff)]
         if loose and facts.equations:
             return ledger.worth(facts, loose[0], self.thing).size
-        if "even" not in facts.asks and "equal" not in frame.flags:
+        linked = any(measures.has_tag(entry, per) for entry in facts.entries if ledger.holds(facts, entry, self.thing))
+        if "even" not in facts.asks and "equal" not in frame.flags and "rate" not in frame.flags and not linked:
             raise Flawed(f"The story does not say that each {per.words(False)} has the same number of {self.thing.words()}.")
         count_value = count() if count else groups.supply(facts, per, None)
         if count_value is None:
@@ -582,7 +592,8 @@ class Question:
         to_do = self.frame.kind == "hold" and any(adjunct.link == "to" for adjunct in clause.adjuncts) and clause.flags & {"left", "still"}
         if self.facts.asked and not any(ledger.holds(self.facts, e, self.thing) for e in self.facts.entries if e.kind != "span") and not self.thing.is_money:
             return False
-        return bool(to_do) or needs and (self.asked.direction == "more" or bool(clause.flags & {"left", "still"}) or self.target is not None)
+        has_done = clause.intent == "have" and any(e.kind == "do" and e.thing.overlaps(self.thing) for e in self.facts.entries)
+        return bool(to_do) or has_done or needs and (self.asked.direction == "more" or bool(clause.flags & {"left", "still"}) or self.target is not None)
 
     def _more(self) -> Expr:
         facts, frame, clause = self.facts, self.frame, self.clause
@@ -620,7 +631,7 @@ class Question:
         facts, frame = self.facts, self.frame
         needs = frame.kind in ("need", "cost") or self.clause.intent in ("need", "have") or self.clause.modal in ("should", "must")
         rates = [rate for rate in facts.rates if self.thing.overlaps(rate.thing) or rate.kind == "ratio"]
-        fits = any(rate.verb == frame.verb or rate.kind in (frame.kind, "ratio") or rate.kind == "cost" and frame.kind in ("pay", "earn") or frame.verb in ledger.GENERAL_VERBS and rate.kind in ledger.GENERAL_VERBS[frame.verb] or {rate.kind, frame.kind} <= {"need", "consume"} for rate in rates)
+        fits = any(rate.verb == frame.verb or rate.verb == "take" or rate.kind in (frame.kind, "ratio") or rate.kind == "cost" and frame.kind in ("pay", "earn") or frame.verb in ledger.GENERAL_VERBS and rate.kind in ledger.GENERAL_VERBS[frame.verb] or {rate.kind, frame.kind} <= {"need", "consume"} for rate in rates)
         holds = frame.kind in ("hold", "weigh") and (not rates or any(rate.kind in ("share", "hold", "weigh") for rate in rates))
         if not (needs or fits or holds) or self.clause.flags & {"left", "start"} or self.asked.direction:
             raise Flawed(f'The story does not say how many {self.thing.words()} one would "{frame.verb}".')
@@ -679,7 +690,7 @@ class Question:
         elif "after" in tag.modifiers:
             fine = not having or having[-1].time >= max((entry.time for entry in changes), default=0)
             fine &= bool(having) or len(changes) <= 1 or not is_when(bare) or tag.head not in ("breakfast", "lunch", "dinner")
-        elif is_when(tag):
+        elif is_when(tag) and not all(measures.has_tag(e, tag) for e in facts.entries if e.kind == "hold" and e.tags):
             fine = bool(having) and having[-1].time >= facts.entries[-1].time and not any(e.kind == "hold" for e in having[:-1])
         else:
             relevant = [entry for entry in facts.entries if ledger.holds(facts, entry, self.thing)]
@@ -692,6 +703,8 @@ class Question:
         if self.clause.flags & {"left", "still", "start"} and not (self.clause.flags & {"start"} and wanted.kind in GAINS):
             raise Unreadable("I cannot tell what the question asks for.")
         found = measures.deeds_for(facts, wanted)
+        if not found and (opposite := self._opposite()):
+            return opposite
         if not found and not ledger.part_value(facts, self.thing, facts.entries):
             self._suppose_deed()
         elif self.asked.direction == "more":
@@ -700,6 +713,17 @@ class Question:
         if found and self.clause.tense == "past" and any(entry.tense == "future" for entry in found):
             raise Unreadable("I cannot tell whether the question is about what will happen, too.")
         return lambda: measures.measure(facts, wanted)
+
+    def _opposite(self) -> Callable[[], Expr] | None:
+        """ "There are 9 games. She misses 2. How many does she attend?"."""
+        entries = [entry for entry in self.facts.entries if self.thing.overlaps(entry.thing) and entry.kind != "part"]
+        if len(entries) != 2 or frozenset({entries[1].verb, self.wanted.verb}) not in OPPOSITE_VERBS:
+            return None
+        whole, part = entries
+        if part.agent is not self.wanted.agent or whole.agent is part.agent or whole.verb not in ("exist", "play", "have"):
+            return None
+        self.facts.situation("put-together")
+        return lambda: whole.value() - part.value()
 
     def _suppose_deed(self) -> None:
         """ "There were 7. Now there are 9. How many did he add?" asks about an event that was never told."""

@@ -84,10 +84,11 @@ class References:
         modifiers = frozenset(phrase.modifiers) - EMPTY_MODIFIERS
         if phrase.determiner in ("last", "next", "another") or (phrase.determiner == "this" and _is_time(phrase.head)):
             modifiers |= {phrase.determiner}
-        if phrase.head in ORDINALS:
+        if phrase.head in ORDINALS or phrase.head == "one" and phrase.modifiers[:1] and phrase.modifiers[0] in ORDINALS:
+            modifiers |= {phrase.head} - {"one"}
             for earlier in (*reversed(self.mentions), *reversed(self.entities)):
                 if earlier.modifiers & ORDINALS:
-                    return earlier.head, modifiers | {phrase.head}
+                    return earlier.head, modifiers
         return phrase.head or (phrase.unit.name if phrase.unit else ""), modifiers
 
     def _group(self, members: tuple[Entity, ...]) -> Entity:
@@ -116,8 +117,9 @@ class References:
         return found
 
     def _it(self, besides: Entity | None) -> Entity | None:
+        places = [entry.place for entry in self.facts.entries if entry.place and not entry.place.plural]
         for pool in (self.subjects, self.entities):
-            things = [e for e in pool if not (e.is_name or e.plural or e.pronoun or e is besides or _is_person(e))]
+            things = [e for e in pool if not (e.is_name or e.plural or e.pronoun or e is besides or _is_person(e) and e not in places)]
             if things:
                 return things[-1]
         return None
@@ -132,7 +134,7 @@ class References:
             return actors[0]
         # Someone who is only compared with, or given to, is one of "them" as well.
         holders = [stock.holder for stock in self.facts.stocks if stock.holder in people]
-        named = [entry.agent for entry in self.facts.entries if entry.agent and "implied" not in entry.flags]
+        named = [e.agent for e in self.facts.entries if e.agent and not e.flags & {"implied", "article"} and not ("partitive" in e.flags and e.kind == "consume")]
         members = tuple(entity for entity in dict.fromkeys([*named, *holders]) if entity)
         if len(members) > 1:
             return self._group(members)

@@ -45,15 +45,22 @@ def _is_aside(facts: Facts, quantity: Quantity, used: list[Quantity], is_checked
     nouns = {noun for other in used for noun in (other.thing, other.per)} | {facts.asked.noun if facts.asked else ""}
     if quantity.role == "rate":
         priced = any(rate.kind == "cost" and rate.time == facts.times[quantity.at] for rate in facts.rates)
-        sibling = any(other.role == "rate" and other.per == quantity.per for other in used)
-        return quantity.thing not in nouns or priced or sibling
+        chosen = "than" in facts.asks or facts.asked is not None and bool(facts.asked.modifiers)
+        sibling = chosen and any(other.role == "rate" and other.per == quantity.per for other in used)
+        return quantity.thing not in nouns or priced or sibling or _is_anothers(facts, quantity, used)
     entries = _entries(facts, quantity)
     if quantity.thing not in nouns:
         return quantity.at not in facts.conditions or "than" in facts.asks
     if any(entry.kind == "goal" for entry in entries):
-        return "than" in facts.asks or "deeds" in facts.asks
+        return "than" in facts.asks
     if facts.asks & {"deeds", "than", "start"} or any(entry.kind == "part" for entry in entries):
         return True
+    return _is_anothers(facts, quantity, used)
+
+
+def _is_anothers(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
+    """Whether the number is of another kind, or belongs to someone who has no part in the answer."""
+    entries = _entries(facts, quantity)
     others = [entry for other in used for entry in _entries(facts, other)]
     return bool(entries) and all(
         not any(other.thing.overlaps(entry.thing) for other in others)

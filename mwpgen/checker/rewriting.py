@@ -109,6 +109,8 @@ def _share_backwards(clause: Clause, before: Clause) -> None:
 
 def _lend_noun(last: Phrase, first: Phrase) -> None:
     """In "3 green and 5 red marbles", the first number counts green marbles."""
+    if last.of and not last.of.is_counted and not first.of and (first.head == last.head and first.head or first.unit and last.unit and first.unit != last.unit):
+        first.of = last.of
     many = first.amount == "number" and getattr(first.value, "value", 0) > 1
     if many and first.head and last.modifiers and last.plural and not (first.plural or first.of or nouns.is_invariant(first.head)):
         first.modifiers, first.head, first.plural = (*first.modifiers, first.head, *last.modifiers[1:]), last.head, True
@@ -141,6 +143,9 @@ def _pull_out(clause: Clause) -> tuple[list[Clause], list[Clause]]:
         if adjunct.link == "after" and changes:
             clause.adjuncts.remove(adjunct)
             before.append(adjunct.copy(subject=clause.subject, link="", asked=None, tense=clause.tense))
+        elif adjunct.link == "ing" and clause.verb == "exist" and "each" in adjunct.flags and len(clause.objects) == 1:
+            clause.adjuncts.remove(adjunct)
+            after.append(adjunct.copy(subject=each(clause.objects[0]), flags=adjunct.flags - {"each"}, link=""))
         elif adjunct.link == "ed" and adjunct.classes & {"share", "put"} or adjunct.link == "ing" and clause.verb == "exist":
             if adjunct.link == "ing" and not adjunct.classes & {"stay", "do", "idle"}:
                 raise Unreadable(f'I cannot tell whether those that "{adjunct.verb}" are still there.')

@@ -60,7 +60,7 @@ class SentenceParser(PredicateParser):
             return index, link
         if self.words[index] in ("and", "but", "so", "plus"):
             link, index = self.words[index], index + 1
-            index += self.words[index] == "that" and link == "so"
+            index += self.words[index] == "," or self.words[index] == "that" and link == "so"
         if self.words[index] in CONJUNCTIONS and next(self._full_clause(index + 1, Clause()), None):
             if not self.sees(index, "after that"):
                 link, index = self.words[index], index + 1
@@ -72,26 +72,22 @@ class SentenceParser(PredicateParser):
         if previous is None or previous.asked or link not in ("", "and", "but", "then", "plus"):
             yield from self._full_clause(index, Clause(link=link))
             return
-        # "... and 4 postcards at the print shop" is another object, before it is postcards that shop.
-        doubtful: list[Parse] = []
-        for clause, end in self._full_clause(index, Clause(link=link)):
-            counted = clause.subject is not None and clause.subject.is_counted
-            keeps = previous.verb in ("have", "exist") and clause.verb == "leave" and bool(clause.subject and clause.subject.head)
-            if counted and (keeps or "after subject" in clause.flags):
-                doubtful.append((clause, end))
-            else:
-                yield clause, end
         front = Clause(link=link or "and", subject=previous.subject)
-        front.flags.add("shared")
-        for clause, start in self._fronts(index, front):
-            if previous.verb != "exist" and not _repeats_a_number(previous.subject):
-                yield from self._predicates(start, clause)
-                if previous.intent or previous.modal:
-                    carried = clause.copy(intent=previous.intent, modal=previous.modal, tense=previous.tense)
-                    for verb, after in self.infinitive(start, carried):
-                        yield verb, self._finish(after, verb)
-            yield from self._listed(start, clause, previous)
-        yield from doubtful
+        fronts = list(self._fronts(index, front))
+        # "... and 4 postcards at the print shop" is another object, before it is postcards that shop.
+        listed = [parse for clause, start in fronts for parse in self._listed(start, clause, previous)]
+        plain = [(clause, end) for clause, end in listed if _is_plain_object(clause, previous)]
+        yield from plain
+        yield from self._full_clause(index, Clause(link=link))
+        for clause, start in fronts if previous.verb != "exist" else ():
+            if _repeats_a_number(previous.subject):
+                break
+            yield from self._predicates(start, clause)
+            if previous.intent or previous.modal:
+                carried = clause.copy(intent=previous.intent, modal=previous.modal, tense=previous.tense)
+                for verb, after in self.infinitive(start, carried):
+                    yield verb, self._finish(after, verb)
+        yield from (parse for parse in listed if parse not in plain)
 
     def _listed(self, index: int, front: Clause, previous: Clause) -> Iterator[Parse]:
         """Another object for the verb before: "buys 3 pears *and 4 plums*"."""
@@ -100,6 +96,8 @@ class SentenceParser(PredicateParser):
             return
         priced = previous.find("for") is not None and self.words[found[1]] == "for"
         repeated = self.words[found[1]] == "#" and self.words[found[1] + 1] == "times"
+        if previous.find("for") and not previous.objects:
+            return
         measure = found[0].of is not None and found[0].of.unit is not None
         if not (priced or repeated or measure or found[0].is_counted and any(p.is_counted or p.of and p.of.unit for p in previous.objects)):
             return
@@ -141,6 +139,8 @@ class SentenceParser(PredicateParser):
             word = self.words[start]
             if word in ("how", "what", "find") or self.sees(start, "by how") or self.sees(start, "by what"):
                 yield from self._question(start + (word == "by"), front)
+            elif word == "for" and self.sees(start + 1, "how many"):
+                yield from self._question(start + 1, front)
             elif word in ("after", "in") and self.sees(start + 1, "how many"):
                 yield from self._question(start + 1, front.copy(flags=front.flags | {"when"}))
             elif word == "there":
@@ -164,6 +164,8 @@ class SentenceParser(PredicateParser):
 
     def _agrees(self, subject: Phrase, end: int) -> bool:
         """Whether the noun fits its number, so that "2 board games" is not read as 2 that board games."""
+        if subject.amount == "one":
+            return not subject.plural
         if subject.amount not in ("number", "some") or subject.unit or subject.of or subject.is_fraction:
             return True
         if not subject.head:
@@ -176,7 +178,7 @@ class SentenceParser(PredicateParser):
         if word in ("in", "on", "at", "from", "for", "with", "near", "by", "inside", "under", "along", "to", "about", "among", "outside", "behind", "by", "around", "above"):
             for place, end in self.phrases(index + 1):
                 if place.head or place.unit or place.of or place.pronoun:
-                    yield end, clause.copy(phrases=[*clause.phrases, (word, place)], flags=clause.flags | {"after subject"})
+                    yield end, clause.copy(phrases=[*clause.phrases, (word, place)])
 
     def _joined(self, index: int, depth: int) -> Iterator[tuple[Phrase, int]]:
         for first, end in self.phrases(index):
@@ -239,7 +241,7 @@ class SentenceParser(PredicateParser):
                 for found, after in self.after_auxiliary(auxiliary, index + 2, clause.copy(verb="exist", subject=asked)):
                     yield found, self._finish(after, found)
             for subject, end, longer in self._subjects(index + 1, clause):
-                if _can_invert(subject):
+                if _can_invert(subject) and not (auxiliary in BE and _is_bare(subject) and self.words[end] in ("", ",")):
                     inverted = longer.copy(subject=subject, objects=[asked])
                     for found, after in self.after_auxiliary(auxiliary, end, inverted):
                         yield found, self._finish(after, found)
@@ -258,9 +260,23 @@ class SentenceParser(PredicateParser):
 
 def _can_invert(subject: Phrase) -> bool:
     """Whether this can be the subject of "How many ... does X have?", and is not the verb of "... are eating"."""
-    bare = not (subject.amount or subject.is_definite or subject.is_name or subject.members)
-    return not bare or (subject.plural and subject.label.split()[0] not in verbs.forms())
+    return not _is_bare(subject) or (subject.plural and not subject.label.split()[0].endswith(("ing", "ed")))
+
+
+def _is_bare(phrase: Phrase) -> bool:
+    return not (phrase.amount or phrase.is_definite or phrase.is_name or phrase.members)
 
 
 def _repeats_a_number(subject: Phrase | None) -> bool:
     return subject is not None and subject.amount == "number" and not subject.is_definite
+
+
+def _is_plain_object(clause: Clause, previous: Clause) -> bool:
+    """Whether no word of a listed object could be a verb of its own, as in "and 3 birds left"."""
+    item = clause.objects[-1] if clause.objects else None
+    if item is None or not (item.plural and item.head or item.unit or item.amount == "one") or item.label.split()[-1:] == ["leaves"]:
+        return False
+    keeps = previous.verb in ("have", "exist") and item.head != previous.objects[-1].head
+    if item.amount == "one" and any(word in verbs.forms() for word in item.label.split()[1:]) and item.plural:
+        return False
+    return not any(adjunct.link == "ed" for adjunct in clause.adjuncts) and ("left" not in clause.flags or keeps)

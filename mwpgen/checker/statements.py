@@ -17,6 +17,10 @@ NOT_COMING = ("come", "show up", "arrive", "attend")
 def read_statement(clause: Clause, refs: References) -> None:
     if "not" in clause.flags:
         clause = _without_negation(clause)
+    if clause.verb == "keep" and len(clause.adjuncts) == 1 and not clause.objects:
+        clause = clause.adjuncts[0].copy(subject=clause.subject, link=clause.link)
+    if clause.intent == "want" and "supposes" in refs.facts.asks:
+        clause = clause.copy(intent="plan")
     if clause.modal in ("can", "could", "would", "should") and not _may_be_hypothetical(clause):
         raise Unreadable(f'"{clause.modal.capitalize()}" does not say what really happens.')
     if _is_scene(clause, refs):
@@ -29,6 +33,8 @@ def read_statement(clause: Clause, refs: References) -> None:
     if frame.item is None and frame.price and frame.price_per and frame.kind == "travel":
         frame.item, frame.per, frame.per_word = frame.price, frame.price_per, "per"
         frame.price = frame.price_per = None
+    elif frame.item is None and frame.kind == "travel" and clause.find("to") and not frame.groups and any(e.kind == "travel" for e in refs.facts.entries):
+        frame.item = Phrase("some", head="distance")
     elif frame.item is None and len(frame.groups) == 1 and not frame.per:
         frame.item, frame.kind = frame.groups.pop()[1], "do"
     if frame.item is None or not frame.kind or frame.kind == "cost" and not (frame.per or frame.groups):
@@ -53,7 +59,7 @@ def _without_negation(clause: Clause) -> Clause:
 def _may_be_hypothetical(clause: Clause) -> bool:
     """A capacity or a rate may be said with "can": "each van can hold 8"."""
     repeats = "each" in clause.flags or any(phrase.amount == "each" for phrase in clause.within())
-    timed = any(word == "in" and phrase.amount == "number" for word, phrase in clause.phrases)
+    timed = any(word in ("in", "on") and phrase.amount in ("number", "one") for word, phrase in clause.phrases)
     return repeats or timed or clause.verb in ("hold", "seat", "fit", "carry") or clause.verb == "leave" and not clause.modal
 
 
@@ -61,12 +67,16 @@ def _is_scene(clause: Clause, refs: References) -> bool:
     """Whether the clause fits a pattern that cannot bear on any amount."""
     facts = refs.facts
     phrases = list(clause.within())
+    if "equal" in clause.flags and clause.classes & {"share"} and not clause.phrases and not any(p.is_counted and p.amount != "all" for p in phrases):
+        return clause.subject is not None and not (clause.subject.plural and clause.objects)
     if clause.than or any(p.amount in ("number", "times", "same") or p.size for p in phrases) or "equal" in clause.flags and facts.entries:
         return False
     counted = [entry.thing for entry in facts.entries if not entry.flags & {"article", "opener", "implied"}]
     counted += [rate.thing for rate in facts.rates] + [rate.per for rate in facts.rates]
     item = clause.objects[-1] if clause.objects else clause.subject
     if not counted and not facts.sizes:
+        if item and item.amount == "some" and not clause.intent and "ongoing" not in clause.flags and clause.verb != "be":
+            return False
         if clause.verb == "be" and clause.objects or clause.intent and item and item.amount != "one":
             return item is not None and not item.amount in ("rest", "all") or clause.verb == "be"
         acts = clause.classes - QUIET - {"need"} or clause.verb in ("exist",) or item and item.amount == "some" and item is clause.subject
@@ -91,6 +101,8 @@ def _is_scene(clause: Clause, refs: References) -> bool:
     moves = clause.classes & {"travel", "arrive", "leave"} or clause.verb == "go"
     if moves and (people or any(thing.dimension in ("length", "time") for thing in counted)):
         return False
+    if clause.verb == "finish" and "passive" in clause.flags:
+        return True
     meal = item is not None and item.head in nouns.listed("time") and clause.verb in ("eat", "have")
     verbs = [clause, *(adjunct for adjunct in clause.adjuncts if adjunct.link != "to")]
     holders = {stock.holder.head for stock in facts.stocks if stock.holder and not stock.holder.is_name} | {e.place.head for e in facts.entries if e.place}
@@ -146,7 +158,7 @@ def _mark_opener(frame: Frame, refs: References) -> None:
     first = all(entry.time >= facts.time - 0.5 or entry.flags & {"opener", "article"} for entry in facts.entries)
     if first and item.amount in ("", "some") and frame.kind != "hold" and not item.direction:
         for entry in facts.entries:
-            if entry.time == facts.time and (item.amount == "" or frame.kind == "buy" and not frame.price and frame.clause.link == "") and not (frame.price and not frame.price_per):
+            if entry.time == facts.time and (item.amount == "" or frame.kind == "buy" and not frame.price and not frame.tags and frame.clause.link == "") and not (frame.price and not frame.price_per):
                 entry.flags |= {"opener", "placeholder"}
 
 

@@ -68,3 +68,4 @@ MEASURES = {noun: aspect for aspect, nouns in _DATA["measures"].items() for noun
 ADJUSTMENTS = {noun: kind for kind, nouns in _DATA["adjustments"].items() for noun in nouns.split()}
 IDIOMS = _phrases({phrase.replace("_", " "): plain for phrase, plain in _DATA["idioms"].items()})
 BEARING = _set("bearing")
+OPPOSITE_VERBS = frozenset(frozenset(pair.split("/")) for pair in _set("opposite_verbs"))
