@@ -49,13 +49,17 @@ class AmountReader:
             measured = [other for other in known if other.unit and (other.head == thing.head or thing.head == "time" and other.dimension == "time" or thing.head == "distance" and other.dimension == "length")]
             if thing.head and not thing.unit and measured and not any(other.head == thing.head and not other.unit for other in known if not other.stuff):
                 return measured[-1] if measured[-1].dimension != "time" else Thing(unit=measured[-1].unit)
+            noun = phrase if phrase.head else phrase.of
+            if noun and not noun.plural and not thing.unit and (unit := self.facts.units.get(thing.head) or self.facts.units.get("")):
+                if thing.head not in ("time", "distance"):
+                    return replace(thing, unit=unit)
             if thing.head == "time":
                 from mwpgen.language.units import find_unit
 
                 return Thing(unit=find_unit("minute"))
         if thing.unit and not thing.head and thing.dimension not in ("money", "time") and self.frame.kind != "travel":
             alike = {replace(other, unit=thing.unit) for other in known if other.dimension == thing.dimension}
-            alike = alike or {replace(other, unit=thing.unit) for other in known if not other.unit and not other.stuff and (other.head in nouns.listed("mass") or any(other == e.thing.stuff or other == e.thing and "stuff" in e.flags for e in self.facts.entries))}
+            alike = alike or {replace(other, unit=thing.unit) for other in known if not other.unit and not other.stuff and (other.head in nouns.listed("mass") or any(other == e.thing.stuff for e in self.facts.entries))}
             if len(alike) == 1:
                 return alike.pop()
         narrower = {other for other in known if thing.covers(other) and other.head == thing.head}
@@ -127,7 +131,6 @@ class AmountReader:
         flags = set(frame.flags)
         flags |= {"more"} if item.direction or item.modifiers[:1] == ("other",) else set()
         flags |= {"listed"} if clause.link == "list" else set()
-        flags |= {"stuff"} if item.amount in ("", "some") and item.head and not item.plural and not thing.unit else set()
         flags |= {"article"} if item.amount == "one" else set()
         flags |= {"elided"} if not item.head and not item.unit else set()
         if item.of and (item.of.is_definite or item.of.amount == "rest") and (not item.head or item.unit):
@@ -152,15 +155,6 @@ class AmountReader:
                     raise Unreadable("I cannot tell how many are needed in all.")
         if item.direction == "fewer":
             raise Unreadable("I cannot tell what this is fewer than.")
-        for earlier in facts.entries:
-            if "stuff" in earlier.flags and entry.thing.unit and earlier.thing.head == entry.thing.head:
-                earlier.thing = replace(earlier.thing, unit=entry.thing.unit)
-        if not self._fills_placeholder(entry):
-            facts.entries.append(entry)
-            self._mark_summary(entry)
-            effects.apply(facts, entry, frame.source or self._owner())
-            if entry.kind in SITUATIONS and any(other.kind == "hold" for other in facts.entries):
-                facts.situation(SITUATIONS[entry.kind])
         self._focus(entry.thing)
         contents = frame.contents if not frame.groups or frame.per else []
         contents = [*contents, *([item.of] if item.of and item.of.amount == "number" and item.head else [])]
@@ -169,6 +163,12 @@ class AmountReader:
         self._check_each(frame.contents_per, entry.thing if contents else None)
         if contents:
             entry.inside = self.fill(entry.thing, contents, entry.thing.stuff)
+        if not self._fills_placeholder(entry):
+            facts.entries.append(entry)
+            self._mark_summary(entry)
+            effects.apply(facts, entry, frame.source or self._owner())
+            if entry.kind in SITUATIONS and any(other.kind == "hold" for other in facts.entries):
+                facts.situation(SITUATIONS[entry.kind])
         self._read_price(entry)
 
     def _focus(self, thing: Thing) -> None:
@@ -394,7 +394,7 @@ class AmountReader:
             stock.moves.append(Move(self.entry(rate.thing, rate.size), sign))
             facts.rates.remove(rate)
             return
-        if out_of and rate.kind not in ("gather", "receive", "earn"):
+        if out_of and (rate.kind not in ("gather", "receive", "earn") or frame.per_word == "off"):
             raise Unreadable(f"I cannot tell how many {rate.thing.words()} each {rate.per.words(False)} had.")
         deals = into and rate.kind != "give"
         if self.item.amount == "same" and deals and rate.count:

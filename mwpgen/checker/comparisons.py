@@ -56,7 +56,7 @@ def other_side(first: Description, than: Clause | None, frame: Frame, refs: Refe
     if than.objects:
         named = than.objects[0]
         item = frame.item
-        is_thing = not (named.is_name or named.pronoun or named.is_definite or named.amount) or named.is_name and item and item.head and item.label[:1].isupper()
+        is_thing = not (named.is_name or named.pronoun or named.is_definite or named.amount)
         if first.priced:
             return replace(first, priced=priced_thing(named, refs))
         if named.amount == "number" or named.unit:

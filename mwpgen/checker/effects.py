@@ -32,9 +32,17 @@ def stock_at(facts: Facts, place: Entity | None, thing: Thing) -> Stock | None:
     return None
 
 
+def _tracked(facts: Facts, entry: Entry) -> Thing:
+    """The thing whose stock the entry bears on: for "2 boxes of pens" that is pens, unless there is a stock of boxes."""
+    inner = entry.inside.moves[0].entry.thing if entry.inside else entry.thing.stuff
+    if inner is None or entry.kind == "hold" or stocks_with(facts, entry.thing, stated=False):
+        return entry.thing
+    return inner if stocks_with(facts, inner, stated=False) else entry.thing
+
+
 def apply(facts: Facts, entry: Entry, source: Entity | None) -> None:
     """Record the entry's moves. `source` is where the clause says that the things come from."""
-    holders = stocks_with(facts, entry.thing)
+    holders = stocks_with(facts, _tracked(facts, entry))
     sole = holders[0] if len(holders) == 1 else None
     if "earlier" in entry.flags or entry.kind == "do":
         for stock in holders:
@@ -49,7 +57,7 @@ def apply(facts: Facts, entry: Entry, source: Entity | None) -> None:
     elif entry.kind in ("put", "share"):
         _put(facts, entry, source, holders)
     elif entry.kind in ("arrive", "leave"):
-        stock = stock_at(facts, source or entry.place, entry.thing)
+        stock = stock_at(facts, source or entry.place, _tracked(facts, entry))
         elsewhere = entry.place and entry.kind == "arrive" and sole and sole.holder and "more" not in entry.flags
         if stock is None and (elsewhere or len(holders) > 1 or source and sole and sole.holder):
             raise Unreadable(f"I cannot tell where these {entry.thing.words()} {entry.verb}.")
@@ -60,9 +68,9 @@ def apply(facts: Facts, entry: Entry, source: Entity | None) -> None:
 
 
 def _state(facts: Facts, entry: Entry, sole: Stock | None) -> None:
-    stock = stock_at(facts, entry.agent or entry.place, entry.thing)
+    stock = stock_at(facts, entry.agent or entry.place, _tracked(facts, entry))
     if stock is None and entry.agent is None:
-        others = stocks_with(facts, entry.thing, stated=False)
+        others = stocks_with(facts, _tracked(facts, entry), stated=False)
         goes_on = entry.flags & {"now", "left", "total", "still", "also", "start", "more", "listed"}
         if entry.place is None and len(others) > 1 and "total" in entry.flags:
             raise Unreadable(f"I cannot tell which {entry.thing.words()} this total takes in.")
@@ -87,17 +95,17 @@ def _has_parts(facts: Facts, entry: Entry) -> bool:
 def _own(facts: Facts, entry: Entry) -> Stock | None:
     """The agent's stock, if the agent is known to have the thing."""
     agent = entry.agent
-    if agent and agent.members and any(stock_at(facts, member, entry.thing) for member in agent.members):
+    if agent and agent.members and any(stock_at(facts, member, _tracked(facts, entry)) for member in agent.members):
         return facts.stock_of(agent)
-    return stock_at(facts, agent, entry.thing)
+    return stock_at(facts, agent, _tracked(facts, entry))
 
 
 def _loss(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock]) -> None:
     agent, sole = entry.agent, holders[0] if len(holders) == 1 else None
-    receiver = stock_at(facts, entry.other, entry.thing)
+    receiver = stock_at(facts, entry.other, _tracked(facts, entry))
     if entry.other and entry.other is agent:
         raise Unreadable(f"{agent.label} cannot {entry.verb} things to {agent.label}.")
-    stock = stock_at(facts, source, entry.thing) or _own(facts, entry)
+    stock = stock_at(facts, source, _tracked(facts, entry)) or _own(facts, entry)
     if stock is None and sole and sole is not receiver and entry.kind != "pay" and source is None:
         animal = agent and "animal" in nouns.categories(agent.head) and not agent.is_name and entry.kind == "consume"
         if "partitive" in entry.flags or sole.is_place or agent is None or animal:
@@ -115,7 +123,7 @@ def _loss(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
                 holder.doubts.append(entry)
     if entry.other and entry.kind in ("give", "sell", "pay"):
         (receiver or facts.stock_of(entry.other)).moves.append(Move(entry, 1))
-    elif entry.kind == "give" and entry.place and (place := stock_at(facts, entry.place, entry.thing)) and place is not stock:
+    elif entry.kind == "give" and entry.place and (place := stock_at(facts, entry.place, _tracked(facts, entry))) and place is not stock:
         place.doubts.append(entry)
 
 
@@ -123,7 +131,7 @@ def _gain(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
     agent, own = entry.agent, _own(facts, entry)
     others = [stock for stock in holders if stock is not own]
     sole = others[0] if len(others) == 1 else None
-    origin = stock_at(facts, source, entry.thing)
+    origin = stock_at(facts, source, _tracked(facts, entry))
     if source and source is agent:
         raise Unreadable(f"{agent.label} cannot get things from {agent.label}.")
     takes = entry.kind == "take" or entry.verb in PICKING
@@ -157,7 +165,7 @@ def _gain(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
         stock.moves.append(Move(entry, 1, fresh=fresh))
         if entry.flags & {"for someone", "elsewhere"} and own:
             stock.doubts.append(entry)
-    if entry.other and (receiver := stock_at(facts, entry.other, entry.thing)):
+    if entry.other and (receiver := stock_at(facts, entry.other, _tracked(facts, entry))):
         receiver.doubts.append(entry)
 
 
@@ -168,7 +176,7 @@ def _removes(entry: Entry, stock: Stock) -> bool:
 
 def _put(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock]) -> None:
     own, sole = _own(facts, entry), holders[0] if len(holders) == 1 else None
-    target = stock_at(facts, entry.place, entry.thing)
+    target = stock_at(facts, entry.place, _tracked(facts, entry))
     if entry.kind == "share" or "regroup" in entry.flags:
         target = None
     elif target is None and sole and "partitive" not in entry.flags:
@@ -176,7 +184,7 @@ def _put(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock]
         adds |= sole is own and "more" in entry.flags and entry.place is None and entry.verb in ("plant", "add", "stock")
         if adds or sole.is_place and (entry.place is None or sole.holder is None and "more" in entry.flags):
             target = sole
-    origin = stock_at(facts, source, entry.thing) or own or (sole if "partitive" in entry.flags or entry.agent is None and target is None else None)
+    origin = stock_at(facts, source, _tracked(facts, entry)) or own or (sole if "partitive" in entry.flags or entry.agent is None and target is None else None)
     if origin is target and origin is not None and "partitive" in entry.flags:
         raise Unreadable(f"I cannot tell where these {entry.thing.words()} go.")
     if origin and origin is not target:

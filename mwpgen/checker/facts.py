@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from mwpgen.checker.things import Entity, Thing
 from mwpgen.checker.verdicts import Quantity, Unreadable
 from mwpgen.equation import Expr, Name, Number, walk
+from mwpgen.language.units import Unit
 
 # Many values depend on sentences that are still to come, so they are worked out only when asked for.
 Later = Callable[[], Expr]
@@ -166,6 +167,7 @@ class Facts:
     unread: set[str] = field(default_factory=set)  # words of an opening sentence that was passed over
     times: dict[int, float] = field(default_factory=dict)  # when each number was read
     conditions: set[int | None] = field(default_factory=set)  # numbers in the "if" of the question
+    units: dict[str, Unit] = field(default_factory=dict)  # what the story measures each stuff in
     listed_kinds: set[str] = field(default_factory=set)  # of "red and blue marbles"
     given: list[tuple[Thing, Expr]] = field(default_factory=list)  # amounts within the question
     asked: Thing | None = None

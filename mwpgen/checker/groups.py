@@ -211,6 +211,9 @@ def links(facts: Facts) -> list[tuple[Thing, Thing]]:
 
 def convert(facts: Facts, value: Expr, source: Thing, target: Thing, who: Entity | None = None, skip: Rate | None = None, forward_only: bool = False, hops: int = 0) -> Expr | None:
     """So much of `source` as so much of `target`, by the story's rates: 3 hours as miles, or 24 pens as boxes."""
+    paced = hops == 0 and source.unit != target.unit and any(per.overlaps(of) and per.unit and per.unit != of.unit for per, of in links(facts) if skip is None)
+    if paced and target.overlaps(source):
+        raise Unreadable(f"I cannot tell whether to convert {source.words()} to {target.words()} or to use the rate.")
     if target.overlaps(source):
         return in_unit(value, source, target)
     if hops == MAX_HOPS:

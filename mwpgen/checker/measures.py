@@ -117,6 +117,12 @@ def stocks_for(facts: Facts, wanted: Description) -> list[Stock]:
 
 def held(facts: Facts, wanted: Description, time: float) -> Expr:
     thing = wanted.thing
+    if wanted.place and wanted.place.plural and time == ledger.END:
+        containers = Thing(wanted.place.head, wanted.place.modifiers, label=wanted.place.label.removeprefix("the "))
+        count = groups.supply(facts, containers, None)
+        loose = [e for e in facts.entries if thing.covers(e.thing) and e.kind != "hold"]
+        if count is not None and not loose and (found := groups.convert(facts, count, containers, thing, forward_only=True)):
+            return found
     stocks = stocks_for(facts, wanted)
     if len(stocks) > 1 and (parts := ledger.part_value(facts, thing, facts.entries)):
         if any(entry.time > parts[1] and entry.kind != "part" for entry in facts.entries):

@@ -42,6 +42,8 @@ class PredicateParser(PhraseParser):
         word, after = self.words[index], self.tokens[end]
         if word == "left":
             return before_verb
+        if self.words[end - 1] == "all" and (after.word in ("the", "his", "her", "their", "#") or after.open and after.word != "last" and after.word not in verbs.forms()):
+            return True
         if after.word == "of" or (word == "to" and self.words[end - 1] != "with" and after.word not in ("", ",")):
             return True
         return word in ("home", "online", "total", "remaining", "leftover", "behind") and (
@@ -132,10 +134,11 @@ class PredicateParser(PhraseParser):
                 clause.flags.add(ENDINGS[phrase])
                 yield clause.copy(verb="have"), index + length
                 return
-        if verb == "end" and self.words[index] == "up":
-            for inner, forms in self._verbs(index + 1):
+        if verb == "keep" or verb == "end" and self.words[index] == "up":
+            start = index + (verb == "end")
+            for inner, forms in self._verbs(start):
                 if "ing" in forms:
-                    yield from self._main(inner, index + 2, clause.copy())
+                    yield from self._main(inner, start + 1, clause.copy())
         if verb in INTENTS and self.words[index] == "to" and not clause.intent and not self.listed(index, ADVERBS):
             is_motion = verb == "go" and "ongoing" not in clause.flags
             if not is_motion and not (verb == "need" and "passive" in clause.flags):
@@ -390,7 +393,8 @@ class PredicateParser(PhraseParser):
             return index + 1
         found = self.coordinated(index)
         if found and self.words[index] == "her" and found[0].amount == "number" and not own and clause.classes & {"give", "sell", "pay", "cost", "take"}:
-            if self.words[found[1]] not in ("to", "away") and "give away" != clause.verb:
+            goes_to = self.words[found[1]] == "to" and not self._verbs(found[1] + 1)
+            if not goes_to and self.words[found[1]] != "away" and "give away" != clause.verb:
                 found = Phrase(pronoun="her", label="her"), index + 1
         if found is None or found[0].amount == "ask" or found[0].pronoun in SUBJECTS:
             return None

@@ -488,7 +488,7 @@ class Question:
     def _counts_groups(self) -> bool:
         """Whether the question asks how many of something that the story only gives a rate for."""
         facts, thing = self.facts, self.thing
-        if not any(per.overlaps(thing) for per, _ in groups.links(facts)):
+        if not any(per.overlaps(thing) and not (of.unit and of.unit == thing.unit) for per, of in groups.links(facts)):
             return False
         stated = [e for e in facts.entries if ledger.holds(facts, e, thing) and not e.flags & {"article", "opener"} and not (e.kind == "span" and (facts.given or self.target))]
         stated = [entry for entry in stated if "goal" not in (entry.kind,) or not entry.rate]
@@ -502,7 +502,7 @@ class Question:
         verbs = GROUP_VERBS | {entry.verb for entry in facts.entries} | {rate.verb for rate in rates} | {"finish", "complete"}
         priced = any(rate.kind == "cost" for rate in rates)
         sensible = frame.verb in verbs and (frame.kind not in ("lose", "consume", "give", "sell") or frame.verb == "use" or priced or any(rate.verb == frame.verb for rate in rates) or frame.kind != "sell" and self._contents_verb())
-        if not (sensible or frame.kind == "make" or frame.kind == "buy" and (priced or "up" in facts.asks) or thing.dimension == "time") or self.clause.flags & {"start", "left"} and not self.target:
+        if not (sensible or frame.kind == "make" or frame.kind in ("buy", "sell") and (priced or "up" in facts.asks and frame.kind == "buy") or thing.dimension == "time") or self.clause.flags & {"start", "left"} and not self.target:
             raise Flawed(f'The story does not say how many {thing.words()} one would "{frame.verb}".')
         if self.target:
             self._claim_target()

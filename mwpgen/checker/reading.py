@@ -36,6 +36,10 @@ def _read(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     statements, question, last = _parse(sentences, facts)
     refs = References(facts)
     foresee(question, facts)
+    for _, clause in statements:
+        for phrase in clause.within():
+            if phrase.unit and phrase.unit.dimension in ("mass", "volume", "length") and not phrase.aspect:
+                facts.units.setdefault(phrase.of.head if phrase.of else "", phrase.unit)
     for facts.sentence, clause in statements:
         facts.conditions |= {n.at for p in clause.within() if p.value and facts.sentence == last for n in walk(p.value) if isinstance(n, Number)}
         facts.asks |= {"even"} if "equal" in clause.flags or any(p.amount == "same" for p in clause.within()) else set()

@@ -7,6 +7,7 @@ from mwpgen.checker.things import ONE, times
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.vocabulary import ADJUSTMENTS, MEASURES
 from mwpgen.language import nouns
+from mwpgen.language.units import find_unit
 
 
 def plain_clauses(clauses: list[Clause]) -> list[Clause]:
@@ -124,6 +125,10 @@ def _name_the_groups(clause: Clause) -> Clause:
         return clause
     if clause.verb == "form" and subject.plural and len(clause.objects) == 1:
         return clause.copy(verb="split", objects=[], phrases=[("into", clause.objects[0]), *clause.phrases])
+    item, size = clause.objects[-1] if clause.objects else None, clause.find("with")
+    if clause.verb == "fill" and item and item.plural and not item.amount and size and size.head and size.amount == "number":
+        loose = Phrase(modifiers=size.modifiers, head=size.head, label=size.label, plural=True)
+        return clause.copy(verb="put", objects=[loose], phrases=[("into", item), *clause.phrases])
     packs = clause.find("in")
     sold = clause.verb in ("come", "come in") or clause.verb == "sell" and "passive" in clause.flags
     if sold and packs and packs.of and packs.of.amount == "number" and not packs.of.head and not subject.is_counted:
@@ -186,6 +191,8 @@ def _relative(phrase: Phrase, outer: Clause) -> list[Clause]:
             phrase.modifiers += (inner.objects[0].head,)
         else:
             raise Unreadable(f'I cannot tell which {phrase.label} are meant.')
+    elif outer.asked and phrase.head in ("number", "distance"):
+        return []
     elif inner.subject and inner.verb == "have" and "left" in inner.flags and phrase.is_definite and not inner.objects:
         phrase.relative, phrase.amount = None, "rest"
     elif phrase.amount == "each" and inner.subject and "not" not in inner.flags and not inner.objects:
@@ -235,6 +242,8 @@ def _name_the_measure(clause: Clause) -> Clause:
     if subject.head == "number" and subject.of and not changes and item:
         counted = copy(subject.of)
         counted.amount, counted.value, counted.determiner = item.amount, item.value, ""
+        if set(counted.modifiers) <= {"whole", "full"} and (unit := find_unit(counted.head)):
+            counted.unit, counted.head, counted.modifiers = unit, "", ()
         relative, counted.relative = subject.relative or counted.relative, None
         flags = clause.flags | {"least" if w in ("least", "fewest", "smallest") else "greatest" for w in subject.modifiers}
         flags |= {"total"} if subject.is_total else set()

@@ -62,7 +62,7 @@ class SentenceParser(PredicateParser):
             link, index = self.words[index], index + 1
             index += self.words[index] == "," or self.words[index] == "that" and link == "so"
         if self.words[index] in CONJUNCTIONS and next(self._full_clause(index + 1, Clause()), None):
-            if not self.sees(index, "after that"):
+            if self.words[index + 1] not in ("that", "how"):
                 link, index = self.words[index], index + 1
         elif self.words[index] == "then":
             link, index = "then", index + 1

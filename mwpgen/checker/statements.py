@@ -17,8 +17,6 @@ NOT_COMING = ("come", "show up", "arrive", "attend")
 def read_statement(clause: Clause, refs: References) -> None:
     if "not" in clause.flags:
         clause = _without_negation(clause)
-    if clause.verb == "keep" and len(clause.adjuncts) == 1 and not clause.objects:
-        clause = clause.adjuncts[0].copy(subject=clause.subject, link=clause.link)
     if clause.intent == "want" and "supposes" in refs.facts.asks:
         clause = clause.copy(intent="plan")
     if clause.modal in ("can", "could", "would", "should") and not _may_be_hypothetical(clause):
