@@ -13,11 +13,11 @@ from mwpgen.errors import InputError
 if TYPE_CHECKING:
     from mwpgen.checker import Check, check
     from mwpgen.generation import Generation, generate
-    from mwpgen.items import Problem
+    from mwpgen.items.problem import Problem
 
 __all__ = ["Check", "Generation", "InputError", "Problem", "check", "generate"]
 
-_HOMES = {"Check": "checker", "check": "checker", "Generation": "generation", "generate": "generation", "Problem": "items"}
+_HOMES = {"Check": "checker", "check": "checker", "Generation": "generation", "generate": "generation", "Problem": "items.problem"}
 
 
 def __getattr__(name: str) -> Any:

@@ -65,6 +65,7 @@ class AmountReader:
         narrower = {other for other in known if thing.covers(other) and other.head == thing.head}
         again = any(e.verb == self.frame.verb and e.kind == "do" and e.thing in narrower for e in self.facts.entries)
         refers = again or phrase.direction or phrase.is_definite or phrase.of and not phrase.head or self.frame.kind in (*LOSSES, "leave", "take") or self.frame.flags & {"now", "left"}
+        refers = refers and not (self.frame.kind == "hold" and all(e.kind in LOSSES for e in self.facts.entries if e.thing in narrower) and self.facts.entries)
         if len(narrower) == 1 and refers and "total" not in self.frame.flags:
             return replace(narrower.pop(), unit=thing.unit)
         return thing
@@ -131,6 +132,7 @@ class AmountReader:
         flags = set(frame.flags)
         flags |= {"more"} if item.direction or item.modifiers[:1] == ("other",) else set()
         flags |= {"listed"} if clause.link == "list" else set()
+        flags |= {"capacity"} if frame.kind == "hold" and (clause.modal or clause.verb in ("seat", "fit", "accommodate")) else set()
         flags |= {"article"} if item.amount == "one" else set()
         flags |= {"elided"} if not item.head and not item.unit else set()
         if item.of and (item.of.is_definite or item.of.amount == "rest") and (not item.head or item.unit):
@@ -155,6 +157,7 @@ class AmountReader:
                     raise Unreadable("I cannot tell how many are needed in all.")
         if item.direction == "fewer":
             raise Unreadable("I cannot tell what this is fewer than.")
+        self._require_new(entry)
         self._focus(entry.thing)
         contents = frame.contents if not frame.groups or frame.per else []
         contents = [*contents, *([item.of] if item.of and item.of.amount == "number" and item.head else [])]
@@ -166,10 +169,22 @@ class AmountReader:
         if not self._fills_placeholder(entry):
             facts.entries.append(entry)
             self._mark_summary(entry)
-            effects.apply(facts, entry, frame.source or self._owner())
+            source = frame.source or self._owner()
+            entry.flags |= frame.flags & {"own"} | ({"owned"} if source and not frame.source else set())
+            effects.apply(facts, entry, source)
             if entry.kind in SITUATIONS and any(other.kind == "hold" for other in facts.entries):
                 facts.situation(SITUATIONS[entry.kind])
         self._read_price(entry)
+
+    def _require_new(self, entry: Entry) -> None:
+        """Reject what may be the event before, told again or in part."""
+        last = next((e for e in reversed(self.facts.entries) if "implied" not in e.flags and e.thing.overlaps(entry.thing)), None)
+        if last is None or last.kind not in LOSSES or "more" in entry.flags:
+            return
+        of_them = self.item.of is not None and self.item.of.pronoun == "them" and "partitive" not in last.flags
+        mirrored = entry.kind in ("receive", "buy") and entry.agent is last.other and self.frame.source in (None, last.agent)
+        if of_them and entry.kind == last.kind and last.other is None or mirrored and last.kind in ("give", "sell") and self.frame.source:
+            raise Unreadable("I cannot tell whether this is a new event, or the one before told again.")
 
     def _focus(self, thing: Thing) -> None:
         if self.item.amount != "one" or not self.refs.focus:
@@ -178,8 +193,12 @@ class AmountReader:
 
     def _owner(self) -> Entity | None:
         """Whose things these are, in "3 of Mike's cards"."""
-        owner = self.item.of.owner if self.item.of else None
+        if self.frame.kind == "hold":
+            return None
+        owner = self.item.owner or (self.item.of.owner if self.item.of else None)
         found = self.refs.entity(owner) if owner else None
+        if found is self.frame.agent:
+            self.frame.flags.add("own")
         return found if found is not self.frame.agent else None
 
     def _check_each(self, marker: Phrase | None, thing: Thing | None) -> None:

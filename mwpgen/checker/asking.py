@@ -32,6 +32,8 @@ def counted_thing(frame: Frame, refs: References) -> Thing:
     assert item
     known = story_things(facts)
     aspect = item.modifiers[0] if item.amount == "times" and item.modifiers and not item.head else item.aspect
+    if item.unit and not item.head and item.aspect in DIMENSIONS:
+        return Thing(unit=item.unit) if frame.verb == "be" else _with_stuff(refs.thing(item), known, [])
     if item.unit:
         return _with_stuff(refs.thing(item), known, list(facts.aspects))
     if item.head in ("time", "distance") and item.aspect == "much" or item.head == "distance" or aspect == "long" and frame.verb not in ("be", "grow"):

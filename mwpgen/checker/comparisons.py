@@ -48,6 +48,7 @@ def other_side(first: Description, than: Clause | None, frame: Frame, refs: Refe
     """The second thing compared: the first, with the parts that follow "than" put in."""
     if than is None:
         earlier = [e for e in refs.facts.entries if e.verb == first.verb and first.thing.covers(e.thing) and "placeholder" not in e.flags]
+        earlier = [e for e in earlier if e.agent is not first.agent or e.place is not first.place or first.tags and not all(measures.has_tag(e, tag) for tag in first.tags)] if frame.clause.asked or first.agent is None or first.kind == "hold" else earlier
         if len(earlier) != 1:
             raise Unreadable("I cannot tell what this is compared with.")
         return replace(first, agent=earlier[0].agent, place=earlier[0].place, tags=earlier[0].tags)
@@ -102,7 +103,7 @@ def read_comparison(clause: Clause, refs: References) -> bool:
         return _read_share(item, refs)
     if clause.subject and clause.subject.amount == "times":
         item = clause.subject
-    if not (item.amount == "times" or clause.than):
+    if not (item.amount == "times" or clause.than or item.direction == "fewer" or item.direction and item.aspect not in ("", "far")):
         return False
     facts = refs.facts
     if item.amount != "times" and not (item.amount == "number" and item.direction in ("more", "fewer")) or item.value is None:

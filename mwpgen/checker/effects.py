@@ -1,11 +1,15 @@
 """Deciding whose stock an entry changes. Where that is open to two readings, the stock is marked as in doubt."""
 
+from dataclasses import replace
+
 from mwpgen.checker import ledger
 from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts, Move, Stock
 from mwpgen.checker.things import Entity, Thing
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.language import nouns
 
+# Other verbs of making can also work on things that are already there: "she paints 4 eggs".
+MAKING = ("make", "build", "create", "craft", "produce", "grow")
 PICKING = ("pick", "harvest", "pluck")
 
 
@@ -48,6 +52,11 @@ def apply(facts: Facts, entry: Entry, source: Entity | None) -> None:
         for stock in holders:
             if entry.kind != "do" or stock.holder is entry.agent or stock.is_place or "partitive" in entry.flags:
                 stock.doubts.append(entry)
+    if entry.kind == "make" and entry.agent:
+        # "She makes an apple pie" may use up her apples.
+        for word in entry.thing.modifiers | ({entry.thing.stuff.head} if entry.thing.stuff and "article" in entry.flags else set()):
+            if (stock := stock_at(facts, entry.agent, Thing.named(word))) and word != entry.thing.head:
+                stock.doubts.append(replace(entry, thing=Thing.named(word)))
     if entry.kind == "hold":
         _state(facts, entry, sole)
     elif entry.kind in LOSSES:
@@ -58,7 +67,7 @@ def apply(facts: Facts, entry: Entry, source: Entity | None) -> None:
         _put(facts, entry, source, holders)
     elif entry.kind in ("arrive", "leave"):
         stock = stock_at(facts, source or entry.place, _tracked(facts, entry))
-        elsewhere = entry.place and entry.kind == "arrive" and sole and sole.holder and "more" not in entry.flags
+        elsewhere = entry.place and entry.kind == "arrive" and sole and sole.holder and "more" not in entry.flags and entry.verb not in ("get on", "board", "climb aboard", "join")
         if stock is None and (elsewhere or len(holders) > 1 or source and sole and sole.holder):
             raise Unreadable(f"I cannot tell where these {entry.thing.words()} {entry.verb}.")
         stock = stock or sole or facts.stock_of(entry.place, is_place=True)
@@ -100,16 +109,25 @@ def _own(facts: Facts, entry: Entry) -> Stock | None:
     return stock_at(facts, agent, _tracked(facts, entry))
 
 
+def _is_animal(entity: Entity | None) -> bool:
+    return entity is not None and not entity.is_name and "animal" in nouns.categories(entity.head)
+
+
 def _loss(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock]) -> None:
     agent, sole = entry.agent, holders[0] if len(holders) == 1 else None
     receiver = stock_at(facts, entry.other, _tracked(facts, entry))
     if entry.other and entry.other is agent:
         raise Unreadable(f"{agent.label} cannot {entry.verb} things to {agent.label}.")
     stock = stock_at(facts, source, _tracked(facts, entry)) or _own(facts, entry)
-    if stock is None and sole and sole is not receiver and entry.kind != "pay" and source is None:
-        animal = agent and "animal" in nouns.categories(agent.head) and not agent.is_name and entry.kind == "consume"
+    if "owned" in entry.flags:
+        stock = stock_at(facts, source, _tracked(facts, entry)) or facts.stock_of(source)
+    if stock is None and sole and sole is not receiver and entry.kind != "pay" and source is None and "own" not in entry.flags:
+        animal = _is_animal(agent) and not _is_animal(sole.holder) and entry.kind == "consume"
         if "partitive" in entry.flags or sole.is_place or agent is None or animal:
             stock = sole
+        elif entry.kind == "consume" and agent.owner is sole.holder and sole.holder:
+            sole.moves.append(Move(entry, -1, only_if_left=True))
+            return
     if stock is None:
         if entry.kind != "pay" or agent is None:
             for holder in holders:
@@ -143,7 +161,7 @@ def _gain(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
         if others:
             return
     if origin is None and source is None and sole and entry.kind not in ("make", "fill", "earn"):
-        customers = entry.kind == "buy" and (agent is None or agent.plural and not agent.members)
+        customers = (entry.kind == "buy" or entry.verb in ("borrow", "check out") and sole.is_place) and (agent is None or agent.plural and not agent.members)
         if "partitive" in entry.flags and own is None or customers or takes and (sole.is_place or entry.kind == "take" and own is None and (entry.verb != "take" or not entry.tags) and _removes(entry, sole)):
             origin = sole
     if origin:
@@ -163,7 +181,8 @@ def _gain(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
         fresh = own is None and "more" not in entry.flags and entry.kind != "take"
         fresh |= own is not None and "more" not in entry.flags and not any(m.entry.thing.overlaps(entry.thing) for m in own.moves) and entry.kind != "take"
         stock.moves.append(Move(entry, 1, fresh=fresh))
-        if entry.flags & {"for someone", "elsewhere"} and own:
+        reworks = entry.kind in ("make", "fill") and entry.verb not in MAKING and "more" not in entry.flags
+        if own and (entry.flags & {"for someone", "elsewhere"} or reworks and any(m.sign == 0 or m.entry.verb != entry.verb for m in own.moves if m.entry.thing.overlaps(entry.thing))):
             stock.doubts.append(entry)
     if entry.other and (receiver := stock_at(facts, entry.other, _tracked(facts, entry))):
         receiver.doubts.append(entry)
@@ -181,6 +200,7 @@ def _put(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock]
         target = None
     elif target is None and sole and "partitive" not in entry.flags:
         adds = entry.verb in ("add", "deposit") and (sole is own or own is None) and (entry.place is None or sole.holder is None or entry.verb == "deposit")
+        adds |= sole is own and entry.verb == "put in" and entry.place is None and any(m.entry.place for m in sole.moves if not m.sign)
         adds |= sole is own and "more" in entry.flags and entry.place is None and entry.verb in ("plant", "add", "stock")
         if adds or sole.is_place and (entry.place is None or sole.holder is None and "more" in entry.flags):
             target = sole
@@ -198,4 +218,4 @@ def _put(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock]
             stock.doubts += [entry] if stock is not origin and (stock.is_place or origin is None) else []
         target = facts.stock_of(entry.place, is_place=True) if entry.place and "regroup" not in entry.flags else None
     if target:
-        target.moves.append(Move(entry, 1))
+        target.moves.append(Move(entry, 1, fresh="new place" in entry.flags and not target.moves and "more" not in entry.flags))

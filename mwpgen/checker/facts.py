@@ -104,6 +104,7 @@ class Rate:
     total: Value | None = None
     flags: set[str] = field(default_factory=set)
     unknown_count: Name | None = None
+    tags: tuple[Thing, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -168,6 +169,7 @@ class Facts:
     times: dict[int, float] = field(default_factory=dict)  # when each number was read
     conditions: set[int | None] = field(default_factory=set)  # numbers in the "if" of the question
     units: dict[str, Unit] = field(default_factory=dict)  # what the story measures each stuff in
+    whose: Entity | None = None  # the owner that the question is about
     listed_kinds: set[str] = field(default_factory=set)  # of "red and blue marbles"
     given: list[tuple[Thing, Expr]] = field(default_factory=list)  # amounts within the question
     asked: Thing | None = None

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from mwpgen.checker import groups
 from mwpgen.checker.references import References
 from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import Entity, Thing
+from mwpgen.checker.things import ONE, Entity, Thing
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.vocabulary import DAYS, ORDINALS
 from mwpgen.equation import Number
 from mwpgen.language import nouns
+from mwpgen.language.units import find_unit
 
 WITH_OBJECT = "hold gather make receive buy sell pay consume lose give put take share fill need cost weigh do".split()
 PLACE_WORDS = frozenset("in on at into onto inside under near beside behind along by aboard within outside".split()) | {"next to", "above", "below", "across", "around", "over", "through"}
@@ -53,12 +55,14 @@ def frame_of(clause: Clause, refs: References) -> Frame:
     subject, objects = clause.subject, clause.objects
     item = clause.asked if clause.asked in objects else objects[-1] if objects else None
     transitive = item is not None and clause.verb != "exist" and "passive" not in clause.flags
-    if objects and clause.classes & {"arrive", "leave", "stay"} and subject and subject.is_counted:
+    if objects and clause.classes & {"arrive", "leave", "stay", "do"} and subject and subject.amount in ("number", "ask") and not _is_one(subject) and "each" not in clause.flags or objects and clause.classes & {"arrive", "leave", "stay"} and subject and subject.is_counted:
         transitive &= item is not None and item.is_counted and item.amount != "one"
     if not transitive and clause.verb != "exist" or item is None:
         item = subject if subject and (subject.is_counted and subject.amount != "one" or "passive" in clause.flags or not clause.classes & {"travel", "do"}) else None
-    repeats = next((phrase for word, phrase in clause.phrases if phrase.head == "time" and phrase.amount == "number"), None)
-    if repeats and item and not item.is_counted and clause.classes & {"do"}:
+    if item is subject and item and not item.is_counted and not item.plural and clause.classes & {"stay"} and "passive" not in clause.flags:
+        item = None
+    repeats = next((p for word, p in clause.phrases if p.amount == "number" and word == "for" and (p.head == "time" or p.unit and p.unit.dimension == "time")), None)
+    if repeats and item and item is not subject and item.amount in ("", "one") and clause.classes & {"do"} and not any(p.amount == "each" for _, p in clause.phrases):
         clause = clause.copy(objects=[repeats], phrases=[("on", item), *(pair for pair in clause.phrases if pair[1] is not repeats)])
         return frame_of(clause, refs)
     frame = Frame(clause, _kind(clause, item, transitive), clause.verb, item, flags=set(clause.flags))
@@ -90,9 +94,12 @@ def _kind(clause: Clause, item: Phrase | None, transitive: bool) -> str:
         if clause.verb == "grow" and item and item.direction:
             return "arrive"
         order = ("arrive", "leave", "stay", "share", "fill", "travel", "do") if item else ("travel", "do")
+        if item is None and "stay" in classes and not classes & set(order):
+            return "do"
         kind = next((kind for kind in order if kind in classes), "")
         return {"stay": "hold"}.get(kind, kind)
-    assert item
+    if item is None:
+        return ""
     dimension = item.unit.dimension if item.unit else "length" if item.aspect == "far" else ""
     if item.unit or item.amount in ("ask", "same", "some") and not item.head and item.aspect != "far":
         for kind in ("rise", "fall"):
@@ -102,6 +109,8 @@ def _kind(clause: Clause, item: Phrase | None, transitive: bool) -> str:
         return "travel"
     if clause.verb in ("take", "last") and (dimension == "time" or item.aspect == "long" or clause.subject and (clause.subject.pronoun == "it" or clause.subject.amount == "each")):
         return "need"
+    if clause.verb in ("win", "lose") and item.head in ("game", "match", "race", "round"):
+        return "do"
     if clause.verb == "take" and item.head == "photo" and not clause.find("from", "out of", "off"):
         return "make"
     if item.aspect == "long" and item.amount == "ask" and classes & {"travel", "do", "stay"}:
@@ -114,8 +123,16 @@ def _kind(clause: Clause, item: Phrase | None, transitive: bool) -> str:
 
 
 def _take_subject(frame: Frame, subject: Phrase, refs: References) -> None:
-    if subject.amount == "each":
+    sample = (subject.amount == "one" or _is_one(subject)) and frame.verb in ("use", "take", "need", "require") and not frame.clause.asked
+    if sample and frame.verb != "need" and frame.clause.tense == "present" and subject.amount == "number" and not frame.clause.phrases:
+        refs.facts.labels.add(getattr(subject.value, "at", None) or 0)
+        frame.per, frame.per_word = Phrase("each", head=subject.head, label=subject.label, modifiers=subject.modifiers), "subject"
+        frame.kind = "need"
+    elif subject.amount == "number" and frame.verb == "last" and frame.clause.asked:
+        frame.groups.append(("subject", subject))
+    elif subject.amount == "each":
         frame.per, frame.per_word = subject, "subject"
+        frame.kind = "need" if frame.verb == "use" and "person" not in nouns.categories(subject.head) else frame.kind
     elif subject.amount == "number" and not _is_one(subject):
         frame.groups.append(("subject", subject))
         frame.agent = refs.subject(_uncounted(subject))
@@ -159,6 +176,15 @@ def _take_phrase(frame: Frame, word: str, phrase: Phrase, refs: References, role
         frame.price = phrase
     elif word == "with" and phrase.is_counted and phrase.amount not in ("one", "all", "rest") and not (frame.kind == "share" and _is_people(phrase)):
         frame.contents.append(phrase)
+    elif frame.clause.asked and phrase.amount == "number" and phrase.is_definite and _sums_up(phrase, refs):
+        frame.flags.add("total")
+    elif frame.clause.asked and word in ("in", "on") and _is_one(phrase) and any(per.overlaps(refs.thing(phrase)) for per, _ in groups.links(refs.facts)) and phrase.amount == "number":
+        refs.facts.labels.add(getattr(phrase.value, "at", None) or 0)
+        _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers), word)
+    elif frame.clause.asked and phrase.amount == "one" and phrase.unit and word == "in":
+        frame.groups.append((word, Phrase("number", ONE, unit=phrase.unit)))
+    elif frame.clause.asked and word == "in" and not phrase.amount and phrase.plural and (unit := find_unit(phrase.head)) and frame.clause.asked.aspect:
+        frame.clause.asked.unit = unit
     elif phrase.amount == "one" and word in ("in", "on") and not frame.per and (frame.clause.modal in ("can", "could") or phrase.unit) and not frame.clause.asked and frame.item and frame.item.amount == "number":
         _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers, unit=phrase.unit), word)
     elif phrase.unit and phrase.unit.dimension == "time" and getattr(phrase.value, "value", 0) == 1 and word == "in" and "scales" not in refs.facts.asks:
@@ -170,10 +196,23 @@ def _take_phrase(frame: Frame, word: str, phrase: Phrase, refs: References, role
     elif phrase.amount in ("", "one") or phrase.amount in ("all", "rest") and frame.clause.asked:
         if phrase.amount == "rest":
             frame.flags.add("rest")
-        if not phrase.amount or phrase.amount == "one" or phrase.head or phrase.of and not is_money(phrase.of):
+        both = phrase.amount == "all" and phrase.head and not any(phrase.head == entry.thing.head for entry in refs.facts.entries)
+        if both:
+            frame.flags.add("total")
+        elif not phrase.amount or phrase.amount == "one" or phrase.head or phrase.of and not is_money(phrase.of):
             _take_context(frame, word, phrase, refs)
     else:
         raise Unreadable(f'I cannot tell what "{word} ..." says about the amounts here.')
+
+
+def _sums_up(phrase: Phrase, refs: References) -> bool:
+    """Whether "the two days" or "the two hives" only names the ones that the story told of."""
+    facts = refs.facts
+    told = [entry for entry in facts.entries if not entry.flags & {"implied", "article"}]
+    if getattr(phrase.value, "value", 0) != len(told) or facts.rates or any(entry.thing.head == phrase.head for entry in told if phrase.head):
+        return False
+    facts.labels.add(getattr(phrase.value, "at", None) or 0)
+    return True
 
 
 def _is_people(phrase: Phrase) -> bool:
@@ -248,9 +287,14 @@ def _take_context(frame: Frame, word: str, phrase: Phrase, refs: References) -> 
         frame.source = refs.entity(phrase, frame.agent)
     elif (word in PLACE_WORDS or word == "to" and frame.kind in ("put", "arrive")) and not frame.place:
         frame.place = refs.entity(phrase, frame.agent)
-    elif word == "to" and frame.kind in ("hold", "take", "gather", "receive") and not phrase.unit:
+        frame.flags |= {"new place"} if phrase.amount == "one" else set()
+        frame.flags |= {"elsewhere"} if word in ("into", "onto") and frame.kind == "hold" else set()
+    elif word == "to" and frame.kind in ("hold", "take", "gather", "receive") and not phrase.unit and not phrase.is_name and not phrase.pronoun:
         if frame.kind != "hold" or frame.verb != "have":
             frame.flags.add("elsewhere")
+    elif word == "to" and frame.kind in ("buy", "make", "gather", "receive") and (phrase.is_name or phrase.pronoun or _is_people(phrase)):
+        frame.flags.add("for someone")
+        frame.other = refs.entity(phrase, frame.agent)
     elif word == "for" and frame.kind in ("buy", "make", "gather", "receive") and (phrase.is_name or phrase.pronoun in ("him", "her") or _is_people(phrase)):
         frame.flags.add("for someone")
         frame.other = refs.entity(phrase, frame.agent) if phrase.pronoun or phrase.is_name else None

@@ -5,6 +5,7 @@ from mwpgen.checker.facts import GAINS, Entry, Facts, Rate, Stock
 from mwpgen.checker.things import Entity, Thing, in_unit, over, times
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Call, Expr
+from mwpgen.language.verbs import classes
 
 MAX_HOPS = 3
 
@@ -24,7 +25,8 @@ def supply(facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.
         return None
     if who and who.is_name and all(e.agent and e.agent.is_name and who not in (e.agent, e.other) for e in entries):
         raise Flawed(f"The story does not say how many {thing.words()} {who.label} has.")
-    if len({entry.agent for entry in entries}) > 1 and any(who and who.includes(entry.agent) for entry in entries):
+    has_goal = any(entry.kind == "goal" for entry in entries)
+    if not has_goal and len({entry.agent for entry in entries}) > 1 and any(who and who.includes(entry.agent) for entry in entries):
         stocks = _stocks_with(facts, entries)
         if len(stocks) != 1 or not any(move.sign == 0 or move.fresh for move in stocks[0].moves):
             entries = [entry for entry in entries if who and who.includes(entry.agent)]
@@ -32,6 +34,7 @@ def supply(facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.
     if goals:
         return _goal_supply(facts, goals, entries, thing)
     stocks = [stock for stock in _stocks_with(facts, entries) if _is_stated(facts, stock, thing)]
+    stocks = [stock for stock in stocks if not ledger.is_sample(facts, stock)] or stocks
     if who and (own := [stock for stock in stocks if who.includes(stock.holder)]):
         stocks = own
     done = [entry for entry in entries if entry.kind == "do"]
@@ -41,6 +44,12 @@ def supply(facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.
         return facts.note(ledger.sum_of(_loose(facts, stock, thing, time, skip) for stock in stocks), thing)
     if len({entry.kind for entry in entries}) > 1 or len({entry.verb for entry in entries}) > 1:
         raise Unreadable(f"I cannot tell which {thing.words()} this is about.")
+    paced = {rate.verb for rate in facts.rates if rate.per.overlaps(thing)}
+    if thing.dimension == "time" and entries[0].kind == "do" and paced and entries[0].verb not in paced:
+        earns = entries[0].verb == "work" and any(rate.per.overlaps(thing) and rate.kind in ("earn", "make", "cost", "receive", "do") for rate in facts.rates)
+        moves = all("travel" in classes().get(verb, ()) for verb in (entries[0].verb, *paced)) and {entries[0].verb, *paced} & {"travel", "go", "move"}
+        if not (earns or moves):
+            raise Unreadable(f'I cannot tell whether the rate holds while one would "{entries[0].verb}".', entries[0].sentence)
     if entries[0].kind == "span":
         return ledger.sum_of(in_unit(entry.value(), entry.thing, thing) for entry in entries)
     return ledger.deeds(facts, entries, thing)
@@ -49,7 +58,7 @@ def supply(facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.
 def _loose(facts: Facts, stock: Stock, thing: Thing, time: float, skip: Rate | None) -> Expr:
     """The balance, leaving out the very deed whose number of repeats is being worked out."""
     def is_own(entry: Entry) -> bool:
-        return bool(skip and entry.rate and entry.rate.count is None and entry.rate.per.overlaps(skip.per) and skip.thing.overlaps(thing))
+        return bool(skip and entry.time == skip.time and entry.kind == "fill") or bool(skip and entry.rate and entry.rate.count is None and entry.rate.per.overlaps(skip.per) and skip.thing.overlaps(thing))
 
     if any(is_own(move.entry) for move in stock.moves) or any(map(is_own, stock.doubts)):
         moves = [move for move in stock.moves if not is_own(move.entry)]
@@ -70,7 +79,8 @@ def _goal_supply(facts: Facts, goals: list[Entry], entries: list[Entry], thing: 
         return ledger.sum_of(in_unit(goal.value(), goal.thing, thing) for goal in goals)
     if not facts.asks & {"rest", "left", "still", "more"}:
         raise Unreadable(f"I cannot tell whether the question is about all the {thing.words()} or the rest.")
-    return shortfall(facts, thing, goals[0].agent, "")
+    agent = goals[0].agent
+    return shortfall(facts, thing, agent if agent and (agent.is_name or agent.pronoun) else None, "")
 
 
 def _stocks_with(facts: Facts, entries: list[Entry]) -> list[Stock]:
@@ -96,7 +106,7 @@ def shortfall(facts: Facts, thing: Thing, who: Entity | None, verb: str, target:
     stocks = [stock for stock in _stocks_with(facts, entries) if _is_stated(facts, stock, thing)]
     if target is None and goals:
         target = ledger.running_total(facts, [(1, ledger.worth(facts, g, thing), g.sentence) for g in goals], thing, "")
-    elif target is None and len(stocks) == 1 and done and all(entry.kind == "do" for entry in done):
+    elif target is None and len(stocks) == 1 and done and all(entry.kind in ("do", "put") for entry in done) and not any(m.sign for m in stocks[0].moves if m.entry in done):
         target, stocks = _without_doubts(facts, stocks[0], thing, done, ledger.END), []
     elif target is None or goals:
         raise Flawed(f"The story does not say how many {thing.words()} are needed.")
@@ -116,8 +126,6 @@ def shortfall(facts: Facts, thing: Thing, who: Entity | None, verb: str, target:
 
 
 def _is_gain(verb: str) -> bool:
-    from mwpgen.language.verbs import classes
-
     return bool(classes().get(verb, frozenset()) & GAINS)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations
 
 from mwpgen.checker.facts import Entry, Facts, Move, Stock
 from mwpgen.checker.things import CENTS, ONE, Entity, Thing, in_unit, times
@@ -28,6 +29,8 @@ GENERAL_VERBS = {
     "fill": {"fill"},
     "give": {"give"},
     "give away": {"give"},
+    "give out": {"give"},
+    "hand out": {"give"},
     "spend": {"pay"},
     "pay": {"pay"},
     "buy": {"buy"},
@@ -35,7 +38,7 @@ GENERAL_VERBS = {
     "put": {"put", "share"},
     "add": {"put"},
     "take": {"take"},
-    "use": {"consume"},
+    "use": {"consume", "put"},
     "get rid of": {"lose", "give", "sell"},
     "do": {"do"},
     "leave": {"leave"},
@@ -68,6 +71,8 @@ def sum_of(values: Iterable[Expr]) -> Expr:
 def insides(facts: Facts, entry: Entry) -> list[Stock]:
     """The stocks that say what each of the entry's things holds."""
     shared = [stock for stock in facts.stocks if stock.each and stock.each.covers(entry.thing)]
+    if stuff := entry.thing.stuff:
+        shared = [stock for stock in shared if any(_may_be_made_of(move.entry.thing, stuff) for move in stock.moves) or not stock.moves]
     free = [stock for stock in shared if not stock.bound]
     if entry.inside:
         return [entry.inside, *free]
@@ -85,11 +90,30 @@ def insides(facts: Facts, entry: Entry) -> list[Stock]:
     ]
 
 
+def _may_be_made_of(contents: Thing, stuff: Thing) -> bool:
+    """Whether "boxes of `stuff`" can be the boxes that hold these contents."""
+    if contents.stuff:
+        return contents.stuff.general().overlaps(stuff.general())
+    plain = not contents.head or contents.head in nouns.listed("container") or nouns.is_category(contents.head)
+    return plain or contents.head == stuff.head or contents.general().overlaps(stuff.general())
+
+
 def as_thing(facts: Facts, entity: Entity) -> Thing:
     """What kind of thing an entity is. "One pencil" speaks for pencils, unless there is a second."""
     others = any(s.holder and s.holder is not entity and s.holder.head == entity.head for s in facts.stocks)
     modifiers = entity.modifiers if others else entity.modifiers - {"first"}
     return Thing(entity.head, modifiers, label=entity.label.removeprefix("the ").removeprefix("first "))
+
+
+def is_sample(facts: Facts, stock: Stock) -> bool:
+    """Whether the stock only shows what one of some counted things holds: "A car has 4 wheels. There are 5 cars"."""
+    if stock.holder is None or stock.holder.is_name or stock.holder.plural or any(move.sign for move in stock.moves):
+        return False
+    kind = as_thing(facts, stock.holder)
+    counted = [e for e in facts.entries if kind.covers(e.thing) and not any(move.entry is e for move in stock.moves)]
+    if any("more" in entry.flags for entry in counted):
+        raise Unreadable(f"I cannot tell whether {stock.holder.label} is one of these.", counted[-1].sentence)
+    return bool(counted)
 
 
 def holds(facts: Facts, entry: Entry, thing: Thing, depth: int = 0) -> bool:
@@ -122,6 +146,8 @@ def worth(facts: Facts, entry: Entry, thing: Thing, time: float = END) -> Term:
         facts.situation("coins")
         return Term(times(entry.value(), coin))
     stocks = [stock for stock in insides(facts, entry) if any(holds(facts, m.entry, thing) for m in stock.moves)]
+    if not stocks and entry.thing.head == "pair" and thing.head not in nouns.listed("invariant"):
+        return Term(entry.value() * Number(Fraction(2), "factor"))
     if not stocks:
         stocks = [Stock(None, each=entry.thing)]
         facts.stocks += stocks
@@ -147,6 +173,9 @@ def _require_clear(facts: Facts, entries: Iterable[Entry], thing: Thing) -> None
             continue
         if other.head and other.head == thing.head and other.dimension != thing.dimension:
             raise Flawed(f"The story mixes {other.words()} with {thing.words()}.", entry.sentence)
+        alike = [s for s in facts.stocks if s.each and s.each.head == other.head and any(holds(facts, m.entry, thing) for m in s.moves)]
+        if alike and other.head and not (entry.inside or other.stuff or insides(facts, entry)) and "article" not in entry.flags:
+            raise Flawed(f"The story does not say how many {thing.words()} these {other.words()} hold.", entry.sentence)
         if other.covers(thing):
             raise Unreadable(f"I cannot tell whether these are {_describe(thing)}.", entry.sentence)
         known = other.unit or nouns.categories(other.head) or other.head in nouns.listed("container")
@@ -216,6 +245,10 @@ def balance(facts: Facts, stock: Stock, thing: Thing, time: float = END, left: b
 def _require_certain(facts: Facts, stock: Stock, moves: list[Move], thing: Thing, time: float, left: bool) -> None:
     doubts = [entry for entry in stock.doubts if entry.time < time]
     doubts += [move.entry for move in moves if move.only_if_left and not left]
+    if "stock" in facts.asks and "capacity" not in facts.asks or any(move.sign for move in moves):
+        for move in moves:
+            if "capacity" in move.entry.flags:
+                raise Unreadable(f"This says how many {thing.words()} would fit, and not how many there are.", move.entry.sentence)
     for entry in doubts:
         if "spoiled" in entry.flags and not left:
             continue
@@ -342,14 +375,32 @@ def deeds(facts: Facts, entries: list[Entry], thing: Thing) -> Expr:
         plain = [entry for entry in counted if not entry.rate]
         if plain and not any("more" in entry.flags or entry.tags for entry in counted) and not facts.given:
             raise Unreadable("I cannot tell whether this amount is part of the one before.", counted[-1].sentence)
-    terms = [(1, _spread(facts, entry, thing), entry.sentence) for entry in counted]
+    for first, second in combinations(counted, 2):
+        if "more" not in second.flags and _may_overlap(first, second):
+            raise Unreadable("I cannot tell whether this amount is part of the one before.", second.sentence)
+    terms = [(1, worth(facts, entry, thing), entry.sentence) for entry in counted]
     if len(terms) > 1:
         facts.situation("put-together")
     return running_total(facts, terms, thing, thing.words())
 
 
-def _spread(facts: Facts, entry: Entry, thing: Thing) -> Term:
-    return worth(facts, entry, thing)
+def span_of(tag: Thing) -> int | None:
+    """How long a time is, as a rank: a morning is 0, a day 1, and so on. None if it is no time."""
+    return next((rank for rank, words in enumerate(load("nouns")["spans"]) if tag.head in words.split()), None)
+
+
+def _may_overlap(first: Entry, second: Entry) -> bool:
+    """Whether two deeds may be one deed told twice: a team's and a player's, or a week's and a Monday's."""
+    if first.agent is not second.agent:
+        heads = {entry.agent.head for entry in (first, second) if entry.agent and not entry.agent.is_name}
+        return len(heads & nouns.listed("collective")) == 1 and first.agent is not None and second.agent is not None and first.agent.head != second.agent.head
+    if first.sentence == second.sentence or "implied" in first.flags | second.flags or "then" in second.flags:
+        return False
+    spans = [{span_of(tag) for tag in entry.tags} - {None} for entry in (first, second)]
+    if all(spans):
+        return max(spans[0]) != max(spans[1]) and max(spans[0] | spans[1]) > 1  # type: ignore[type-var,operator]
+    narrower = first.thing != second.thing and first.thing.covers(second.thing)
+    return narrower and "also" not in second.flags and first.tags == second.tags
 
 
 def matching_deeds(facts: Facts, verb: str, agent: Entity | None, other: Entity | None, thing: Thing) -> list[Entry]:

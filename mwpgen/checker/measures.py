@@ -67,6 +67,13 @@ def has_tag(entry: Entry, tag: Thing) -> bool:
 def _tagged(facts: Facts, entries: list[Entry], tag: Thing) -> list[Entry]:
     """The entries at this time or place. Every other must be known to be at another."""
     having = [entry for entry in entries if has_tag(entry, tag)]
+    span, spans = ledger.span_of(tag), [[ledger.span_of(own) for own in entry.tags] for entry in entries]
+    if span is not None and tag.head in ("day", "today", "week", "weekend") and tag.modifiers <= {"this"}:
+        within = (0,) if span == 1 else (0, 1)
+        days = {own.head for entry in entries for own in entry.tags if ledger.span_of(own) == 1}
+        fits = tag.head != "weekend" or days <= {"saturday", "sunday"}
+        if fits and all(any(s in within for s in own) and all(s in (None, *within) for s in own) or e in having for e, own in zip(entries, spans, strict=True)):
+            return entries
     parts = [entry for entry in having if "spans" not in entry.flags]
     if not having:
         rivals = any(is_when(own) == is_when(tag) and not own.covers(tag) for entry in entries for own in entry.tags)
@@ -100,7 +107,7 @@ def stocks_for(facts: Facts, wanted: Description) -> list[Stock]:
         return alike or [facts.stock_of(agent)]
     if found := effects.stock_at(facts, wanted.place, thing):
         return [found]
-    stated = effects.stocks_with(facts, thing)
+    stated = [stock for stock in effects.stocks_with(facts, thing) if not ledger.is_sample(facts, stock)]
     if wanted.place:
         place = Thing(wanted.place.head, wanted.place.modifiers)
         unplaced = len(stated) == 1 and stated[0].holder is None
@@ -120,7 +127,7 @@ def held(facts: Facts, wanted: Description, time: float) -> Expr:
     if wanted.place and wanted.place.plural and time == ledger.END:
         containers = Thing(wanted.place.head, wanted.place.modifiers, label=wanted.place.label.removeprefix("the "))
         count = groups.supply(facts, containers, None)
-        loose = [e for e in facts.entries if thing.covers(e.thing) and e.kind != "hold"]
+        loose = [e for e in facts.entries if thing.covers(e.thing) and e.kind != "hold" and not e.rate]
         if count is not None and not loose and (found := groups.convert(facts, count, containers, thing, forward_only=True)):
             return found
     stocks = stocks_for(facts, wanted)
@@ -141,6 +148,9 @@ def held(facts: Facts, wanted: Description, time: float) -> Expr:
     left = bool(wanted.flags & {"left", "still", "over"})
     values = [ledger.balance(facts, _at_place(facts, stock, wanted), thing, time, left) for stock in stocks]
     total = ledger.sum_of(values)
+    holders = [stock.holder for stock in stocks if stock.holder and not stock.holder.is_name]
+    if any(outer.head in inner.modifiers or inner.owner is outer for outer in holders for inner in holders if inner is not outer):
+        raise Unreadable("I cannot tell whether one of these places is inside the other.")
     for shared in facts.stocks:
         group = shared.holder
         if group and shared not in stocks and any(stock.holder in group.members for stock in stocks):

@@ -80,7 +80,7 @@ def _find_adjustment(clause: Clause) -> tuple[str, Phrase, Phrase] | None:
     if "off" in clause.flags and numbers:
         return "discount", numbers[-1], numbers[-1]
     by = clause.find("by") or (clause.objects[-1] if clause.objects else None)
-    if subject and subject.head in PRICE_NOUNS and clause.classes & {"rise", "fall"} and by and by.amount == "number":
+    if subject and (subject.head in PRICE_NOUNS or clause.verb in ("discount", "mark down")) and clause.classes & {"rise", "fall"} and by and by.amount == "number":
         return "markup" if "rise" in clause.classes else "discount", by, by
     return None
 
@@ -105,6 +105,9 @@ def read_money(clause: Clause, refs: References) -> bool:
         facts.tendered.append((facts.register(tender.value, "amount", money), money))
         facts.lines.append(f"{payer.label} pays with {_show(tender.value)} {money.words()}")
         return True
+    if item is None and clause.verb == "be" and subject and (price := clause.find("for")) and is_money(price) and price.value:
+        others = [(word, phrase) for word, phrase in clause.phrases if phrase is not price and phrase.head != "sale"]
+        return _read_price(clause.copy(verb="cost", phrases=others, objects=[price]), subject, price, refs)
     if item is None or subject is None or not (is_money(item) or clause.verb == "cost" or item.head == "price"):
         return False
     if clause.verb == "pay" or clause.verb == "spend":
@@ -202,7 +205,7 @@ def _read_price(clause: Clause, subject: Phrase, item: Phrase, refs: References)
     earlier = [rate for rate in facts.rates if rate.kind == "cost" and rate.per == thing and rate.thing == money]
     if earlier and "now" in clause.flags and not facts.change:
         facts.change = "", earlier[0].size(), value, money
-    facts.rates.append(Rate("cost", "cost", thing, money, Value(value), facts.time, facts.sentence))
+    facts.rates.append(Rate("cost", "cost", thing, money, Value(value), facts.time, facts.sentence, tags=tuple(refs.tag(p) for _, p in clause.phrases if p.amount != "each" and p.head)))
     facts.setting += [Thing.named(phrase.head, phrase.modifiers) for _, phrase in clause.phrases if not phrase.amount == "each"]
     facts.priced = thing
     if not refs.focus:

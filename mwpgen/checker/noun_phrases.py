@@ -28,7 +28,7 @@ DIRECTIONS = {"more": "more", "fewer": "fewer", "less": "fewer"} | dict.fromkeys
     ("other", "extra", "additional"), "other"
 )
 # Guarded words that the grammar does expect before a noun.
-KNOWN_MODIFIERS = frozenset({"other", "remaining", "whole", "entire", "total", "same", "equal", "average", "empty", "percent", "enough", "least"})
+KNOWN_MODIFIERS = frozenset({"other", "remaining", "whole", "entire", "total", "same", "equal", "average", "percent", "enough", "least"})
 PLURAL_PRONOUNS = frozenset({"they", "them", "we", "us", "you", "i", "themselves", "these", "those"})
 MAX_WORDS = 6
 
@@ -246,6 +246,11 @@ class PhraseParser:
         phrase.unit, phrase.label, phrase.plural = unit, unit.name, name != word or symbol
         if unit.dimension == "temperature" and following.word in ("celsius", "fahrenheit", "c", "f"):
             phrase.modifiers, end = (following.word[0],), end + 1
+        if phrase.value and self.words[end] == "#" and (small := self.phrase(end)) and (part := small[0].unit) and small[0].value:
+            if (part.dimension, part.system) == (unit.dimension, unit.system) and part.size < unit.size:
+                both = copy(small[0])
+                both.value = phrase.value * Number(unit.size / part.size, "factor") + small[0].value
+                return [(both, small[1])]
         word = self.words[end]
         if word in ASPECTS or word in COMPARATIVES:
             phrase.aspect, phrase.direction = COMPARATIVES.get(word, (word, phrase.direction))
@@ -264,10 +269,10 @@ class PhraseParser:
     def _alternatives(self, index: int) -> tuple[tuple[tuple[str, ...], ...], int]:
         """The first modifier of "red and blue marbles", and the index of the second."""
         first, second, noun = self.tokens[index], self.tokens[index + 2], self.tokens[index + 3]
-        if self.words[index + 1] != "and" or not (first.open and second.open and noun.open) or first.capital:
+        if self.words[index + 1] != "and" or not (first.open and second.open and noun.open) or first.capital or second.capital:
             return (), index
         singular = all(nouns.singular(token.word) == token.word for token in (first, second))
-        if not singular or second.word in verbs.forms() or first.word in nouns.listed("mass"):
+        if not singular or any("base" in kinds for kinds in verbs.forms().get(second.word, {}).values()) or noun.word in verbs.forms() and not noun.word.endswith("s") or first.word in nouns.listed("mass"):
             return (), index
         return ((first.word,), (second.word,)), index + 2
 
@@ -290,6 +295,8 @@ class PhraseParser:
             goes_on = tokens[end].open and tokens[end].word not in verbs.forms() and not tokens[end].capital and not start.amount
             if is_plural and not goes_on and (token.word not in nouns.listed("plural_modifier") or start.amount in ("number", "ask") and tokens[end].word in verbs.forms()):
                 break
+        if start.amount == "one" and len(ends) > 1 and self.words[ends[-1] - 1] in verbs.forms():
+            ends = [end for end in ends if nouns.singular(self.words[end - 1]) == self.words[end - 1]] or ends
         return ends[::-1] if before_verb else ends[-1:]
 
     def _breaks(self, index: int, end: int, bare: bool) -> bool:
@@ -351,6 +358,10 @@ class PhraseParser:
             return
         if phrase.amount == "number" and self.words[end] == "more" and self.words[end + 1] != "than" and not phrase.direction:
             phrase.direction, end = "more", end + 1
+        if before_verb and phrase.amount == "one" and self.words[end] == "#" and (size := self.phrase(end)) and size[0].aspect == "long":
+            longer = copy(phrase)
+            longer.size = size[0]
+            yield longer, size[1]
         unmarked = phrase.amount == "each" or phrase.determiner == "the" and (phrase.head in ("money", "number") or phrase.plural)
         if unmarked and self.words[end] in ("he", "she", "they") and (found := self.relative(end)):
             longer = copy(phrase)

@@ -18,14 +18,21 @@ def is_part(clause: Clause) -> bool:
     subject = clause.subject
     if subject is None or not subject.is_counted or subject.amount == "one" or subject.unit and not subject.of:
         return False
-    if "not" in clause.flags and clause.verb != "be":
-        return not clause.objects
+    if clause.verb != "be":
+        quiet = bool(clause.classes) and clause.classes <= {"stay", "do", "idle", "travel", "leave"} - ({"leave"} if "not" not in clause.flags else set())
+        plain = not any(phrase.amount in ("number", "each", "times") for phrase in clause.within() if phrase not in subject.within())
+        partitive = not subject.head and not subject.unit or subject.amount == "ask" or "not" in clause.flags
+        return quiet and plain and partitive and not subject.direction and not clause.flags & {"passive", "left", "still"} and not clause.than
     return clause.verb == "be" and len(clause.objects) == 1 and not clause.objects[0].is_counted
 
 
 def kind_of(clause: Clause, whole: Thing) -> Thing:
     """The whole's noun, narrowed by what the clause says of the part."""
-    said = clause.objects[0] if clause.objects else Phrase(head=clause.verb, label=clause.verb)
+    if clause.verb != "be":
+        named = [phrase.head for phrase in clause.within() if clause.subject and phrase not in clause.subject.within()]
+        doing = " ".join(["not"] * ("not" in clause.flags) + [clause.verb, *named, *(a.verb for a in clause.adjuncts)])
+        return replace(whole, modifiers=whole.modifiers | {doing})
+    said = clause.objects[0]
     if said.of or said.members or said.relative or said.is_definite or clause.adjuncts:
         raise Unreadable("I cannot tell what kind these are.")
     is_noun = said.head == whole.head or said.plural or nouns.is_invariant(said.head)
@@ -45,6 +52,8 @@ def read_part(clause: Clause, refs: References) -> bool:
         return False
     facts, subject = refs.facts, clause.subject
     assert subject
+    if clause.verb != "be" and "not" not in clause.flags and (facts.asks & {"left", "still"} or not facts.entries):
+        return False
     earlier = [entry for entry in facts.entries if entry.kind == "part" and entry.whole]
     follows = earlier and earlier[-1].time == facts.time and not subject.head and not subject.of
     whole_thing = earlier[-1].tags[0] if follows else refs.thing(subject)
@@ -59,7 +68,7 @@ def read_part(clause: Clause, refs: References) -> bool:
         start = Entry("hold", "have", whole_thing, size, time - 0.5, facts.sentence, place=refs.entity(place) if place else None)
         facts.entries.append(start)
         effects.apply(facts, start, None)
-    elif len(clause.phrases) > clause.opening and not clause.find("of"):
+    elif len(clause.phrases) > clause.opening and clause.verb == "be":
         raise Unreadable("I cannot tell what kind these are.")
 
     def supply() -> Expr:
@@ -85,6 +94,9 @@ def read_part(clause: Clause, refs: References) -> bool:
     facts.entries.append(entry)
     sentence = facts.sentence
     facts.checks.append(lambda: facts.note(_less(whole(), [*siblings, entry]), whole_thing, sentence=sentence))
+    if clause.verb != "be" and clause.find("to", "into"):
+        for stock in effects.stocks_with(facts, whole_thing):
+            stock.doubts.append(replace(entry, thing=whole_thing, flags={"moved"}))
     if thing.modifiers & SPOILED or "not" in clause.flags or thing.modifiers & {"bad", "sick", "absent"}:
         entry.flags.add("spoiled")
         for stock in effects.stocks_with(facts, whole_thing):

@@ -259,6 +259,9 @@ class PredicateParser(PhraseParser):
         found = self.listed(index, PREPOSITIONS)
         if self.words[index] == "of" and self.words[index + 1] in ("these", "those", "them") and not clause.verb:
             return index + 2
+        if self.sees(index, "of the #") and not clause.verb and (whole := self.phrase(index + 1)):
+            clause.phrases.append(("of", whole[0]))
+            return whole[1]
         if found is None:
             time = self.phrase(index)
             if time and _is_time(time[0]):
@@ -356,7 +359,7 @@ class PredicateParser(PhraseParser):
                     return self._rest_of_comparison(end, other)
         found = self.phrase(index + did)
         is_verb = self._verbs(index) and not self.tokens[index + 1].open and nouns.singular(self.words[index]) == self.words[index]
-        if is_verb and clause.asked and not clause.asked.head and not clause.asked.of:
+        if is_verb and clause.asked and (not clause.asked.head and not clause.asked.of or clause.asked.plural and self.words[index] not in nouns.listed("mass") and not nouns.is_invariant(self.words[index])):
             other.verb = self._verbs(index)[0][0]
             return index + 1
         if found and not _is_time(found[0]):

@@ -35,6 +35,11 @@ def price_of(facts: Facts, thing: Thing, money: Thing) -> Expr:
 def cost_of(facts: Facts, entry: Entry, money: Thing) -> Expr:
     """What the things of an entry cost, by their own price or by that of what they contain."""
     rates = listed_prices(facts, entry.thing)
+    for tag in (tag for rate in rates for tag in rate.tags):
+        sort = ledger.span_of(tag) is None
+        rivals = [own for own in entry.tags if (ledger.span_of(own) is None) == sort]
+        if rivals and not any(tag.overlaps(own) for own in rivals):
+            raise Unreadable(f'I cannot tell whether the price for "{tag.label}" holds here.', entry.sentence)
     later_deal = any(rate.verb in ("buy", "sell") and rate.time > entry.time for rate in rates)
     if later_deal or not rates and isinstance(entry.value(), Name):
         return facts.note(facts.unknown(f"what these {entry.thing.words()} cost"), money)

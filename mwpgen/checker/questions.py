@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mwpgen.checker import comparisons, effects, geometry, groups, ledger, measures, parts, prices, sizes
 from mwpgen.checker.asking import counted_thing
-from mwpgen.checker.facts import GAINS, Entry, Facts, Rate, Value
+from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts, Rate, Value
 from mwpgen.checker.frames import Frame, frame_of, is_money, is_when
 from mwpgen.checker.measures import Description
 from mwpgen.checker.money import AFTER, BEFORE, PRICE_NOUNS
@@ -35,6 +35,8 @@ def foresee(question: Clause, facts: Facts) -> None:
     facts.asks |= {"more"} if asked.direction == "more" and not question.than else set()
     facts.asks |= {"than"} if question.than else set()
     facts.asks |= {"change"} & words
+    fits = question.modal in ("can", "could") or question.verb in ("hold", "seat", "fit", "accommodate")
+    facts.asks |= {"capacity"} if fits else set()
     scales = any(phrase.amount in ("number", "each") for phrase in question.within()) or asked.aspect in ("long", "fast") or "speed" in words
     facts.asks |= {"scales"} if scales or asked.unit and asked.unit.dimension == "time" else set()
     facts.asks |= {"supposes"} if question.modal == "would" and "then" in question.flags else set()
@@ -53,7 +55,7 @@ def foresee(question: Clause, facts: Facts) -> None:
 
 
 def read_question(clause: Clause, refs: References) -> Answer:
-    if "not" in clause.flags and not parts.is_part(clause):
+    if "not" in clause.flags and not (parts.is_part(clause) and (clause.verb == "be" or any(e.kind == "part" for e in refs.facts.entries))):
         return _not_done(clause, refs)
     for reader in (_change, _money_noun, _geometry, _kind, _share_of):
         if found := reader(clause, refs):
@@ -228,10 +230,10 @@ def _kind(clause: Clause, refs: References) -> Answer | None:
     """ "How many are blue?" and "How many are not red?"."""
     asked = clause.asked
     assert asked
-    if not parts.is_part(clause) or asked.aspect in ("fraction", "percent"):
-        return None
     facts = refs.facts
     wholes = [entry.tags[0] for entry in facts.entries if entry.kind == "part"]
+    if not parts.is_part(clause) or asked.aspect in ("fraction", "percent") or clause.verb != "be" and not wholes:
+        return None
     whole = refs.thing(asked) if asked.head or not wholes else wholes[-1]
     thing = parts.kind_of(clause, whole)
     if "not" in clause.flags and not wholes:
@@ -283,6 +285,10 @@ def _not_done(clause: Clause, refs: References) -> Answer:
     if frame.kind in ("hold", "") or frame.per or frame.groups or clause.intent or clause.modal:
         raise Unreadable('I cannot tell what "not" does to the numbers here.')
     thing = counted_thing(frame, refs)
+    losses = {entry.verb for entry in refs.facts.entries if entry.kind in LOSSES and entry.thing.overlaps(thing)}
+    if losses == {frame.verb}:
+        wanted = Description("hold", "have", thing, frame.agent, flags=frozenset({"left"}))
+        return lambda: measures.held(refs.facts, wanted, ledger.END), thing
     return lambda: groups.shortfall(refs.facts, thing, frame.agent, frame.verb), thing
 
 
@@ -332,6 +338,8 @@ class Question:
             raise Unreadable("I cannot follow a rate inside the question.")
         if frame.kind == "cost" and subject and subject.amount == "number" and not any(p is subject for p in amounts) and getattr(subject.value, "value", 0) != 1:
             amounts.append(subject)
+        if frame.kind == "cost" and subject and any(member.amount == "number" for member in subject.members):
+            amounts += subject.members
         for phrase in amounts:
             if phrase.value is None or frame.contents_per:
                 raise Unreadable("I cannot follow the amounts inside the question.")
@@ -361,7 +369,7 @@ class Question:
             kinds = [self.refs.thing(member) for member in self.asked.members]
             label = " and ".join(thing.words() for thing in kinds)
             return lambda: ledger.sum_of(measures.measure(self.facts, replace(self.wanted, thing=t)) for t in kinds), Thing(label=label)
-        if clause.than or self.asked.aspect == "times":
+        if clause.than or self.asked.aspect == "times" or self.asked.direction and clause.verb == "be" and self.asked is not clause.subject:
             return self._comparison()
         if self.asked.direction == "fewer":
             raise Unreadable("I cannot tell what this is compared with.")
@@ -377,8 +385,12 @@ class Question:
             return self._more, self.thing
         if frame.kind == "need" or clause.intent in ("need", "have") or clause.modal in ("should", "must") or self._by_rate():
             return self._demand, self.thing
-        if clause.modal in ("can", "could") or clause.intent == "want":
+        fits = self.wanted.kind == "hold" or self.frame.verb == "ride"
+        if fits and clause.modal in ("can", "could") and len(groups.links(self.facts)) == 1 and not self.asked.direction:
+            return self._demand, self.thing
+        if clause.modal in ("can", "could") and not self.facts.given or clause.intent == "want":
             raise Unreadable(f'I cannot tell what limits how many one "{clause.modal or clause.intent}" {clause.verb}.')
+        self.facts.whose = self.wanted.agent if self.wanted.kind == "hold" else None
         self.facts.asks.add("stock" if self.wanted.kind == "hold" else "deeds")
         return self._stock() if self.wanted.kind == "hold" else self._deeds(), self.thing
 
@@ -422,14 +434,20 @@ class Question:
         rates = [rate for rate in facts.rates if rate.per.overlaps(per) and rate.thing.overlaps(self.thing)]
         verbs = {entry.verb for entry in facts.entries if ledger.holds(facts, entry, self.thing)} | {rate.verb for rate in rates}
         shared = not rates or any(rate.kind in ("share", "put", "give") for rate in rates)
-        if frame.verb not in verbs and not (frame.verb in SHARE_VERBS and shared) and not (frame.verb == "buy" and "sell" in verbs) and not (self.thing.is_money and frame.kind in ("pay", "cost")):
+        if frame.verb not in verbs and not ((frame.verb in SHARE_VERBS or frame.kind == "hold") and shared) and not (frame.verb == "buy" and "sell" in verbs) and not (self.thing.is_money and frame.kind in ("pay", "cost")):
             raise Flawed(f'The story does not say how many {self.thing.words()} each would "{frame.verb}".')
         if self.asked.direction or frame.kind == "hold" and any(rate.total is None and rate.kind not in ("share", "put", "give", "hold", "receive") for rate in rates):
             raise Unreadable("I cannot tell what the question asks for.")
         time = ledger.START if "start" in facts.asks else ledger.END
         size = groups.size_of(facts, per, self.thing, frame.agent if frame.per_word != "subject" else None, time=time)
-        if size is not None:
+        if size is not None and not (isinstance(size, Name) and not facts.equations):
             return size
+        if size is not None:
+            direct = [e for e in facts.entries if self.thing.covers(e.thing) and not e.rate and e.kind != "span"]
+            if len(direct) != 1 or not (count or (many := groups.supply(facts, per, None))):
+                return size
+            facts.situation("equal-groups")
+            return over(direct[0].value(), count() if count else many)
         loose = [entry for entry in facts.entries if per.covers(entry.thing) and entry.thing.stuff and self.thing.covers(entry.thing.stuff)]
         if loose and facts.equations:
             return ledger.worth(facts, loose[0], self.thing).size
@@ -447,6 +465,8 @@ class Question:
         assert subject
         if facts.given:
             return ledger.sum_of(facts.note(times(value, prices.price_of(facts, thing, self.thing)), self.thing) for thing, value in facts.given)
+        if subject.pronoun == "they" and not facts.entries:
+            return ledger.sum_of(prices.price_of(facts, rate.per, self.thing) for rate in facts.rates if rate.kind == "cost")
         if subject.members:
             return ledger.sum_of(self._cost_of(member) for member in subject.members)
         return self._cost_of(subject)
@@ -502,7 +522,8 @@ class Question:
         verbs = GROUP_VERBS | {entry.verb for entry in facts.entries} | {rate.verb for rate in rates} | {"finish", "complete"}
         priced = any(rate.kind == "cost" for rate in rates)
         sensible = frame.verb in verbs and (frame.kind not in ("lose", "consume", "give", "sell") or frame.verb == "use" or priced or any(rate.verb == frame.verb for rate in rates) or frame.kind != "sell" and self._contents_verb())
-        if not (sensible or frame.kind == "make" or frame.kind in ("buy", "sell") and (priced or "up" in facts.asks and frame.kind == "buy") or thing.dimension == "time") or self.clause.flags & {"start", "left"} and not self.target:
+        able = self.clause.modal in ("can", "could") and frame.kind in ("do", "give", "take") and frame.verb not in ("give", "give away")
+        if not (sensible or able or frame.kind == "make" or frame.kind in ("buy", "sell") and (priced or "up" in facts.asks and frame.kind == "buy") or thing.dimension == "time") or self.clause.flags & {"start", "left"} and not self.target:
             raise Flawed(f'The story does not say how many {thing.words()} one would "{frame.verb}".')
         if self.target:
             self._claim_target()
@@ -632,7 +653,7 @@ class Question:
         needs = frame.kind in ("need", "cost") or self.clause.intent in ("need", "have") or self.clause.modal in ("should", "must")
         rates = [rate for rate in facts.rates if self.thing.overlaps(rate.thing) or rate.kind == "ratio"]
         fits = any(rate.verb == frame.verb or rate.verb == "take" or rate.kind in (frame.kind, "ratio") or rate.kind == "cost" and frame.kind in ("pay", "earn") or frame.verb in ledger.GENERAL_VERBS and rate.kind in ledger.GENERAL_VERBS[frame.verb] or {rate.kind, frame.kind} <= {"need", "consume"} for rate in rates)
-        holds = frame.kind in ("hold", "weigh") and (not rates or any(rate.kind in ("share", "hold", "weigh") for rate in rates))
+        holds = (frame.kind in ("hold", "weigh") or frame.verb == "ride") and (not rates or any(rate.kind in ("share", "hold", "weigh") for rate in rates))
         if not (needs or fits or holds) or self.clause.flags & {"left", "start"} or self.asked.direction:
             raise Flawed(f'The story does not say how many {self.thing.words()} one would "{frame.verb}".')
         if facts.given:
@@ -669,7 +690,7 @@ class Question:
         if clause.verb in ("remain", "stay"):
             wanted = replace(wanted, flags=wanted.flags | {"left"})
         later = [entry for entry in changes if any(e.kind == "hold" and e.time < entry.time and ledger.holds(facts, e, self.thing) for e in facts.entries)]
-        timed = clause.flags & {"now", "left", "still", "total", "then", "over"} or any("after" in tag.modifiers for tag in wanted.tags)
+        timed = clause.flags & {"now", "left", "still", "total", "then", "over"} or any("after" in tag.modifiers or is_when(tag) for tag in wanted.tags)
         if clause.tense == "past" and not start and not timed and later and clause.verb not in ("remain",):
             raise Unreadable("I cannot tell whether the question is about the start or the end.")
         if clause.tense != "future" and not start and any(entry.tense == "future" for entry in later):

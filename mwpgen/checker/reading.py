@@ -106,9 +106,13 @@ def _opening(sentence: Sentence, facts: Facts) -> list[Clause]:
 
 
 def _exact(expr: Expr) -> Expr:
-    """The expression without rounding where the division comes out even."""
+    """The expression without rounding where the division comes out even, or the 1 of "1 for every 14"."""
     if isinstance(expr, Op):
-        return Op(expr.op, _exact(expr.left), _exact(expr.right))
+        left, right = _exact(expr.left), _exact(expr.right)
+        for count, rate in ((left, right), (right, left)):
+            if expr.op == "*" and isinstance(rate, Op) and rate.op == "/" and getattr(rate.left, "value", 0) == 1:
+                return count / rate.right
+        return Op(expr.op, left, right)
     if isinstance(expr, Call):
         inner = _exact(expr.argument)
         return inner if expr.function != "neg" and evaluate(inner).denominator == 1 else Call(expr.function, inner)
@@ -120,7 +124,7 @@ def _reading(facts: Facts, rounded: Expr, unit: Thing, solution: system.Solution
     expression = _exact(rounded)
     if isinstance(expression, Number):
         raise Flawed("The story states the answer, so there is nothing to work out.")
-    used = {node.at for node in walk(expression) if isinstance(node, Number)}
+    used = {node.at for node in walk(rounded) if isinstance(node, Number)}
     relevance.require_understood(facts, expression, used)
     if any(isinstance(node, Call) and node.function != "neg" for node in walk(expression)):
         facts.situations.insert(0, "remainder")

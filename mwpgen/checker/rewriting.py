@@ -143,6 +143,10 @@ def _pull_out(clause: Clause) -> tuple[list[Clause], list[Clause]]:
     """Make clauses of what is said in passing: "after eating 3", "that costs $4", "a 20-page book"."""
     before: list[Clause] = []
     after: list[Clause] = []
+    if whole := clause.find("of"):
+        clause.phrases = [(word, phrase) for word, phrase in clause.phrases if phrase is not whole]
+        clause.opening -= 1
+        before.append(Clause("exist", objects=[whole], tense=clause.tense))
     for adjunct in list(clause.adjuncts):
         changes = adjunct.classes - {"do", "stay", "travel", "idle"} or any(p.amount == "number" for p in adjunct.within())
         if adjunct.link == "after" and changes:
@@ -161,6 +165,10 @@ def _pull_out(clause: Clause) -> tuple[list[Clause], list[Clause]]:
     for phrase in list(clause.within()):
         if phrase.relative:
             (before if clause.asked else after).extend(_relative(phrase, clause))
+        if phrase.size and phrase.size.unit and phrase.amount == "one" and (clause.verb == "cut" or clause.classes & {"share"} or "equal" in clause.flags) and phrase is (clause.objects[-1] if clause.objects else clause.subject):
+            # "Cuts a 12-foot rope into 4 pieces" is "cuts 12 feet into 4 pieces".
+            phrase.amount, phrase.value, phrase.unit = "number", phrase.size.value, phrase.size.unit
+            phrase.head, phrase.size, phrase.modifiers, phrase.of = "", None, (), None
         if phrase.size and phrase.head not in ADJUSTMENTS and "tax" not in phrase.label:
             (before if clause.asked else after).extend(_sized(phrase))
     return before, after
@@ -174,7 +182,8 @@ def _relative(phrase: Phrase, outer: Clause) -> list[Clause]:
             return []
         phrase.relative = None
         one = not phrase.plural and phrase.amount != "number"
-        subject = each(phrase) if "each" in inner.flags or one and inner.verb == "cost" else copy(phrase)
+        sized = phrase.plural and inner.verb in ("be", "weigh") and "total" not in inner.flags
+        subject = each(phrase) if "each" in inner.flags or sized or one and inner.verb == "cost" else copy(phrase)
         if subject.amount != "each":
             if inner.verb == "cost" and "total" not in inner.flags and subject.amount == "number":
                 raise Unreadable("I cannot tell whether this price is for one or for all.")

@@ -92,6 +92,13 @@ class SentenceParser(PredicateParser):
     def _listed(self, index: int, front: Clause, previous: Clause) -> Iterator[Parse]:
         """Another object for the verb before: "buys 3 pears *and 4 plums*"."""
         found = self.phrase(index)
+        lasted = previous.find("for")
+        if found and lasted and found[0].unit and lasted.unit and lasted.unit.dimension == found[0].unit.dimension == "time":
+            clause = previous.copy(link="and", phrases=front.phrases.copy(), adjuncts=[], flags=front.flags.copy())
+            end = self._finish(found[1], clause)
+            clause.phrases.insert(0, ("for", found[0]))
+            yield clause, end
+            return
         if not found or not previous.objects:
             return
         priced = previous.find("for") is not None and self.words[found[1]] == "for"
@@ -219,6 +226,8 @@ class SentenceParser(PredicateParser):
                     yield from self._after_asked(after, clause.copy(than=Clause(objects=[thing])), asked)
                 continue
             yield from self._after_asked(end, clause, asked)
+            if self.words[end] == "per" and (per := self._per(end, clause)):
+                yield from self._after_asked(per[1], clause.copy(phrases=[*clause.phrases, ("per", per[0])]), asked)
             for after, longer in self._post_modifiers(end, clause):
                 yield from self._after_asked(after, longer, asked)
 
@@ -275,6 +284,8 @@ def _is_plain_object(clause: Clause, previous: Clause) -> bool:
     """Whether no word of a listed object could be a verb of its own, as in "and 3 birds left"."""
     item = clause.objects[-1] if clause.objects else None
     if item is None or not (item.plural and item.head or item.unit or item.amount == "one") or item.label.split()[-1:] == ["leaves"]:
+        return False
+    if len(clause.objects) > len(previous.objects):
         return False
     keeps = previous.verb in ("have", "exist") and item.head != previous.objects[-1].head
     if item.amount == "one" and any(word in verbs.forms() for word in item.label.split()[1:]) and item.plural:

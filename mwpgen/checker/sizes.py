@@ -62,7 +62,7 @@ def _read_measure(clause: Clause, refs: References) -> bool:
         geometry.record(facts, entity, "long", item.value, thing)
         geometry.record(facts, entity, "wide", by.value, Thing(unit=by.unit))
         return True
-    if aspect in ("long", "wide", "tall", *geometry.FORMULAS):
+    if aspect in ("long", "wide", "tall", *geometry.FORMULAS) and thing.dimension != "time":
         geometry.record(facts, entity, aspect, item.value, thing)
     several = any(size.entity is entity and size.aspect not in (aspect, "changed") for size in facts.sizes)
     if aspect not in geometry.FORMULAS and not several:

@@ -1,6 +1,6 @@
 """Reading one statement: deciding what sort of fact it is, or that it is harmless."""
 
-from mwpgen.checker import comparisons, ledger, money, parts, sizes
+from mwpgen.checker import comparisons, effects, ledger, money, parts, sizes
 from mwpgen.checker.amounts import AmountReader
 from mwpgen.checker.frames import Frame, frame_of
 from mwpgen.checker.references import References
@@ -58,7 +58,7 @@ def _may_be_hypothetical(clause: Clause) -> bool:
     """A capacity or a rate may be said with "can": "each van can hold 8"."""
     repeats = "each" in clause.flags or any(phrase.amount == "each" for phrase in clause.within())
     timed = any(word in ("in", "on") and phrase.amount in ("number", "one") for word, phrase in clause.phrases)
-    return repeats or timed or clause.verb in ("hold", "seat", "fit", "carry") or clause.verb == "leave" and not clause.modal
+    return repeats or timed or clause.verb in ("hold", "seat", "fit", "carry", "accommodate") or clause.verb == "leave" and not clause.modal
 
 
 def _is_scene(clause: Clause, refs: References) -> bool:
@@ -95,11 +95,13 @@ def _is_scene(clause: Clause, refs: References) -> bool:
         return False
     if any(mention.overlaps(thing.general()) or mention.head == thing.head for mention in mentions for thing in counted):
         return False
+    if any(thing.is_money for thing in counted) and any(verb.verb in ("go shopping", "go out", "shop") for verb in (clause, *clause.adjuncts)):
+        return "ongoing" in clause.flags
     people = any("person" in nouns.categories(thing.head) or thing.head == "person" for thing in counted)
     moves = clause.classes & {"travel", "arrive", "leave"} or clause.verb == "go"
     if moves and (people or any(thing.dimension in ("length", "time") for thing in counted)):
         return False
-    if clause.verb == "finish" and "passive" in clause.flags:
+    if clause.verb == "finish" and not clause.objects and not (clause.subject and clause.subject.is_counted):
         return True
     meal = item is not None and item.head in nouns.listed("time") and clause.verb in ("eat", "have")
     verbs = [clause, *(adjunct for adjunct in clause.adjuncts if adjunct.link != "to")]
@@ -137,11 +139,20 @@ def _require_sense(frame: Frame, refs: References) -> None:
         known = any(rate.per.head == item.head for rate in refs.facts.rates) or any(s.each and s.each.head == item.head for s in refs.facts.stocks)
         if not (holds or known or clause.find("with")):
             raise Flawed(f'"Fill" needs something to put things in, and {item.label} are not that.')
+    goes = item is clause.subject and clause.find("to", "into") and clause.classes & {"travel"} and frame.kind in ("hold", "travel", "do")
+    if goes and item.amount == "number" and not item.direction and refs.facts.asks & {"left", "still"} and not effects.stock_at(refs.facts, refs.entity(clause.find("to", "into") or item), refs.thing(item)):
+        frame.kind, frame.place = "leave", None
+    elif goes and refs.facts.entries:
+        raise Unreadable(f'I cannot tell whether those that "{clause.verb}" come, go or stay.')
     if frame.kind == "hold" and "elsewhere" in frame.flags or frame.kind == "hold" and clause.classes & {"stay"} and item is clause.subject and (item.direction or item.of and item.of.is_definite and not frame.flags & {"left", "still"} and clause.verb not in ("remain", "stay")):
         raise Unreadable(f'I cannot tell whether those that "{clause.verb}" come, go or stay.')
     if clause.verb in ("remain", "stay") and item is clause.subject:
         frame.flags.add("left")
-    if clause.verb == "keep" or clause.verb == "store" and item.direction:
+    if clause.verb in ("return", "give back") and any(entry.kind == "pay" for entry in refs.facts.entries):
+        raise Unreadable("I cannot tell whether any money comes back.")
+    if clause.verb == "keep" and item.amount == "number" and effects.stock_at(refs.facts, frame.agent, refs.thing(item)):
+        frame.kind = "put"
+    elif clause.verb in ("keep", "store") and refs.facts.entries:
         raise Unreadable(f'I cannot tell what "{clause.verb}" does to the amounts here.')
     if not item.is_counted and item is clause.subject and not frame.groups and refs.facts.entries:
         raise Unreadable("This may change an amount, and it does not say by how much.")

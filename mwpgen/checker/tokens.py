@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from mwpgen.checker.number_words import read_number_words
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.vocabulary import CLOSED, GUARDED, IDIOMS, ORDINALS, NOT_ADVERBS, TITLES
+from mwpgen.checker.vocabulary import CLOSED, GUARDED, IDIOMS, LABELLED, ORDINALS, NOT_ADVERBS, TITLES
 from mwpgen.equation import NUMERAL, Number, parse_numeral
 from mwpgen.errors import InputError
+from mwpgen.language import verbs
 
 # One character for one, so that offsets still point into the user's text.
 PLAIN = str.maketrans(dict.fromkeys("’‘`", "'") | dict.fromkeys("“”", '"') | dict.fromkeys("\xa0\t\r\n\u202f", " "))
@@ -127,7 +128,11 @@ def _join(tokens: list[Token]) -> list[Token]:
             joined.append(Token("#", text, token.at, replace(number, at=token.at)))
             index = end
             continue
-        if token.word == "percent" and last and last.number and last.number.form != "percent":
+        if token.number and last and _is_label(last, len(joined), tokens[index + 1 : index + 2]):
+            joined.append(Token(f"no{token.text}", f"No{token.text}", token.at, open=True))
+        elif token.word == ":" and "ratio" in words:
+            joined.append(Token("to", ":", token.at))
+        elif token.word == "percent" and last and last.number and last.number.form != "percent":
             last.number = Number(last.number.value / 100, "percent", last.number.at)
         elif words[index : index + 2] in (["below", "zero"], ["above", "zero"]) and len(joined) > 1:
             degrees = joined[-2]
@@ -156,6 +161,11 @@ def _without_idioms(tokens: list[Token]) -> list[Token]:
                 swapped = [Token(part, part, tokens[index].at, open=part not in CLOSED) for part in plain.split()]
                 return tokens[:index] + swapped + _without_idioms(tokens[index + len(parts) :])
     return tokens
+
+
+def _is_label(noun: Token, position: int, after: list[Token]) -> bool:
+    """Whether the number after this noun only names it: "Room 5", "grade 2"."""
+    return noun.word in LABELLED and position > 1 and not any(token.open or token.word in ("of", "more") for token in after)
 
 
 def _is_plain_noun(token: Token, last: Token | None, after: list[str]) -> bool:

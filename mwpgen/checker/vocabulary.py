@@ -69,3 +69,4 @@ ADJUSTMENTS = {noun: kind for kind, nouns in _DATA["adjustments"].items() for no
 IDIOMS = _phrases({phrase.replace("_", " "): plain for phrase, plain in _DATA["idioms"].items()})
 BEARING = _set("bearing")
 OPPOSITE_VERBS = frozenset(frozenset(pair.split("/")) for pair in _set("opposite_verbs"))
+LABELLED = _set("labelled")

@@ -19,6 +19,9 @@ def classes() -> dict[str, frozenset[str]]:
             if name != "irregular":
                 for verb in words(entries):
                     found[verb].add(name)
+    for verb in [verb for verb, kinds in found.items() if "travel" in kinds and verb not in ("cover", "go")]:
+        for particle in ("away", "off", "out"):
+            found[f"{verb} {particle}"].add("leave")
     return {verb: frozenset(kinds) for verb, kinds in found.items()}
 
 
