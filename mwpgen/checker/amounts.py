@@ -367,7 +367,8 @@ class AmountReader:
                 return Thing.named(min(shared)), None
             return (named[-1] if named else counted[-1] if len(set(counted)) == 1 else counted[-1].general()), None
         per = self.refs.thing(whole or marker)
-        if not per.unit and (unit := _period(per.head)) and not per.modifiers:
+        daily = ledger.span_of(per) == 0 and per.head not in self.facts.counted
+        if not per.unit and (unit := _period("day" if daily else per.head)) and not per.modifiers:
             per = unit
         return per, None
 

@@ -44,7 +44,7 @@ def counted_thing(frame: Frame, refs: References) -> Thing:
         return _unnamed(frame, refs, known)
     thing = refs.thing(item)
     stuffed = [other for other in known if thing.stuff and other.head == thing.head and other.stuff is None]
-    if stuffed and any(other.stuff and other.stuff.overlaps(thing.stuff or other) for other in known if other.head != thing.head):
+    if stuffed and thing.stuff and any(thing.stuff.overlaps(other.stuff or other) for other in known if other.head != thing.head):
         return replace(thing, stuff=None)
     if thing.is_money or item.plural or any(other.head == thing.head and not other.unit for other in known):
         return thing

@@ -103,7 +103,7 @@ def read_comparison(clause: Clause, refs: References) -> bool:
         return _read_share(item, refs)
     if clause.subject and clause.subject.amount == "times":
         item = clause.subject
-    if not (item.amount == "times" or clause.than or item.direction == "fewer" or item.direction and item.aspect not in ("", "far")):
+    if not (item.amount == "times" or clause.than or item.direction == "fewer" or item.direction and item.aspect not in ("", "far") and clause.verb == "be"):
         return False
     facts = refs.facts
     if item.amount != "times" and not (item.amount == "number" and item.direction in ("more", "fewer")) or item.value is None:

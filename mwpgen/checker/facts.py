@@ -170,6 +170,7 @@ class Facts:
     conditions: set[int | None] = field(default_factory=set)  # numbers in the "if" of the question
     units: dict[str, Unit] = field(default_factory=dict)  # what the story measures each stuff in
     whose: Entity | None = None  # the owner that the question is about
+    counted: set[str] = field(default_factory=set)  # every noun that has a number or is asked for
     listed_kinds: set[str] = field(default_factory=set)  # of "red and blue marbles"
     given: list[tuple[Thing, Expr]] = field(default_factory=list)  # amounts within the question
     asked: Thing | None = None

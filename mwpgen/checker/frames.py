@@ -115,7 +115,7 @@ def _kind(clause: Clause, item: Phrase | None, transitive: bool) -> str:
         return "make"
     if item.aspect == "long" and item.amount == "ask" and classes & {"travel", "do", "stay"}:
         return "do"
-    kind = next((kind for kind in WITH_OBJECT if kind in classes), "do" if classes & {"travel", "stay"} and dimension == "time" else "")
+    kind = next((kind for kind in WITH_OBJECT if kind in classes), "do" if classes & {"travel", "stay"} and (dimension == "time" or item.head == "lap") else "")
     money = is_money(item) or item.aspect == "much" and not item.head
     if kind == "pay" and not money and (item.head or item.unit):
         return "lose"
@@ -181,7 +181,7 @@ def _take_phrase(frame: Frame, word: str, phrase: Phrase, refs: References, role
     elif frame.clause.asked and word in ("in", "on") and _is_one(phrase) and any(per.overlaps(refs.thing(phrase)) for per, _ in groups.links(refs.facts)) and phrase.amount == "number":
         refs.facts.labels.add(getattr(phrase.value, "at", None) or 0)
         _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers), word)
-    elif frame.clause.asked and phrase.amount == "one" and phrase.unit and word == "in":
+    elif phrase.amount == "one" and phrase.unit and (frame.clause.asked and word == "in" or word == "for" and phrase.unit.dimension == "time"):
         frame.groups.append((word, Phrase("number", ONE, unit=phrase.unit)))
     elif frame.clause.asked and word == "in" and not phrase.amount and phrase.plural and (unit := find_unit(phrase.head)) and frame.clause.asked.aspect:
         frame.clause.asked.unit = unit

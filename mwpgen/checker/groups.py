@@ -22,7 +22,8 @@ def supply(facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.
         if not any(stock.each and any(move.entry is entry for move in stock.moves) for stock in facts.stocks)
     ]
     if not entries:
-        return None
+        part = ledger.part_value(facts, thing, [entry for entry in facts.entries if entry.time < time])
+        return part[0] if part else None
     if who and who.is_name and all(e.agent and e.agent.is_name and who not in (e.agent, e.other) for e in entries):
         raise Flawed(f"The story does not say how many {thing.words()} {who.label} has.")
     has_goal = any(entry.kind == "goal" for entry in entries)

@@ -13,6 +13,7 @@ from mwpgen.checker.vocabulary import OPPOSITE_VERBS, OPPOSITES
 from mwpgen.equation import Call, Expr, Number
 from mwpgen.language import nouns
 from mwpgen.language.resources import load
+from mwpgen.language.verbs import inflect
 
 END = math.inf
 START = -1.0
@@ -322,6 +323,7 @@ def part_value(facts: Facts, thing: Thing, entries: list[Entry]) -> tuple[Expr, 
             return part.value(), part.time
         differ = (thing.modifiers ^ part.thing.modifiers) | ({thing.head} ^ {part.thing.head})
         negated = {prefix + word for word in differ for prefix in ("not ", "un", "non-")} & differ
+        negated |= {word for word in differ if word.startswith("not ") and inflect(word[4:], "ing") in differ}
         if len(parts) == 1 and (differ in OPPOSITES or len(differ) == 2 and differ == facts.listed_kinds or negated and len(differ) == 2):
             facts.situation("put-together")
             return facts.note(part.whole() - part.value(), thing), part.time

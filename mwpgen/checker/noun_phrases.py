@@ -80,7 +80,7 @@ class PhraseParser:
             for whole, end in self.phrases(after + 1, before_verb):
                 yield self._part_of(start, whole), end
             return
-        if start.amount in ("all", "each") or start.value is HALF:
+        if start.amount in ("all", "each") or start.is_fraction and self.words[after] in ("the", "a", "an", *POSSESSIVES):
             found = [(whole, end) for whole, end in self.phrases(after, before_verb) if whole.determiner or whole.owner]
             yield from ((self._part_of(start, whole), end) for whole, end in found)
             if found:
@@ -272,7 +272,7 @@ class PhraseParser:
         if self.words[index + 1] != "and" or not (first.open and second.open and noun.open) or first.capital or second.capital:
             return (), index
         singular = all(nouns.singular(token.word) == token.word for token in (first, second))
-        if not singular or any("base" in kinds for kinds in verbs.forms().get(second.word, {}).values()) or noun.word in verbs.forms() and not noun.word.endswith("s") or first.word in nouns.listed("mass"):
+        if not singular or any(kinds != {"participle"} for kinds in verbs.forms().get(second.word, {}).values()) or noun.word in verbs.forms() and not noun.word.endswith("s") or first.word in nouns.listed("mass"):
             return (), index
         return ((first.word,), (second.word,)), index + 2
 
@@ -362,7 +362,7 @@ class PhraseParser:
             longer = copy(phrase)
             longer.size = size[0]
             yield longer, size[1]
-        unmarked = phrase.amount == "each" or phrase.determiner == "the" and (phrase.head in ("money", "number") or phrase.plural)
+        unmarked = phrase.amount == "each" or phrase.determiner == "the" and (phrase.head in ("money", "number", "amount", "distance") or phrase.plural)
         if unmarked and self.words[end] in ("he", "she", "they") and (found := self.relative(end)):
             longer = copy(phrase)
             longer.relative = found[0]

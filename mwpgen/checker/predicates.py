@@ -377,6 +377,8 @@ class PredicateParser(PhraseParser):
 
     def _afterthought(self, index: int, clause: Clause) -> int | None:
         """After a comma: ", with 4 in each", ", 4 in each box", ", each with 4", ", too"."""
+        if clause.asked and self.words[index] == "in" and index + 2 == self.end:
+            return index
         if self.sees(index, "each with") and (found := self.phrase(index + 2)):
             clause.phrases += [("with", found[0]), ("per", Phrase(amount="each"))]
             return found[1]
@@ -406,7 +408,7 @@ class PredicateParser(PhraseParser):
             clause.phrases.append(("per" if phrase.amount == "each" else "for", phrase))
         elif phrase.amount == "all" and own and own[-1].pronoun == "them" and not phrase.of:
             return end
-        elif len(own) < 2 and not (own and own[0].amount == "number" and not phrase.is_counted) and (
+        elif len(own) < (1 if clause.verb in ("be", "exist", "have") else 2) and not (own and own[0].amount == "number" and not phrase.is_counted) and (
             not clause.phrases or clause.verb == "exist" or not own and clause.phrases[-1][0] != "per"
         ):
             clause.objects.append(phrase)

@@ -130,7 +130,7 @@ def _money_noun(clause: Clause, refs: References) -> Answer | None:
         payers = {entry.agent for entry in facts.entries if entry.kind == "pay"}
         if (noun.head == "change" or facts.adjustments) and refs.entity(subject) not in (payers or refs.subjects or [refs.entity(subject)]):
             raise Flawed(f"The story does not say what {subject.label} pays.")
-    if noun.head == "change":
+    if noun.head == "change" or any(word == "in" and phrase.head == "change" for word, phrase in clause.phrases):
         if len(facts.tendered) != 1:
             raise Flawed("The story does not say how much money is handed over.")
         value, unit = facts.tendered[0]
@@ -381,6 +381,10 @@ class Question:
             return lambda: self._left_over(rate), self.thing
         if self._counts_groups():
             return self._groups(), self.thing
+        aims = any(entry.kind == "hold" and entry.tense == "future" and entry.sentence == self.facts.sentence for entry in self.facts.entries)
+        if aims and clause.intent and self.wanted.kind in (*GAINS, *LOSSES):
+            self.facts.asks.add("deeds")
+            return self._deeds(), self.thing
         if self._asks_for_more():
             return self._more, self.thing
         if frame.kind == "need" or clause.intent in ("need", "have") or clause.modal in ("should", "must") or self._by_rate():
@@ -731,7 +735,7 @@ class Question:
         elif self.asked.direction == "more":
             if len(found) != 1:
                 raise Unreadable("I cannot tell what this is compared with.")
-        if found and self.clause.tense == "past" and any(entry.tense == "future" for entry in found):
+        if found and self.clause.tense == "past" and len(found) > 1 and any(entry.tense == "future" for entry in found):
             raise Unreadable("I cannot tell whether the question is about what will happen, too.")
         return lambda: measures.measure(facts, wanted)
 

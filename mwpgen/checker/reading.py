@@ -36,6 +36,8 @@ def _read(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     statements, question, last = _parse(sentences, facts)
     refs = References(facts)
     foresee(question, facts)
+    clauses = [question, *(clause for _, clause in statements)]
+    facts.counted = {phrase.head for clause in clauses for phrase in clause.within() if phrase.amount in ("number", "ask")}
     for _, clause in statements:
         for phrase in clause.within():
             if phrase.unit and phrase.unit.dimension in ("mass", "volume", "length") and not phrase.aspect:

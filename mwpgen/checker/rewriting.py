@@ -129,8 +129,16 @@ def _name_the_groups(clause: Clause) -> Clause:
     if clause.verb == "fill" and item and item.plural and not item.amount and size and size.head and size.amount == "number":
         loose = Phrase(modifiers=size.modifiers, head=size.head, label=size.label, plural=True)
         return clause.copy(verb="put", objects=[loose], phrases=[("into", item), *clause.phrases])
+    if clause.verb == "fill" and item and item.amount == "one" and size and size.amount == "number":
+        others = [(word, phrase) for word, phrase in clause.phrases if phrase is not size]
+        return clause.copy(verb="put", objects=[size], phrases=[("in", item), *others])
+    purpose = clause.adjuncts[0] if len(clause.adjuncts) == 1 else None
+    if clause.verb == "use" and item and item.amount in ("", "one") and purpose and purpose.classes & {"buy"} and item.head in ("money", "grant", "allowance"):
+        return purpose.copy(subject=subject, link=clause.link, tense=clause.tense)
+    if clause.verb == "share" and item and item.amount == "number" and size and not size.plural and not size.is_counted and "equal" not in clause.flags:
+        return clause.copy(verb="give", phrases=[("to" if phrase is size else word, phrase) for word, phrase in clause.phrases])
     packs = clause.find("in")
-    sold = clause.verb in ("come", "come in") or clause.verb == "sell" and "passive" in clause.flags
+    sold = clause.verb in ("come", "come in") or clause.classes & {"sell", "buy"} and "passive" in clause.flags
     if sold and packs and packs.of and packs.of.amount == "number" and not packs.of.head and not subject.is_counted:
         contents = copy(subject)
         contents.amount, contents.value, contents.determiner = "number", packs.of.value, ""
@@ -200,7 +208,7 @@ def _relative(phrase: Phrase, outer: Clause) -> list[Clause]:
             phrase.modifiers += (inner.objects[0].head,)
         else:
             raise Unreadable(f'I cannot tell which {phrase.label} are meant.')
-    elif outer.asked and phrase.head in ("number", "distance"):
+    elif outer.asked and phrase.head in ("number", "distance", "amount"):
         return []
     elif inner.subject and inner.verb == "have" and "left" in inner.flags and phrase.is_definite and not inner.objects:
         phrase.relative, phrase.amount = None, "rest"
@@ -261,6 +269,11 @@ def _name_the_measure(clause: Clause) -> Clause:
             return clause.copy(verb="exist", subject=None, objects=[counted], flags=flags, asked=asked)
         objects = [counted, *relative.objects] if relative.subject else relative.objects
         return relative.copy(subject=relative.subject or counted, objects=objects, flags=flags | relative.flags, asked=asked)
+    if subject.head == "amount" and clause.asked and (inner := subject.relative or subject.of and subject.of.relative) and inner.subject:
+        asked = Phrase("ask", aspect="much")
+        if subject.of:
+            asked.head, asked.modifiers, asked.label = subject.of.head, subject.of.modifiers, subject.of.label
+        return inner.copy(objects=[asked], asked=asked, flags=clause.flags | inner.flags)
     if subject.head == "distance" and clause.asked and (subject.relative or clause.find("around")):
         asked = Phrase("ask", aspect="far" if subject.relative else "perimeter")
         if subject.relative:

@@ -213,6 +213,9 @@ class SentenceParser(PredicateParser):
         if self.words[index] == "find" or (self.words[index] == "what" and self.words[index + 1] in AUXILIARIES | {"'s"}):
             yield from self._what(index, front)
             return
+        if self.sees(index, "how big is each") and (group := self.phrase(index + 3)):
+            asked = Phrase(amount="ask", plural=True)
+            yield front.copy(verb="be", subject=asked, asked=asked, phrases=[("in", group[0])]), group[1]
         if self.words[index] == "how" and self.words[index + 1] in (*ASPECTS, "far", "fast", "heavy"):
             options = [(Phrase(amount="ask", aspect=self.words[index + 1]), index + 2)]
         else:

@@ -33,7 +33,7 @@ def read_statement(clause: Clause, refs: References) -> None:
         frame.price = frame.price_per = None
     elif frame.item is None and frame.kind == "travel" and clause.find("to") and not frame.groups and any(e.kind == "travel" for e in refs.facts.entries):
         frame.item = Phrase("some", head="distance")
-    elif frame.item is None and len(frame.groups) == 1 and not frame.per:
+    elif frame.item is None and len(frame.groups) == 1:
         frame.item, frame.kind = frame.groups.pop()[1], "do"
     if frame.item is None or not frame.kind or frame.kind == "cost" and not (frame.per or frame.groups):
         raise Unreadable(f'I cannot tell what "{clause.verb}" does to the amounts here.')
@@ -65,6 +65,8 @@ def _is_scene(clause: Clause, refs: References) -> bool:
     """Whether the clause fits a pattern that cannot bear on any amount."""
     facts = refs.facts
     phrases = list(clause.within())
+    if clause.intent == "want" and any("enough" in phrase.modifiers for phrase in clause.objects):
+        return not any(phrase.is_counted for phrase in phrases)
     if "equal" in clause.flags and clause.classes & {"share"} and not clause.phrases and not any(p.is_counted and p.amount != "all" for p in phrases):
         return clause.subject is not None and not (clause.subject.plural and clause.objects)
     if clause.than or any(p.amount in ("number", "times", "same") or p.size for p in phrases) or "equal" in clause.flags and facts.entries:
