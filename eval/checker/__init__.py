@@ -1,0 +1,1 @@
+"""Measuring the checker: `python -m eval.checker`."""
