@@ -19,8 +19,11 @@ ONE_STORY = ("Ana has 8 pears. She eats 3. How many are left?", "--equation", "x
 
 def _seconds(*arguments: str) -> float:
     before = os.times()
-    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    done = subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     after = os.times()
+    # A batch that ran to its end exits with 1 if any row was rejected.
+    if done.returncode and not done.stderr.startswith("Checked"):
+        raise RuntimeError(f"The timed command failed: {done.stderr}")
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 

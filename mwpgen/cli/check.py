@@ -105,7 +105,7 @@ def _json(row: Row) -> str:
 
 
 def _heading(row: Row) -> str:
-    return _labelled(f"Line {row.line}:", [textwrap.shorten(row.text, 6 * WIDTH, placeholder=" ...")])
+    return _labelled(f"Line {row.line}:", [textwrap.shorten(row.text, 6 * WIDTH, placeholder=" ...") or "(no story)"])
 
 
 def _report(result: Check) -> str:

@@ -115,3 +115,15 @@ def test_a_damaged_story_gets_a_verdict(story, rng):
 def test_endless_repetition_gets_a_verdict(piece):
     for count in (12, 35, (MAX_LENGTH - 100) // len(piece)):
         assert_well_formed(f"Ana has 8 {piece * count} pears. How many pears does Ana have?")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bo has 40 pens. 1/2 of the pens are red, and 1/4 of the red pens are new. How many pens are new?",
+        "Bo bakes 9 pies. Then he gives away 2 pies. Bo wants to put plums on the remaining pies. "
+        "If he puts 6 plums on each pie, how many plums will he use in total?",
+    ],
+)
+def test_a_part_of_a_part_or_a_rate_with_no_total_gets_a_verdict(text):
+    assert_well_formed(text)
