@@ -84,12 +84,18 @@ class AmountReader:
                 return Value(lambda: factor * base())
             if getattr(phrase.value, "form", "") == "percent" and "fraction" not in facts.asks:
                 raise Unreadable("I cannot tell what this is a percent of.")
+            alike = [e for e in facts.entries if ledger.holds(facts, e, thing) or thing.overlaps(e.thing)]
+            in_parts = all(e.flags & {"of one", "article"} or getattr(e.value(), "value", 1) % 1 for e in alike if e.kind != "part" and not e.rate)
+            if phrase.is_fraction and not phrase.head and not phrase.unit and (not in_parts or thing.is_money or whole and groups.links(facts)):
+                raise Unreadable("I cannot tell what this is a fraction of.")
             if phrase.is_fraction and whole:
                 self.frame.flags.add("of one")
             return Value(facts.register(phrase.value, role, thing, per))
         if phrase.amount in ("rest", "all") or phrase.is_definite or whole and phrase.amount == "":
             self.frame.flags |= {"partitive", "everything"}
             return Value(lambda: self._supply(thing, time, phrase.amount == "rest"))
+        if phrase.amount == "same" and per is None:
+            raise Unreadable("I cannot tell what this is the same as.")
         return Value(facts.unknown(f"how many {thing.words()} " + (f"for each {per.words(False)}" if per else "that is")))
 
     def _supply(self, thing: Thing, time: float, rest: bool = False) -> Expr:
@@ -133,6 +139,7 @@ class AmountReader:
         flags |= {"more"} if item.direction or item.modifiers[:1] == ("other",) else set()
         flags |= {"listed"} if clause.link == "list" else set()
         flags |= {"capacity"} if frame.kind == "hold" and (clause.modal or clause.verb in ("seat", "fit", "accommodate")) else set()
+        flags |= {"vague"} if item.amount not in ("number", "one", "same") else set()
         flags |= {"article"} if item.amount == "one" else set()
         flags |= {"elided"} if not item.head and not item.unit else set()
         if item.of and (item.of.is_definite or item.of.amount == "rest") and (not item.head or item.unit):
@@ -331,7 +338,7 @@ class AmountReader:
             if frame.kind != "hold":
                 raise Unreadable('I cannot follow more than one "each" in a sentence.')
         kind = "cost" if frame.kind == "cost" or frame.kind == "sell" and thing.is_money else frame.kind
-        rate = Rate(kind, frame.verb, per, thing, size, self.time, facts.sentence, None if frame.kind == "cost" else frame.agent, count, flags=set(frame.flags))
+        rate = Rate(kind, frame.verb, per, thing, size, self.time, facts.sentence, None if frame.kind == "cost" else frame.agent, count, flags=set(frame.flags), tags=tuple(frame.tags))
         facts.situation("array" if per.head in ("row", "column") else "equal-groups")
         if kind == "cost":
             facts.priced = per
@@ -444,7 +451,8 @@ class AmountReader:
             self._add_groups(rate.per, Value(lambda: groups.made(facts, rate)), regroup=True, kind="fill")
 
     def _share(self, rate: Rate) -> Expr:
-        assert rate.total
+        if rate.total is None:
+            raise Flawed(f"The story does not say how many {rate.thing.words()} there are in all.")
         count = groups.count_of(self.facts, rate)
         self.facts.situation("array" if rate.per.head in ("row", "column") else "equal-groups")
         if "over" in self.facts.asks or "down" in self.facts.asks and "whole" in self.facts.asks:

@@ -9,8 +9,8 @@ from mwpgen.checker.measures import Description
 from mwpgen.checker.references import References
 from mwpgen.checker.rewriting import is_time
 from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import ONE, Thing
-from mwpgen.checker.verdicts import Unreadable
+from mwpgen.checker.things import ONE, Thing, in_unit
+from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Expr
 
 
@@ -52,6 +52,8 @@ def other_side(first: Description, than: Clause | None, frame: Frame, refs: Refe
         if len(earlier) != 1:
             raise Unreadable("I cannot tell what this is compared with.")
         return replace(first, agent=earlier[0].agent, place=earlier[0].place, tags=earlier[0].tags)
+    if than.flags & {"start"}:
+        raise Unreadable("I do not compare amounts at different times.")
     second = first
     who = than.subject
     if than.objects:
@@ -60,7 +62,7 @@ def other_side(first: Description, than: Clause | None, frame: Frame, refs: Refe
         is_thing = not (named.is_name or named.pronoun or named.is_definite or named.amount)
         if first.priced:
             return replace(first, priced=priced_thing(named, refs))
-        if named.amount == "number" or named.unit:
+        if named.amount not in ("", "one") or named.unit:
             raise Unreadable("I cannot tell what this is compared with.")
         if is_thing and item is not None and item is frame.clause.subject or is_thing and (item and (item.head or item.of)) or is_thing and who:
             thing = refs.thing(named)
@@ -106,6 +108,8 @@ def read_comparison(clause: Clause, refs: References) -> bool:
     if not (item.amount == "times" or clause.than or item.direction == "fewer" or item.direction and item.aspect not in ("", "far") and clause.verb == "be"):
         return False
     facts = refs.facts
+    if any(phrase.amount == "times" for phrase in clause.within() if phrase is not item):
+        raise Unreadable("I cannot follow two comparisons in one sentence.")
     if item.amount != "times" and not (item.amount == "number" and item.direction in ("more", "fewer")) or item.value is None:
         raise Unreadable("This compares two amounts, and does not say by how much.")
     if that:
@@ -120,6 +124,12 @@ def read_comparison(clause: Clause, refs: References) -> bool:
     second = other_side(first, clause.than, frame, refs)
     is_factor = item.amount == "times" or getattr(item.value, "form", "") == "percent"
     number = facts.register(item.value, "factor" if is_factor else "difference", first.thing)
+    if item.unit and not is_factor:
+        if item.unit.dimension != first.thing.dimension:
+            raise Flawed(f"The story compares {first.thing.words()} by {Thing(unit=item.unit).words()}.")
+        number = in_unit(number, Thing(unit=item.unit), first.thing)
+    elif that and item.head and not refs.thing(item).overlaps(first.thing) or that and first.thing.unit and not is_factor:
+        raise Unreadable('I cannot tell what "that" means.')
     for side in (second, first):
         measures.suppose(facts, side)
     time = facts.time + 0.5

@@ -21,8 +21,10 @@ class Value:
     def __init__(self, source: Expr | Later) -> None:
         self._source = source
         self._busy = False
+        self.is_used = False
 
     def __call__(self) -> Expr:
+        self.is_used = True
         if callable(self._source):
             if self._busy:
                 raise Unreadable("I cannot tell which amount comes first: each depends on the other.")
@@ -169,6 +171,7 @@ class Facts:
     times: dict[int, float] = field(default_factory=dict)  # when each number was read
     conditions: set[int | None] = field(default_factory=set)  # numbers in the "if" of the question
     units: dict[str, Unit] = field(default_factory=dict)  # what the story measures each stuff in
+    where: Entity | None = None  # the place that the question is about
     whose: Entity | None = None  # the owner that the question is about
     counted: set[str] = field(default_factory=set)  # every noun that has a number or is asked for
     listed_kinds: set[str] = field(default_factory=set)  # of "red and blue marbles"

@@ -14,6 +14,7 @@ from mwpgen.language.units import find_unit
 
 WITH_OBJECT = "hold gather make receive buy sell pay consume lose give put take share fill need cost weigh do".split()
 PLACE_WORDS = frozenset("in on at into onto inside under near beside behind along by aboard within outside".split()) | {"next to", "above", "below", "across", "around", "over", "through"}
+BOUNDS = frozenset({"over", "under", "around", "about", "near", "below", "above", "within", "up"})
 SOURCE_WORDS = frozenset({"from", "out of", "off", "off of", "away from"})
 GROUP_WORDS = frozenset({"into", "in", "onto", "on", "among", "amongst", "between", "to", "for", "over", "after", "by", "during", "at"})
 
@@ -55,7 +56,7 @@ def frame_of(clause: Clause, refs: References) -> Frame:
     subject, objects = clause.subject, clause.objects
     item = clause.asked if clause.asked in objects else objects[-1] if objects else None
     transitive = item is not None and clause.verb != "exist" and "passive" not in clause.flags
-    if objects and clause.classes & {"arrive", "leave", "stay", "do"} and subject and subject.amount in ("number", "ask") and not _is_one(subject) and "each" not in clause.flags or objects and clause.classes & {"arrive", "leave", "stay"} and subject and subject.is_counted:
+    if objects and clause.classes & {"arrive", "leave", "stay", "do"} and subject and subject.amount in ("number", "ask") and not _is_one(subject) and "each" not in clause.flags or objects and clause.classes & {"arrive", "leave", "stay"} and subject and subject.is_counted and not (subject.amount == "one" and clause.classes & set(WITH_OBJECT)):
         transitive &= item is not None and item.is_counted and item.amount != "one"
     if not transitive and clause.verb != "exist" or item is None:
         item = subject if subject and (subject.is_counted and subject.amount != "one" or "passive" in clause.flags or not clause.classes & {"travel", "do"}) else None
@@ -170,6 +171,9 @@ def _labelled(phrase: Phrase, refs: References) -> Phrase:
 def _take_phrase(frame: Frame, word: str, phrase: Phrase, refs: References, role: str) -> None:
     if phrase.relative:
         raise Unreadable(f'I cannot tell which {phrase.label} is meant.')
+    spread = word == "over" and phrase.plural and frame.item is not None and frame.item.amount == "number"
+    if phrase.amount == "number" and word in BOUNDS and not spread:
+        raise Unreadable(f'"{word.capitalize()}" gives a bound, and not an amount.')
     if phrase.amount == "each":
         _take_each(frame, phrase, role)
     elif word in ("for", "at") and phrase.unit and phrase.is_counted and (is_money(phrase) or word == "at") and not frame.price:
@@ -183,8 +187,9 @@ def _take_phrase(frame: Frame, word: str, phrase: Phrase, refs: References, role
         _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers), word)
     elif phrase.amount == "one" and phrase.unit and (frame.clause.asked and word == "in" or word == "for" and phrase.unit.dimension == "time"):
         frame.groups.append((word, Phrase("number", ONE, unit=phrase.unit)))
-    elif frame.clause.asked and word == "in" and not phrase.amount and phrase.plural and (unit := find_unit(phrase.head)) and frame.clause.asked.aspect:
-        frame.clause.asked.unit = unit
+    elif frame.clause.asked and word == "in" and not phrase.amount and phrase.plural and (unit := find_unit(phrase.head)):
+        asked = frame.clause.asked
+        asked.unit, asked.head = unit, "" if is_money(asked) else asked.head
     elif phrase.amount == "one" and word in ("in", "on") and not frame.per and (frame.clause.modal in ("can", "could") or phrase.unit) and not frame.clause.asked and frame.item and frame.item.amount == "number":
         _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers, unit=phrase.unit), word)
     elif phrase.unit and phrase.unit.dimension == "time" and getattr(phrase.value, "value", 0) == 1 and word == "in" and "scales" not in refs.facts.asks:

@@ -140,6 +140,9 @@ def count_of(facts: Facts, rate: Rate) -> Expr:
         return rate.count()
     for thing, value in facts.given:
         if (converted := convert(facts, value, thing, rate.per, skip=rate, forward_only=True)) is not None:
+            if any(ledger.span_of(tag) for tag in rate.tags):
+                raise Unreadable("I cannot tell how many of these times the rate holds for.", rate.sentence)
+            facts.asks.add("given used")
             return converted
     if (known := supply(facts, rate.per, rate.agent, skip=rate)) is not None:
         return known
@@ -192,7 +195,7 @@ def size_of(facts: Facts, per: Thing, thing: Thing, who: Entity | None = None, s
 
 def _are_parallel(rates: list[Rate]) -> bool:
     """Whether rates hold at once, and so add up: "3 in the morning and 4 at night, each day"."""
-    return all(rate.sentence == rates[0].sentence and rate.count is None and rate.kind != "cost" for rate in rates)
+    return all(rate.sentence == rates[0].sentence and rate.count is None and rate.kind != "cost" and not any(map(ledger.span_of, rate.tags)) for rate in rates)
 
 
 def _size_of_one(facts: Facts, per: Thing, thing: Thing) -> Expr | None:

@@ -209,7 +209,7 @@ def repackages(facts: Facts, stock: Stock, move: Move, thing: Thing) -> bool:
     if entry.flags & {"more", "listed", "also"} or entry.thing == thing:
         return False
     return any(
-        other.sign == 0 and other.entry.time < entry.time and other.entry.thing != entry.thing
+        (other.sign == 0 or entry.flags & {"now", "left"}) and other.entry.time < entry.time and other.entry.thing != entry.thing
         and holds(facts, entry, other.entry.thing) and thing.covers(other.entry.thing)
         and not (entry.place and other.entry.place and entry.place is not other.entry.place)
         for other in stock.moves
@@ -375,7 +375,9 @@ def deeds(facts: Facts, entries: list[Entry], thing: Thing) -> Expr:
     counted = [entry for entry in entries if entry not in parts]
     if len(counted) > 1 and any(entry.rate and not entry.rate.count for entry in counted):
         plain = [entry for entry in counted if not entry.rate]
-        if plain and not any("more" in entry.flags or entry.tags for entry in counted) and not facts.given:
+        periods = {e.rate.per.unit.name if e.rate.per.unit else e.rate.per.head for e in counted if e.rate}
+        one_of_them = any(tag.head in periods for entry in plain for tag in entry.tags)
+        if plain and (one_of_them or not any("more" in entry.flags or entry.tags for entry in counted)):
             raise Unreadable("I cannot tell whether this amount is part of the one before.", counted[-1].sentence)
     for first, second in combinations(counted, 2):
         if "more" not in second.flags and _may_overlap(first, second):

@@ -29,7 +29,7 @@ def read_adjustment(clause: Clause, refs: References) -> bool:
     if found is None:
         return False
     facts, (kind, number, carrier) = refs.facts, found
-    if number.value is None or any(phrase.amount == "each" and kind != "interest" for phrase in clause.within()):
+    if number.value is None or "each" in clause.flags or any(phrase.amount == "each" and kind != "interest" for phrase in clause.within()):
         raise Unreadable(f"I cannot tell what this {kind} applies to.")
     if kind == "interest":
         yearly = any(phrase.head == "year" or phrase.unit and phrase.unit.name == "year" for phrase in clause.within())
@@ -72,7 +72,7 @@ def _find_adjustment(clause: Clause) -> tuple[str, Phrase, Phrase] | None:
     numbers = [phrase for phrase in phrases if phrase.amount == "number"]
     for phrase in phrases:
         kind = ADJUSTMENTS.get(phrase.head)
-        if kind and phrase is subject and clause.verb == "be" and len(numbers) == 1:
+        if kind and phrase is subject and clause.verb == "be" and len(numbers) == 1 and numbers[0] in clause.objects:
             return kind, numbers[0], phrase
         number = phrase.size or (phrase if _is_percent(phrase) else phrase.of if phrase.of and phrase.of.amount == "number" else None)
         if kind and number and (_is_percent(number) or is_money(number)):
@@ -112,7 +112,7 @@ def read_money(clause: Clause, refs: References) -> bool:
         return False
     if clause.verb == "pay" or clause.verb == "spend":
         return _read_purchase(clause, item, refs)
-    if clause.verb == "cost" and len(clause.objects) == 2 and subject.amount in ("one", "") and not subject.plural and item.value:
+    if clause.verb == "cost" and len(clause.objects) == 2 and (clause.objects[0].pronoun or clause.objects[0].is_name) and subject.amount in ("one", "") and not subject.plural and item.value:
         bought = Phrase("one", ONE, modifiers=subject.modifiers, head=subject.head, label=subject.label)
         purchase = Clause("buy", clause.objects[0], [bought], [("for", item)], tense=clause.tense)
         AmountReader(frame_of(purchase, refs), refs).read()
@@ -125,7 +125,7 @@ def read_money(clause: Clause, refs: References) -> bool:
 def _read_purchase(clause: Clause, item: Phrase, refs: References) -> bool:
     """ "She pays $6 for 3 pens" is "she buys 3 pens for $6"."""
     bought = [(word, phrase) for word, phrase in clause.phrases if word in ("for", "on") and (phrase.amount == "one" or phrase.amount == "number" and not (phrase.unit and phrase.unit.dimension == "time"))]
-    if "adjusted" in clause.flags or refs.facts.adjustments and item.value and not bought and not clause.phrases:
+    if "adjusted" in clause.flags or refs.facts.adjustments and item.value and (not clause.phrases or len(bought) == 1 and bought[0][1].amount == "one"):
         assert item.value and clause.subject
         refs.subject(clause.subject)
         if bought and bought[0][1].amount == "one":
@@ -154,6 +154,8 @@ def _claim_total(facts: Facts, item: Phrase, refs: References) -> None:
 
 def _read_price(clause: Clause, subject: Phrase, item: Phrase, refs: References) -> bool:
     facts = refs.facts
+    if len(clause.objects) > 1:
+        raise Unreadable("I cannot tell what has this price.")
     if item.amount == "same":
         return subject.amount == "each" or "each" in clause.flags
     if item.amount != "number" or item.value is None or item.direction or clause.verb == "be" and subject.amount == "number" and not subject.head:

@@ -73,7 +73,8 @@ def read_part(clause: Clause, refs: References) -> bool:
 
     def supply() -> Expr:
         found = groups.supply(facts, whole_thing, None, time)
-        assert found is not None
+        if found is None:
+            raise Flawed(f"The story does not say how many {whole_thing.words()} there are in all.")
         return found
 
     whole = siblings[0].whole if siblings and siblings[0].whole else Value(supply)

@@ -247,7 +247,7 @@ class PredicateParser(PhraseParser):
             return None
         priced = any(phrase.unit and phrase.unit.dimension == "money" for phrase in clause.within())
         numbered = any(phrase.amount == "number" for phrase in clause.within())
-        if word in ("a", "an") and not (numbered and (is_period or priced)):
+        if word in ("a", "an") and not (numbered and (is_period or priced) or clause.asked and is_period):
             return None
         unit = find_unit(noun)
         if is_period and self.words[index + 2] != "of":
@@ -344,6 +344,8 @@ class PredicateParser(PhraseParser):
 
     def _than(self, index: int, clause: Clause) -> int | None:
         """Read the other side of a comparison: "than Bo does", "than on Monday", "than walk"."""
+        if clause.than:
+            return None
         other = Clause()
         clause.than = other
         did = self.words[index] in (*DO, *BE)
@@ -355,7 +357,7 @@ class PredicateParser(PhraseParser):
                     other.subject = subject
                     return self._rest_of_comparison(start + 1, other)
                 for verb, end in self.verb_groups(start, Clause(subject=subject)):
-                    other.subject, other.verb = subject, verb.verb
+                    other.subject, other.verb, other.flags = subject, verb.verb, verb.flags
                     return self._rest_of_comparison(end, other)
         found = self.phrase(index + did)
         is_verb = self._verbs(index) and not self.tokens[index + 1].open and nouns.singular(self.words[index]) == self.words[index]
@@ -420,7 +422,7 @@ class PredicateParser(PhraseParser):
         if self.depth >= MAX_DEPTH:
             return None
         for subject, start in [(None, index), *self.phrases(index)]:
-            if subject is None or subject.pronoun or subject.is_name:
+            if subject is None or subject.is_definite or subject.is_name:
                 for clause, after in self.verb_groups(start, Clause(subject=subject)):
                     self.depth += 1
                     end = self.complements(after, clause)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from mwpgen.checker import comparisons, effects, geometry, groups, ledger, measures, parts, prices, sizes
+from mwpgen.checker import asking, comparisons, effects, geometry, groups, ledger, measures, parts, prices, sizes
 from mwpgen.checker.asking import counted_thing
 from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts, Rate, Value
 from mwpgen.checker.frames import Frame, frame_of, is_money, is_when
@@ -15,6 +15,7 @@ from mwpgen.checker.things import ONE, Thing, in_unit, over, times
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.vocabulary import ADJUSTMENTS, OPPOSITE_VERBS
 from mwpgen.equation import Expr, Name, Number, Op, constant, names
+from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
 
 # An answer is worked out after the story's own equations, so a reader returns a function and the unit.
@@ -270,7 +271,8 @@ def _share_of(clause: Clause, refs: References) -> Answer | None:
     def share() -> Expr:
         first = min((e.time for e in facts.entries if ledger.holds(facts, e, whole) and e.kind not in ("hold", "part", *GAINS)), default=ledger.END)
         total = groups.supply(facts, whole, None, first)
-        if total is None or asked.aspect == "much":
+        changed = clause.verb == "be" and any(e.kind not in ("hold", "part") for e in facts.entries[1:] if whole.covers(e.thing))
+        if total is None or asked.aspect == "much" or changed:
             raise Unreadable("I cannot tell what the whole is.")
         facts.situation("percent" if asked.aspect == "percent" else "fraction-of")
         return over(part(), total) * constant(100) if asked.aspect == "percent" else over(part(), total)
@@ -298,6 +300,7 @@ class Question:
     def __init__(self, clause: Clause, refs: References) -> None:
         assert clause.asked
         self.clause, self.refs, self.facts, self.asked = clause, refs, refs.facts, clause.asked
+        self.known = list(refs.entities)
         self.target = self._target()
         if "when" in clause.flags:
             clause.flags -= {"left"}
@@ -349,6 +352,7 @@ class Question:
                 self.facts.labels.add(self.facts.quantities.pop(value.at).at)
                 value = ONE
             if phrase.is_definite:
+                self.facts.asks.add("given used")
                 self.facts.claim(lambda value=value: value, lambda thing=thing: self._supply(thing))  # type: ignore[misc]
             self.facts.given.append((thing, value))
 
@@ -363,6 +367,7 @@ class Question:
         if not frame.kind:
             raise Unreadable(f'I cannot tell what "{clause.verb}" asks for.')
         self._require_known_agent()
+        self.facts.whose, self.facts.where = frame.agent, frame.place
         if frame.kind == "make" and self.thing.is_money:
             self.wanted = replace(self.wanted, kind="earn")
         if self.asked.members:
@@ -373,6 +378,11 @@ class Question:
             return self._comparison()
         if self.asked.direction == "fewer":
             raise Unreadable("I cannot tell what this is compared with.")
+        if self.asked.direction and self.asked.aspect not in ("", "much") and not self._asks_for_more():
+            return self._comparison()
+        by_rate = frame.per or self._counts_groups() or "over" in clause.flags or self._by_rate()
+        if by_rate or frame.kind == "need" or clause.intent or clause.modal in ("can", "could"):
+            self._require_same_scene()
         if frame.per:
             return self._each, self.thing
         if frame.kind == "cost":
@@ -394,7 +404,6 @@ class Question:
             return self._demand, self.thing
         if clause.modal in ("can", "could") and not self.facts.given or clause.intent == "want":
             raise Unreadable(f'I cannot tell what limits how many one "{clause.modal or clause.intent}" {clause.verb}.')
-        self.facts.whose = self.wanted.agent if self.wanted.kind == "hold" else None
         self.facts.asks.add("stock" if self.wanted.kind == "hold" else "deeds")
         return self._stock() if self.wanted.kind == "hold" else self._deeds(), self.thing
 
@@ -406,6 +415,20 @@ class Question:
         known |= {rate.agent for rate in facts.rates} | {stock.holder for stock in facts.stocks}
         if any(who and (who.is_name or who.owner) for who in known) and not any(who and who.includes(agent) for who in known):
             raise Flawed(f"The story gives no amount for {agent.label}.")
+
+    def _require_same_scene(self) -> None:
+        """A question that is answered by a rate must not bring in a new person, place or time."""
+        facts, agent = self.facts, self.frame.agent
+        things = [*facts.setting, *asking.story_things(facts), *(thing.stuff for thing in asking.story_things(facts) if thing.stuff)]
+        things += [tag for fact in (*facts.entries, *facts.rates) for tag in fact.tags]
+        things += [entry.thing for entry in facts.entries] + [ledger.as_thing(facts, entity) for entity in self.known]
+        heads = {thing.head or thing.noun for thing in things} | {"", "they", "you", "we", "money"}
+        heads |= {category for head in heads for category in nouns.categories(head)}
+        strangers = [who.label for who in (agent.members or (agent,) if agent else ()) if who.head not in heads]
+        strangers += [tag.label for tag in self.frame.tags if tag.head not in heads and not tag.head.endswith("ing")]
+        strangers += [tag.label for tag in self.frame.tags if is_when(tag) and tag.modifiers and not any(tag.covers(t) for t in things)]
+        if strangers:
+            raise Flawed(f'The story says nothing about "{strangers[0]}".')
 
     def _comparison(self) -> Answer:
         facts, first = self.facts, self.wanted
@@ -438,7 +461,7 @@ class Question:
         rates = [rate for rate in facts.rates if rate.per.overlaps(per) and rate.thing.overlaps(self.thing)]
         verbs = {entry.verb for entry in facts.entries if ledger.holds(facts, entry, self.thing)} | {rate.verb for rate in rates}
         shared = not rates or any(rate.kind in ("share", "put", "give") for rate in rates)
-        if frame.verb not in verbs and not ((frame.verb in SHARE_VERBS or frame.kind == "hold") and shared) and not (frame.verb == "buy" and "sell" in verbs) and not (self.thing.is_money and frame.kind in ("pay", "cost")):
+        if frame.verb not in verbs and "take" not in verbs and not ((frame.verb in SHARE_VERBS or frame.kind == "hold") and shared) and not (frame.verb == "buy" and "sell" in verbs) and not (self.thing.is_money and frame.kind in ("pay", "cost")):
             raise Flawed(f'The story does not say how many {self.thing.words()} each would "{frame.verb}".')
         if self.asked.direction or frame.kind == "hold" and any(rate.total is None and rate.kind not in ("share", "put", "give", "hold", "receive") for rate in rates):
             raise Unreadable("I cannot tell what the question asks for.")
@@ -527,8 +550,10 @@ class Question:
         priced = any(rate.kind == "cost" for rate in rates)
         sensible = frame.verb in verbs and (frame.kind not in ("lose", "consume", "give", "sell") or frame.verb == "use" or priced or any(rate.verb == frame.verb for rate in rates) or frame.kind != "sell" and self._contents_verb())
         able = self.clause.modal in ("can", "could") and frame.kind in ("do", "give", "take") and frame.verb not in ("give", "give away")
-        if not (sensible or able or frame.kind == "make" or frame.kind in ("buy", "sell") and (priced or "up" in facts.asks and frame.kind == "buy") or thing.dimension == "time") or self.clause.flags & {"start", "left"} and not self.target:
+        if not (sensible or able or frame.kind == "make" and (frame.verb in effects.MAKING or self.clause.modal or self.clause.intent) or frame.kind in ("buy", "sell") and (priced or "up" in facts.asks and frame.kind == "buy") or thing.dimension == "time") or self.clause.flags & {"start", "left"} and not self.target:
             raise Flawed(f'The story does not say how many {thing.words()} one would "{frame.verb}".')
+        if not any(thing.covers(per) or per.unit and per.overlaps(thing) or per == replace(thing, stuff=None) for per, _ in groups.links(facts)):
+            raise Flawed(f"The story says nothing about {thing.words()}.")
         if self.target:
             self._claim_target()
         return self._count_groups
@@ -674,7 +699,8 @@ class Question:
         sources = [per for per, _ in pairs] + [rate.thing for rate in facts.rates if rate.kind == "ratio" and self.thing.overlaps(rate.per)]
         loose = [entry for entry in direct if self.thing.covers(entry.thing) and not entry.rate and not any(rate.time == entry.time for rate in facts.rates)]
         if len(dict.fromkeys(sources)) != 1 or loose:
-            if len(sources) > 1 and not loose and len({source.general() for source in sources}) == len(sources) or len(sources) > 1 and not loose and not any(a is not b and a.covers(b) for a in sources for b in sources):
+            nested = any(a is not b and a.covers(b) for a in sources for b in sources) or any(e.inside for e in facts.entries)
+            if len(sources) > 1 and not loose and not nested:
                 return ledger.sum_of(facts.note(self._convert(self._supply(source), source), self.thing) for source in sources)
             raise Flawed(f"The story does not say how many {self.thing.words()} are needed.")
         if any(rate.count and rate.total for rate in rates) and not any(e.kind != "span" and "regroup" not in e.flags and ledger.holds(facts, e, sources[0]) for e in facts.entries):
@@ -689,7 +715,7 @@ class Question:
             raise Unreadable("I cannot tell what this is compared with.")
         for tag in wanted.tags:
             self._require_harmless(tag, changes)
-        if clause.classes & {"stay"} and clause.verb not in ("remain", "stay") and not any(e.verb in (clause.verb, "exist") for e in facts.entries if e.kind == "hold"):
+        if clause.classes & {"stay"} and clause.verb not in ("remain", "stay") and not any(e.verb in (clause.verb, "exist", "have") for e in facts.entries if e.kind == "hold"):
             raise Flawed(f'The story does not say how many {self.thing.words()} "{clause.verb}".')
         if clause.verb in ("remain", "stay"):
             wanted = replace(wanted, flags=wanted.flags | {"left"})
@@ -697,7 +723,7 @@ class Question:
         timed = clause.flags & {"now", "left", "still", "total", "then", "over"} or any("after" in tag.modifiers or is_when(tag) for tag in wanted.tags)
         if clause.tense == "past" and not start and not timed and later and clause.verb not in ("remain",):
             raise Unreadable("I cannot tell whether the question is about the start or the end.")
-        if clause.tense != "future" and not start and any(entry.tense == "future" for entry in later):
+        if clause.tense != "future" and not start and any(entry.tense == "future" for entry in facts.entries if entry.kind not in ("hold", "goal") and ledger.holds(facts, entry, self.thing)):
             raise Unreadable("I cannot tell whether the question is about now or about later.")
         aspect = sizes.SAME_ASPECT.get(self.asked.aspect, self.asked.aspect)
         stated = facts.aspects.get(wanted.agent, set()) if wanted.agent else set()
@@ -732,10 +758,10 @@ class Question:
             return opposite
         if not found and not ledger.part_value(facts, self.thing, facts.entries):
             self._suppose_deed()
-        elif self.asked.direction == "more":
-            if len(found) != 1:
+        elif self.asked.direction:
+            if len(found) != 1 or not (found[0].flags & {"more"} or names(found[0].value())):
                 raise Unreadable("I cannot tell what this is compared with.")
-        if found and self.clause.tense == "past" and len(found) > 1 and any(entry.tense == "future" for entry in found):
+        if found and self.clause.tense != "future" and len(found) > 1 and any(entry.tense == "future" for entry in found):
             raise Unreadable("I cannot tell whether the question is about what will happen, too.")
         return lambda: measures.measure(facts, wanted)
 

@@ -50,6 +50,8 @@ def _read(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     facts.sentence = last
     for entry in facts.entries:
         entry.thing = refs.money() if "unpriced" in entry.flags else entry.thing
+    for entry in facts.entries:
+        entry.value.is_used = False
     answer, unit = read_question(question, refs)
     system.gather_equations(facts)
     facts.sentence = last
@@ -58,6 +60,7 @@ def _read(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
         for token in sentence.tokens:
             if token.number and token.at not in facts.quantities and token.at not in facts.labels:
                 raise Unreadable(f'I cannot tell what "{token.text}" counts.', index)
+    relevance.require_events_used(facts, unit)
     system.note_everything(facts)
     solution = system.solve(facts)
     rounded = solution(expression)
@@ -124,6 +127,8 @@ def _exact(expr: Expr) -> Expr:
 def _reading(facts: Facts, rounded: Expr, unit: Thing, solution: system.Solution) -> Reading:
     value = system.value_of(rounded)
     expression = _exact(rounded)
+    if "up" in facts.asks and value.denominator > 1 and unit.dimension == "time" and "." not in format_value(value):
+        raise Unreadable("I cannot tell whether to round this time up.")
     if isinstance(expression, Number):
         raise Flawed("The story states the answer, so there is nothing to work out.")
     used = {node.at for node in walk(rounded) if isinstance(node, Number)}

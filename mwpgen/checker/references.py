@@ -117,6 +117,9 @@ class References:
         return found
 
     def _it(self, besides: Entity | None) -> Entity | None:
+        measured = [entity for entity in self.facts.aspects if entity is not besides]
+        if len(measured) == 1 and self.subjects[-1:] == measured:
+            return measured[0]
         places = [entry.place for entry in self.facts.entries if entry.place and not entry.place.plural]
         for pool in (self.subjects, self.entities):
             things = [e for e in pool if not (e.is_name or e.plural or e.pronoun or e is besides or _is_person(e) and e not in places)]

@@ -143,7 +143,9 @@ def _name_the_groups(clause: Clause) -> Clause:
         contents = copy(subject)
         contents.amount, contents.value, contents.determiner = "number", packs.of.value, ""
         contents.is_name, contents.plural = False, True
-        return Clause("have", each(packs), [contents], link=clause.link) if subject.amount != "each" else clause
+        pack = each(packs)
+        pack.of = copy(subject) if subject.modifiers and subject.is_definite else None
+        return Clause("have", pack, [contents], link=clause.link) if subject.amount != "each" else clause
     return clause
 
 

@@ -110,7 +110,7 @@ def _read_change(clause: Clause, refs: References) -> bool:
         return False
     facts, subject = refs.facts, clause.subject
     counted = refs.thing(subject.of) if subject.head == "number" and subject.of else Thing(unit=end.unit)
-    if counted == Thing() or start.unit and start.unit != end.unit or facts.change:
+    if counted == Thing() or start.head or end.head or start.unit and start.unit != end.unit or facts.change:
         raise Unreadable("I cannot tell what is changing here.")
     before, after = (facts.register(value, "amount", counted) for value in (start.value, end.value))
     for value in (before, after):

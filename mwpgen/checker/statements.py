@@ -2,12 +2,12 @@
 
 from mwpgen.checker import comparisons, effects, ledger, money, parts, sizes
 from mwpgen.checker.amounts import AmountReader
-from mwpgen.checker.frames import Frame, frame_of
+from mwpgen.checker.frames import BOUNDS, Frame, frame_of
 from mwpgen.checker.references import References
 from mwpgen.checker.syntax import Clause, Phrase
 from mwpgen.checker.things import Thing
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.vocabulary import ADJUSTMENTS, MOODS
+from mwpgen.checker.vocabulary import ADJUSTMENTS, DENIALS, MOODS, ORDINALS
 from mwpgen.language import nouns
 
 QUIET = frozenset({"idle", "stay", "do", "travel"})
@@ -17,6 +17,7 @@ NOT_COMING = ("come", "show up", "arrive", "attend")
 def read_statement(clause: Clause, refs: References) -> None:
     if "not" in clause.flags:
         clause = _without_negation(clause)
+    _require_exact(clause)
     if clause.intent == "want" and "supposes" in refs.facts.asks:
         clause = clause.copy(intent="plan")
     if clause.modal in ("can", "could", "would", "should") and not _may_be_hypothetical(clause):
@@ -40,8 +41,21 @@ def read_statement(clause: Clause, refs: References) -> None:
     if frame.kind == "travel" and "earlier trip" in refs.facts.asks and not refs.facts.entries and (clause.link == "then" or "then" in clause.flags):
         raise Flawed("The story does not say how long the first part of the trip is.")
     _require_sense(frame, refs)
+    is_plain = not frame.groups and not frame.contents
     AmountReader(frame, refs).read()
-    _mark_opener(frame, refs)
+    if is_plain:
+        _mark_opener(frame, refs)
+
+
+def _require_exact(clause: Clause) -> None:
+    """Reject hedges that the grammar would take for ordinary phrases: "about 5", "on some days", "it is false"."""
+    for word, phrase in clause.phrases:
+        is_bound = word in BOUNDS - {"over"} and phrase.amount == "number"
+        if is_bound or (phrase.amount == "some" and phrase.head in nouns.listed("time")):
+            raise Unreadable(f'"{word.capitalize()} ..." makes this amount uncertain.')
+    for phrase in clause.within():
+        if phrase.head in DENIALS or (phrase.amount == "some" and phrase.of and phrase.of.amount == "number"):
+            raise Unreadable("I cannot tell whether this amount is certain.")
 
 
 def _without_negation(clause: Clause) -> Clause:
@@ -49,14 +63,14 @@ def _without_negation(clause: Clause) -> Clause:
     subject = clause.subject
     if subject and subject.amount == "number" and clause.verb in NOT_COMING and not clause.objects:
         return clause.copy(verb="leave", modal="", flags=clause.flags - {"not"}, phrases=[])
-    if subject and subject.amount == "number" and not clause.phrases and (clause.verb == "be" or not clause.objects and clause.classes & {"stay", "do"}):
+    if parts.is_part(clause):
         return clause
     raise Unreadable('I do not read sentences with "not": what does not happen gives no amount.')
 
 
 def _may_be_hypothetical(clause: Clause) -> bool:
     """A capacity or a rate may be said with "can": "each van can hold 8"."""
-    repeats = "each" in clause.flags or any(phrase.amount == "each" for phrase in clause.within())
+    repeats = ("each" in clause.flags and not clause.find("for", "at")) or any(phrase.amount == "each" for phrase in clause.within())
     timed = any(word in ("in", "on") and phrase.amount in ("number", "one") for word, phrase in clause.phrases)
     return repeats or timed or clause.verb in ("hold", "seat", "fit", "carry", "accommodate") or clause.verb == "leave" and not clause.modal
 
@@ -134,6 +148,17 @@ def _set_scene(clause: Clause, refs: References) -> None:
 def _require_sense(frame: Frame, refs: References) -> None:
     item, clause = frame.item, frame.clause
     assert item
+    if item.of and (item.of.amount == "each" or item.head[:1].isdigit() or item.head in ORDINALS):
+        raise Unreadable("I cannot tell how many this is in all.")
+    if frame.other and frame.other.members and not frame.per and "equal" not in frame.flags:
+        raise Unreadable("I cannot tell whether that many go to each of them or to all of them.")
+    subject = clause.subject
+    if subject and subject is not item and subject.plural and not subject.amount and not subject.is_definite and subject.head in refs.facts.counted and frame.kind == "hold" and not frame.per:
+        raise Unreadable("I cannot tell whether each of them has that many, or all of them together.")
+    if clause.link == "list" and item.direction == "more" and item.modifiers and frame.kind == "hold":
+        raise Unreadable("I cannot tell whether this adds to the amount before, or compares with it.")
+    if any(word == "at" and phrase is frame.price for word, phrase in clause.phrases) and not frame.price_per:
+        raise Unreadable("I cannot tell whether this price is for one or for all.")
     if any(phrase.relative or phrase.members and phrase is item for phrase in (item, item.of) if phrase):
         raise Unreadable("I cannot tell which things are meant here.")
     if frame.kind == "fill" and item is not clause.subject and item.head and clause.verb != "form":
@@ -150,8 +175,8 @@ def _require_sense(frame: Frame, refs: References) -> None:
         raise Unreadable(f'I cannot tell whether those that "{clause.verb}" come, go or stay.')
     if clause.verb in ("remain", "stay") and item is clause.subject:
         frame.flags.add("left")
-    if clause.verb in ("return", "give back") and any(entry.kind == "pay" for entry in refs.facts.entries):
-        raise Unreadable("I cannot tell whether any money comes back.")
+    if clause.verb in ("return", "give back") and ("passive" in clause.flags or any(entry.kind == "pay" for entry in refs.facts.entries)):
+        raise Unreadable("I cannot tell who gets what back.")
     if clause.verb == "keep" and item.amount == "number" and effects.stock_at(refs.facts, frame.agent, refs.thing(item)):
         frame.kind = "put"
     elif clause.verb in ("keep", "store") and refs.facts.entries:

@@ -57,7 +57,7 @@ def _restate(facts: Facts, stock: Stock, move: ledger.Move) -> None:
     else:
         for other in stock.moves:
             wider = other.entry.thing
-            if other.sign == 0 and other.entry.time < entry.time and ledger.repackages(facts, stock, move, wider):
+            if other.entry.time < entry.time and wider != entry.thing and ledger.holds(facts, entry, wider) and ledger.repackages(facts, stock, move, wider):
                 whole, term = ledger.balance(facts, stock, wider, entry.time, left=True), ledger.worth(facts, entry, wider)
                 if wider.covers(entry.thing):
                     facts.note(whole - term.count, wider)

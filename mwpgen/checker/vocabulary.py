@@ -70,3 +70,4 @@ IDIOMS = _phrases({phrase.replace("_", " "): plain for phrase, plain in _DATA["i
 BEARING = _set("bearing")
 OPPOSITE_VERBS = frozenset(frozenset(pair.split("/")) for pair in _set("opposite_verbs"))
 LABELLED = _set("labelled")
+DENIALS = _set("denials")
