@@ -144,6 +144,9 @@ def question_turned(story: Story) -> Texts:
             yield story.asking(splice(end, f"did {end[2]} have {start}?"))
     if last == "/" and (share := re.search(r"\b(?:are|were) [io]n (each (\w+))\?", story.question)):
         yield story.asking(splice(share, f"all the {plural(share[2])}", 1))
+    # The half that was not spent is as much as the half that was.
+    if re.search(r"half|1/2|50%", story.text):
+        return
     if verb := re.search(r"\b(?:does|did) (?:[A-Z][a-z]+|he|she)( )(?!and|not)", story.question):
         yield from (story.asking(splice(verb, word, 1)) for word in (" not ", " never "))
 
