@@ -17,7 +17,13 @@ if TYPE_CHECKING:
 
 __all__ = ["Check", "Generation", "InputError", "Problem", "check", "generate"]
 
-_HOMES = {"Check": "checker", "check": "checker", "Generation": "generation", "generate": "generation", "Problem": "items.problem"}
+_HOMES = {
+    "Check": "checker",
+    "check": "checker",
+    "Generation": "generation",
+    "generate": "generation",
+    "Problem": "items.problem",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -29,7 +29,16 @@ def check(text: str, equation: str | Equation | None = None) -> Check:
     except Rejection as rejection:
         at_fault = sentences[rejection.sentence].text if sentences and rejection.sentence is not None else None
         return Check(rejection.verdict, rejection.reason, sentence=at_fault)
-    except (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, StopIteration, TypeError, ValueError):
+    except (
+        ArithmeticError,
+        AssertionError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        StopIteration,
+        TypeError,
+        ValueError,
+    ):
         # English that no rule foresaw can break a rule's assumptions. That is doubt, and doubt is rejection.
         return Check("unreadable", "I cannot follow this story.")
     found = f"{show(reading.expression)} = {reading.answer}"

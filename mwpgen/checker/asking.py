@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from mwpgen.checker import ledger
 from mwpgen.checker.facts import Facts
 from mwpgen.checker.frames import Frame
 from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Phrase
 from mwpgen.checker.things import Entity, Thing
 from mwpgen.checker.verdicts import Flawed, Unreadable
 
@@ -36,19 +34,31 @@ def counted_thing(frame: Frame, refs: References) -> Thing:
         return Thing(unit=item.unit) if frame.verb == "be" else _with_stuff(refs.thing(item), known, [])
     if item.unit:
         return _with_stuff(refs.thing(item), known, list(facts.aspects))
-    if item.head in ("time", "distance") and item.aspect == "much" or item.head == "distance" or aspect == "long" and frame.verb not in ("be", "grow"):
+    if (
+        (item.head in ("time", "distance")
+        and item.aspect == "much")
+        or item.head == "distance"
+        or (aspect == "long"
+        and frame.verb not in ("be", "grow"))
+    ):
         return _in_story_unit(known, "time" if item.head != "distance" else "length")
     if aspect in DIMENSIONS and not item.head:
         return _in_story_unit(known, DIMENSIONS[aspect])
-    if not item.head and not item.of or item.head == "extra":
+    if (not item.head and not item.of) or item.head == "extra":
         return _unnamed(frame, refs, known)
     thing = refs.thing(item)
     stuffed = [other for other in known if thing.stuff and other.head == thing.head and other.stuff is None]
-    if stuffed and thing.stuff and any(thing.stuff.overlaps(other.stuff or other) for other in known if other.head != thing.head):
+    if (
+        stuffed
+        and thing.stuff
+        and any(thing.stuff.overlaps(other.stuff or other) for other in known if other.head != thing.head)
+    ):
         return replace(thing, stuff=None)
     if thing.is_money or item.plural or any(other.head == thing.head and not other.unit for other in known):
         return thing
-    measured = [other for other in known if other.unit and other.head == thing.head and thing.modifiers <= other.modifiers]
+    measured = [
+        other for other in known if other.unit and other.head == thing.head and thing.modifiers <= other.modifiers
+    ]
     if measured:
         return replace(thing, unit=_in_story_unit(measured, measured[0].dimension).unit)
     packed = {other.general() for other in known if other.stuff and thing.covers(other.stuff)}
@@ -84,13 +94,15 @@ def _unnamed(frame: Frame, refs: References, known: list[Thing]) -> Thing:
     """ "How many does she have left?" and "How much does it cost?"."""
     item, facts = frame.item, refs.facts
     assert item
-    much = item.aspect == "much" or item.amount == "times" and any(thing.unit for thing in known)
-    if frame.kind in ("cost", "pay", "earn") and (much or item.amount == "times") and (frame.kind == "cost" or any(t.is_money for t in known)):
+    much = item.aspect == "much" or ("times" in (item.amount, item.aspect) and any(thing.unit for thing in known))
+    if frame.kind in ("cost", "pay", "earn") and much and (frame.kind == "cost" or any(t.is_money for t in known)):
         return refs.money()
     if frame.verb == "weigh":
         return _in_story_unit(known, "mass")
     if much:
-        measured = [thing for thing in known if thing.unit and thing.dimension != "time"] or [t for t in known if t.unit]
+        measured = [thing for thing in known if thing.unit and thing.dimension != "time"] or [
+            t for t in known if t.unit
+        ]
         dimensions = {thing.dimension for thing in measured}
         if dimensions == {"money"}:
             return refs.money()
@@ -103,16 +115,30 @@ def _unnamed(frame: Frame, refs: References, known: list[Thing]) -> Thing:
         if dimensions:
             raise Unreadable("I cannot tell what the question is about.")
     agent = frame.agent
-    own = [e.thing for e in facts.entries if not e.flags & {"article", "implied"} and e.kind not in ("part", "span") and (agent is None or agent.includes(e.agent) or agent is e.other)]
+    own = [
+        e.thing
+        for e in facts.entries
+        if not e.flags & {"article", "implied"}
+        and e.kind not in ("part", "span")
+        and (agent is None or agent.includes(e.agent) or agent is e.other)
+    ]
     latest = refs.latest()
-    linked = any(latest.overlaps(thing) for stock in facts.stocks if stock.each for move in stock.moves for thing in (move.entry.thing,)) or any(latest.overlaps(r.thing) for r in facts.rates)
+    linked = any(
+        latest.overlaps(thing)
+        for stock in facts.stocks
+        if stock.each
+        for move in stock.moves
+        for thing in (move.entry.thing,)
+    ) or any(latest.overlaps(r.thing) for r in facts.rates)
     if len({thing.head for thing in own}) > 1 and not linked and not all(latest.covers(thing) for thing in own):
         raise Unreadable("I cannot tell what the question is about.")
     kinds = [thing for thing in own if latest.general().covers(thing)]
-    if kinds and all(kinds[0].covers(thing) for thing in kinds) and not any(entry.kind == "part" for entry in facts.entries):
+    if (
+        kinds
+        and all(kinds[0].covers(thing) for thing in kinds)
+        and not any(entry.kind == "part" for entry in facts.entries)
+    ):
         return kinds[0]
     if not all(latest.covers(thing) for thing in kinds):
         raise Unreadable("I cannot tell which kind the question is about.")
     return latest
-
-

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from mwpgen.checker import groups, ledger, measures, sizes
+from mwpgen.checker import ledger, measures, sizes
 from mwpgen.checker.facts import Rate, Value
-from mwpgen.checker.frames import Frame, frame_of, is_money, is_when
+from mwpgen.checker.frames import Frame, frame_of, is_when
 from mwpgen.checker.measures import Description
 from mwpgen.checker.references import References
 from mwpgen.checker.rewriting import is_time
 from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import ONE, Thing, in_unit
+from mwpgen.checker.things import Thing, in_unit
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Expr
 
@@ -20,8 +20,14 @@ def describe(frame: Frame, thing: Thing, refs: References) -> Description:
     kind = "hold" if sizes.is_size(clause) else frame.kind
     tags = frame.tags
     if kind == "hold" or frame.other:
-        tags = [tag for tag in tags if not any(e and e.head == tag.head for e in (frame.place if kind == "hold" else None, frame.other))]
-    return Description(kind, frame.verb, thing, frame.agent, frame.other, frame.place, tuple(tags), frozenset(frame.flags), priced)
+        tags = [
+            tag
+            for tag in tags
+            if not any(e and e.head == tag.head for e in (frame.place if kind == "hold" else None, frame.other))
+        ]
+    return Description(
+        kind, frame.verb, thing, frame.agent, frame.other, frame.place, tuple(tags), frozenset(frame.flags), priced
+    )
 
 
 def priced_thing(phrase: Phrase, refs: References) -> Thing:
@@ -29,7 +35,7 @@ def priced_thing(phrase: Phrase, refs: References) -> Thing:
         if getattr(phrase.value, "value", 0) != 1:
             raise Unreadable("I do not compare the prices of several things at once.")
         refs.facts.labels.add(getattr(phrase.value, "at", 0))
-    if phrase.pronoun or phrase.head in ("", "one") and not phrase.unit:
+    if phrase.pronoun or (phrase.head in ("", "one") and not phrase.unit):
         if refs.facts.priced is None:
             raise Unreadable("I cannot tell what has this price.")
         return refs.facts.priced
@@ -47,12 +53,27 @@ def compared_thing(frame: Frame, refs: References) -> Thing:
 def other_side(first: Description, than: Clause | None, frame: Frame, refs: References) -> Description:
     """The second thing compared: the first, with the parts that follow "than" put in."""
     if than is None:
-        earlier = [e for e in refs.facts.entries if e.verb == first.verb and first.thing.covers(e.thing) and "placeholder" not in e.flags]
-        earlier = [e for e in earlier if e.agent is not first.agent or e.place is not first.place or first.tags and not all(measures.has_tag(e, tag) for tag in first.tags)] if frame.clause.asked or first.agent is None or first.kind == "hold" else earlier
+        earlier = [
+            e
+            for e in refs.facts.entries
+            if e.verb == first.verb and first.thing.covers(e.thing) and "placeholder" not in e.flags
+        ]
+        earlier = (
+            [
+                e
+                for e in earlier
+                if e.agent is not first.agent
+                or e.place is not first.place
+                or (first.tags
+                and not all(measures.has_tag(e, tag) for tag in first.tags))
+            ]
+            if frame.clause.asked or first.agent is None or first.kind == "hold"
+            else earlier
+        )
         if len(earlier) != 1:
             raise Unreadable("I cannot tell what this is compared with.")
         return replace(first, agent=earlier[0].agent, place=earlier[0].place, tags=earlier[0].tags)
-    if than.flags & {"start"}:
+    if ("start" in than.flags and not frame.clause.asked) or "not" in than.flags:
         raise Unreadable("I do not compare amounts at different times.")
     second = first
     who = than.subject
@@ -64,7 +85,15 @@ def other_side(first: Description, than: Clause | None, frame: Frame, refs: Refe
             return replace(first, priced=priced_thing(named, refs))
         if named.amount not in ("", "one") or named.unit:
             raise Unreadable("I cannot tell what this is compared with.")
-        if is_thing and item is not None and item is frame.clause.subject or is_thing and (item and (item.head or item.of)) or is_thing and who:
+        if (
+            (is_thing
+            and item is not None
+            and item is frame.clause.subject)
+            or (is_thing
+            and (item and (item.head or item.of)))
+            or (is_thing
+            and who)
+        ):
             thing = refs.thing(named)
             if first.thing.unit:
                 thing = replace(thing, unit=first.thing.unit)
@@ -80,14 +109,43 @@ def other_side(first: Description, than: Clause | None, frame: Frame, refs: Refe
         if first.priced:
             return replace(first, priced=priced_thing(who, refs))
         second = replace(second, agent=entity) if first.agent else replace(second, place=entity)
+        if first.agent is None and first.kind != "hold":
+            tags = [tag for tag in first.tags if first.place is None or tag.head != first.place.head]
+            second = replace(second, tags=(*tags, refs.tag(who)))
+        if entity is not first.agent and any(is_time(p) for _, p in than.phrases) and not any(map(is_when, first.tags)):
+            raise Unreadable("I cannot tell whether this time goes with both sides of the comparison.")
     if than.verb and than.verb != "do":
-        kind = frame_of(frame.clause.copy(verb=than.verb, subject=None, phrases=[], adjuncts=[], objects=[frame.item]), refs).kind
-        second = replace(second, verb=than.verb, kind=kind)
+        is_subject = frame.item is frame.clause.subject
+        swapped = Clause(
+            than.verb, frame.item if is_subject else None, [] if is_subject else [frame.item], flags=than.flags
+        )
+        kind = frame_of(swapped, refs).kind or frame_of(swapped.copy(flags={"passive"}), refs).kind
+        if not kind:
+            raise Unreadable(f'I cannot tell what "{than.verb}" asks for.')
+        flags = frozenset(than.flags | ({"left"} if than.verb in ("stay", "remain") else set()))
+        second = replace(second, verb=than.verb, kind=kind, flags=flags)
+        if (
+            (than.verb != first.verb
+            and (kind == "hold") != (first.kind == "hold"))
+            or (than.verb != first.verb
+            and first.kind != "hold")
+        ):
+            second = replace(second, tags=(), other=None, place=first.place if kind == "hold" else None)
+    if "start" in than.flags:
+        second = replace(second, flags=second.flags - {"now", "left"} | {"start"})
+    elif "now" in than.flags:
+        second = replace(second, flags=second.flags - {"start"} | {"now"})
     if than.phrases or than.adjuncts:
-        rest = frame_of(Clause(frame.verb, None, [frame.item] if frame.item else [], than.phrases, adjuncts=than.adjuncts), refs)
+        rest = frame_of(
+            Clause(frame.verb, None, [frame.item] if frame.item else [], than.phrases, adjuncts=than.adjuncts), refs
+        )
         if rest.per or rest.groups:
             raise Unreadable("I cannot tell what this is compared with.")
-        kept = [tag for tag in first.tags if all(is_when(tag) != is_when(new) for new in rest.tags) and measures.is_setting(refs.facts, tag)]
+        kept = [
+            tag
+            for tag in first.tags
+            if all(is_when(tag) != is_when(new) for new in rest.tags) and measures.is_setting(refs.facts, tag)
+        ]
         tags = () if first.kind == "hold" and rest.place else (*kept, *rest.tags)
         second = replace(second, tags=tags, place=rest.place, other=rest.other)
         second = replace(second, agent=None) if first.kind == "hold" and rest.place and first.agent is None else second
@@ -105,12 +163,23 @@ def read_comparison(clause: Clause, refs: References) -> bool:
         return _read_share(item, refs)
     if clause.subject and clause.subject.amount == "times":
         item = clause.subject
-    if not (item.amount == "times" or clause.than or item.direction == "fewer" or item.direction and item.aspect not in ("", "far") and clause.verb == "be"):
+    if not (
+        item.amount == "times"
+        or clause.than
+        or item.direction == "fewer"
+        or (item.direction
+        and item.aspect not in ("", "far")
+        and clause.verb == "be")
+    ):
         return False
     facts = refs.facts
     if any(phrase.amount == "times" for phrase in clause.within() if phrase is not item):
         raise Unreadable("I cannot follow two comparisons in one sentence.")
-    if item.amount != "times" and not (item.amount == "number" and item.direction in ("more", "fewer")) or item.value is None:
+    if (
+        (item.amount != "times"
+        and not (item.amount == "number" and item.direction in ("more", "fewer")))
+        or item.value is None
+    ):
         raise Unreadable("This compares two amounts, and does not say by how much.")
     if that:
         first, frame = _last_deed(clause, refs)
@@ -128,7 +197,9 @@ def read_comparison(clause: Clause, refs: References) -> bool:
         if item.unit.dimension != first.thing.dimension:
             raise Flawed(f"The story compares {first.thing.words()} by {Thing(unit=item.unit).words()}.")
         number = in_unit(number, Thing(unit=item.unit), first.thing)
-    elif that and item.head and not refs.thing(item).overlaps(first.thing) or that and first.thing.unit and not is_factor:
+    elif (
+        (that and item.head and not refs.thing(item).overlaps(first.thing)) or (that and first.thing.unit and not is_factor)
+    ):
         raise Unreadable('I cannot tell what "that" means.')
     for side in (second, first):
         measures.suppose(facts, side)
@@ -158,7 +229,11 @@ def _so_far(description: Description) -> Description:
 def item_words(item: Phrase, number: Expr) -> str:
     from mwpgen.equation import show
 
-    return f"{show(number)} times" if item.amount == "times" else f"{show(number)} {'more' if item.direction == 'more' else 'less'} than"
+    return (
+        f"{show(number)} times"
+        if item.amount == "times"
+        else f"{show(number)} {'more' if item.direction == 'more' else 'less'} than"
+    )
 
 
 def _name(side: Description) -> str:
@@ -172,7 +247,11 @@ def _name(side: Description) -> str:
 def _last_deed(clause: Clause, refs: References) -> tuple[Description, Frame]:
     """What "that" means in "That is 3 more than Bo has"."""
     entries = [entry for entry in refs.facts.entries if "implied" not in entry.flags]
-    if not entries or entries[-1].sentence < refs.facts.sentence - 1 or sum(e.sentence == entries[-1].sentence for e in entries) > 1:
+    if (
+        not entries
+        or entries[-1].sentence < refs.facts.sentence - 1
+        or sum(e.sentence == entries[-1].sentence for e in entries) > 1
+    ):
         raise Unreadable('I cannot tell what "that" means.')
     last = entries[-1]
     tags = () if last.kind == "hold" else last.tags
@@ -190,16 +269,22 @@ def _read_share(item: Phrase, refs: References) -> bool:
     entry = [entry for entry in facts.entries if "implied" not in entry.flags][-1]
     thing = refs.thing(noun)
     owner = relative.subject if relative else noun.owner
-    if len(facts.entries) > 1 or not thing.covers(part.thing) or owner and refs.entity(owner) is not entry.agent:
+    if len(facts.entries) > 1 or not thing.covers(part.thing) or (owner and refs.entity(owner) is not entry.agent):
         raise Unreadable("I cannot tell what this is a share of.")
-    if relative and relative.verb != "have" or entry.kind == "hold" and thing == part.thing:
+    if (relative and relative.verb != "have") or (entry.kind == "hold" and thing == part.thing):
         raise Unreadable("I cannot tell what this is a share of.")
     total = facts.unknown(f"how many {thing.words()} there are")
     factor = facts.register(item.value, "factor", thing)
-    stock = next(stock for stock in facts.stocks if any(move.entry is entry and move.sign <= 0 for move in stock.moves)) if entry.kind == "hold" or entry.kind in ("consume", "lose", "give", "sell", "pay") else None
+    stock = (
+        next(stock for stock in facts.stocks if any(move.entry is entry and move.sign <= 0 for move in stock.moves))
+        if entry.kind == "hold" or entry.kind in ("consume", "lose", "give", "sell", "pay")
+        else None
+    )
     if stock is None:
         raise Unreadable("I cannot tell what this is a share of.")
-    start = replace(entry, kind="hold", verb="have", thing=thing, value=Value(total), time=entry.time - 0.5, flags=set(), tags=())
+    start = replace(
+        entry, kind="hold", verb="have", thing=thing, value=Value(total), time=entry.time - 0.5, flags=set(), tags=()
+    )
     facts.entries.insert(0, start)
     stock.moves.insert(0, ledger.Move(start, 0))
     facts.claim(lambda: factor * total, entry.value)
@@ -234,5 +319,3 @@ def read_ratio(clause: Clause, refs: References) -> bool:
     facts.rates.append(Rate("ratio", clause.verb, per, thing, Value(size), facts.time, facts.sentence))
     facts.situation("ratio")
     return True
-
-

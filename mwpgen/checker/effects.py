@@ -22,7 +22,13 @@ def stocks_with(facts: Facts, thing: Thing, stated: bool = True) -> list[Stock]:
         if not stock.each
         and any(
             (move.sign == 0 or move.fresh or not stated)
-            and (ledger.holds(facts, move.entry, general) or move.entry.thing.covers(thing) and not thing.unit or move.entry.thing.overlaps(thing) and move.entry.thing.unit)
+            and (
+                ledger.holds(facts, move.entry, general)
+                or (move.entry.thing.covers(thing)
+                and not thing.unit)
+                or (move.entry.thing.overlaps(thing)
+                and move.entry.thing.unit)
+            )
             for move in stock.moves
         )
     ]
@@ -47,6 +53,8 @@ def _tracked(facts: Facts, entry: Entry) -> Thing:
 def apply(facts: Facts, entry: Entry, source: Entity | None) -> None:
     """Record the entry's moves. `source` is where the clause says that the things come from."""
     holders = stocks_with(facts, _tracked(facts, entry))
+    same = [stock for stock in holders if any(move.entry.thing.head == entry.thing.head for move in stock.moves)]
+    holders = same or holders
     sole = holders[0] if len(holders) == 1 else None
     if "earlier" in entry.flags or entry.kind == "do":
         for stock in holders:
@@ -54,7 +62,9 @@ def apply(facts: Facts, entry: Entry, source: Entity | None) -> None:
                 stock.doubts.append(entry)
     if entry.kind == "make" and entry.agent:
         # "She makes an apple pie" may use up her apples.
-        for word in entry.thing.modifiers | ({entry.thing.stuff.head} if entry.thing.stuff and "article" in entry.flags else set()):
+        for word in entry.thing.modifiers | (
+            {entry.thing.stuff.head} if entry.thing.stuff and "article" in entry.flags else set()
+        ):
             if (stock := stock_at(facts, entry.agent, Thing.named(word))) and word != entry.thing.head:
                 stock.doubts.append(replace(entry, thing=Thing.named(word)))
     if entry.kind == "hold":
@@ -67,11 +77,19 @@ def apply(facts: Facts, entry: Entry, source: Entity | None) -> None:
         _put(facts, entry, source, holders)
     elif entry.kind in ("arrive", "leave"):
         stock = stock_at(facts, source or entry.place, _tracked(facts, entry))
-        elsewhere = entry.place and entry.kind == "arrive" and sole and sole.holder and "more" not in entry.flags and entry.verb not in ("get on", "board", "climb aboard", "join")
-        if stock is None and (elsewhere or len(holders) > 1 or source and sole and sole.holder):
+        elsewhere = (
+            entry.place
+            and entry.kind == "arrive"
+            and sole
+            and sole.holder
+            and "more" not in entry.flags
+            and entry.verb not in ("get on", "board", "climb aboard", "join")
+        )
+        if stock is None and (elsewhere or len(holders) > 1 or (source and sole and sole.holder)):
             raise Unreadable(f"I cannot tell where these {entry.thing.words()} {entry.verb}.")
         stock = stock or sole or facts.stock_of(entry.place, is_place=True)
-        stock.moves.append(Move(entry, 1 if entry.kind == "arrive" else -1))
+        fresh = entry.kind == "arrive" and not stock.moves and "more" not in entry.flags and "stayers" in facts.asks
+        stock.moves.append(Move(entry, 1 if entry.kind == "arrive" else -1, fresh=fresh))
     elif entry.kind in ("rise", "fall"):
         facts.stock_of(entry.agent, is_place=True).moves.append(Move(entry, 1 if entry.kind == "rise" else -1))
 
@@ -84,7 +102,12 @@ def _state(facts: Facts, entry: Entry, sole: Stock | None) -> None:
         if entry.place is None and len(others) > 1 and "total" in entry.flags:
             raise Unreadable(f"I cannot tell which {entry.thing.words()} this total takes in.")
         only = sole or (others[0] if len(others) == 1 else None)
-        if only and (entry.place is None and (goes_on or only.is_place or _has_parts(facts, entry)) or goes_on and only.holder is None):
+        if only and (
+            (entry.place is None
+            and (goes_on or only.is_place or _has_parts(facts, entry)))
+            or (goes_on
+            and only.holder is None)
+        ):
             stock = only
         elif others and "now" in entry.flags:
             raise Unreadable(f"I cannot tell whether these are the same {entry.thing.words()} as before.")
@@ -121,13 +144,32 @@ def _loss(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
     stock = stock_at(facts, source, _tracked(facts, entry)) or _own(facts, entry)
     if "owned" in entry.flags:
         stock = stock_at(facts, source, _tracked(facts, entry)) or facts.stock_of(source)
-    if stock is None and sole and sole is not receiver and entry.kind != "pay" and source is None and "own" not in entry.flags:
+    if (
+        stock is None
+        and sole
+        and sole is not receiver
+        and entry.kind != "pay"
+        and source is None
+        and "own" not in entry.flags
+    ):
         animal = _is_animal(agent) and not _is_animal(sole.holder) and entry.kind == "consume"
         if "partitive" in entry.flags or sole.is_place or agent is None or animal:
             stock = sole
         elif entry.kind == "consume" and agent.owner is sole.holder and sole.holder:
             sole.moves.append(Move(entry, -1, only_if_left=True))
             return
+    owners = tuple(holder.holder for holder in holders if holder.holder)
+    if (
+        stock is None
+        and "partitive" in entry.flags
+        and not entry.flags & {"own", "owned"}
+        and len(owners) == len(holders) > 1
+        and not receiver
+    ):
+        group = next((s.holder for s in facts.stocks if s.holder and set(s.holder.members) == set(owners)), None)
+        stock = facts.stock_of(
+            group or Entity("", " and ".join(owner.label for owner in owners), plural=True, members=owners)
+        )
     if stock is None:
         if entry.kind != "pay" or agent is None:
             for holder in holders:
@@ -141,7 +183,12 @@ def _loss(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
                 holder.doubts.append(entry)
     if entry.other and entry.kind in ("give", "sell", "pay"):
         (receiver or facts.stock_of(entry.other)).moves.append(Move(entry, 1))
-    elif entry.kind == "give" and entry.place and (place := stock_at(facts, entry.place, _tracked(facts, entry))) and place is not stock:
+    elif (
+        entry.kind == "give"
+        and entry.place
+        and (place := stock_at(facts, entry.place, _tracked(facts, entry)))
+        and place is not stock
+    ):
         place.doubts.append(entry)
 
 
@@ -153,7 +200,26 @@ def _gain(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
     if source and source is agent:
         raise Unreadable(f"{agent.label} cannot get things from {agent.label}.")
     takes = entry.kind == "take" or entry.verb in PICKING
-    if agent is None and own is None and not takes and entry.kind in ("make", "receive", "gather") and "partitive" not in entry.flags:
+    if (
+        sole
+        and sole.is_place
+        and own is None
+        and entry.verb in ("bring", "bring in")
+        and "more" in entry.flags
+        and entry.place in (None, sole.holder)
+    ):
+        sole.moves.append(Move(entry, 1))
+        return
+    if sole and own is None and entry.verb == "adopt" and (agent is None or agent.plural):
+        sole.moves.append(Move(entry, -1))
+        return
+    if (
+        agent is None
+        and own is None
+        and not takes
+        and entry.kind in ("make", "receive", "gather")
+        and "partitive" not in entry.flags
+    ):
         if sole and "more" in entry.flags:
             sole.moves.append(Move(entry, 1))
         for stock in others if not (sole and "more" in entry.flags) else ():
@@ -161,8 +227,22 @@ def _gain(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
         if others:
             return
     if origin is None and source is None and sole and entry.kind not in ("make", "fill", "earn"):
-        customers = (entry.kind == "buy" or entry.verb in ("borrow", "check out") and sole.is_place) and (agent is None or agent.plural and not agent.members)
-        if "partitive" in entry.flags and own is None or customers or takes and (sole.is_place or entry.kind == "take" and own is None and (entry.verb != "take" or not entry.tags) and _removes(entry, sole)):
+        customers = (entry.kind == "buy" or (entry.verb in ("borrow", "check out") and sole.is_place)) and (
+            agent is None or (agent.plural and not agent.members)
+        )
+        if (
+            ("partitive" in entry.flags
+            and own is None)
+            or customers
+            or (takes
+            and (
+                sole.is_place
+                or (entry.kind == "take"
+                and own is None
+                and (entry.verb != "take" or not entry.tags)
+                and _removes(entry, sole))
+            ))
+        ):
             origin = sole
     if origin:
         origin.moves.append(Move(entry, -1))
@@ -174,15 +254,29 @@ def _gain(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock
         own.doubts.append(entry)
     else:
         for stock in others:
-            if entry.kind == "take" or stock.is_place and (source is None or stock.holder is None) and "implied" not in entry.flags:
+            if (
+                entry.kind == "take"
+                or (stock.is_place
+                and (source is None or stock.holder is None)
+                and "implied" not in entry.flags)
+            ):
                 stock.doubts.append(entry)
     if agent and (origin is None or origin is not own):
         stock = own or facts.stock_of(agent)
         fresh = own is None and "more" not in entry.flags and entry.kind != "take"
-        fresh |= own is not None and "more" not in entry.flags and not any(m.entry.thing.overlaps(entry.thing) for m in own.moves) and entry.kind != "take"
+        fresh |= (
+            own is not None
+            and "more" not in entry.flags
+            and not any(m.entry.thing.overlaps(entry.thing) for m in own.moves)
+            and entry.kind != "take"
+        )
         stock.moves.append(Move(entry, 1, fresh=fresh))
         reworks = entry.kind in ("make", "fill") and entry.verb not in MAKING and "more" not in entry.flags
-        if own and (entry.flags & {"for someone", "elsewhere"} or reworks and any(m.sign == 0 or m.entry.verb != entry.verb for m in own.moves if m.entry.thing.overlaps(entry.thing))):
+        if own and (
+            entry.flags & {"for someone", "elsewhere"}
+            or (reworks
+            and any(m.sign == 0 or m.entry.verb != entry.verb for m in own.moves if m.entry.thing.overlaps(entry.thing)))
+        ):
             stock.doubts.append(entry)
     if entry.other and (receiver := stock_at(facts, entry.other, _tracked(facts, entry))):
         receiver.doubts.append(entry)
@@ -199,12 +293,27 @@ def _put(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock]
     if entry.kind == "share" or "regroup" in entry.flags:
         target = None
     elif target is None and sole and "partitive" not in entry.flags:
-        adds = entry.verb in ("add", "deposit") and (sole is own or own is None) and (entry.place is None or sole.holder is None or entry.verb == "deposit")
-        adds |= sole is own and entry.verb == "put in" and entry.place is None and any(m.entry.place for m in sole.moves if not m.sign)
-        adds |= sole is own and "more" in entry.flags and entry.place is None and entry.verb in ("plant", "add", "stock")
-        if adds or sole.is_place and (entry.place is None or sole.holder is None and "more" in entry.flags):
+        adds = (
+            entry.verb in ("add", "deposit")
+            and (sole is own or own is None)
+            and (entry.place is None or sole.holder is None or entry.verb == "deposit")
+        )
+        adds |= (
+            sole is own
+            and entry.verb == "put in"
+            and entry.place is None
+            and any(m.entry.place for m in sole.moves if not m.sign)
+        )
+        adds |= (
+            sole is own and "more" in entry.flags and entry.place is None and entry.verb in ("plant", "add", "stock")
+        )
+        if adds or (sole.is_place and (entry.place is None or (sole.holder is None and "more" in entry.flags))):
             target = sole
-    origin = stock_at(facts, source, _tracked(facts, entry)) or own or (sole if "partitive" in entry.flags or entry.agent is None and target is None else None)
+    origin = (
+        stock_at(facts, source, _tracked(facts, entry))
+        or own
+        or (sole if "partitive" in entry.flags or (entry.agent is None and target is None) else None)
+    )
     if origin is target and origin is not None and "partitive" in entry.flags:
         raise Unreadable(f"I cannot tell where these {entry.thing.words()} go.")
     if origin and origin is not target:
@@ -218,4 +327,6 @@ def _put(facts: Facts, entry: Entry, source: Entity | None, holders: list[Stock]
             stock.doubts += [entry] if stock is not origin and (stock.is_place or origin is None) else []
         target = facts.stock_of(entry.place, is_place=True) if entry.place and "regroup" not in entry.flags else None
     if target:
-        target.moves.append(Move(entry, 1, fresh="new place" in entry.flags and not target.moves and "more" not in entry.flags))
+        target.moves.append(
+            Move(entry, 1, fresh="new place" in entry.flags and not target.moves and "more" not in entry.flags)
+        )

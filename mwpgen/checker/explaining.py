@@ -17,16 +17,35 @@ SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 def number_form(facts: Facts, expression: Expr, unit: Thing) -> str:
     """Answers are written as fractions where the story works in fractions, and otherwise as decimals."""
     forms = {node.form for node in walk(expression) if isinstance(node, Number) and node.at is not None}
-    in_fractions = forms & {"fraction", "mixed"} or "as fraction" in facts.asks or not unit.unit and "decimal" not in forms
-    return "fraction" if in_fractions and not unit.is_money and unit.head != "percent" and "decimal" not in forms else "decimal"
+    in_fractions = (
+        forms & {"fraction", "mixed"} or "as fraction" in facts.asks or (not unit.unit and "decimal" not in forms)
+    )
+    return (
+        "fraction"
+        if in_fractions and not unit.is_money and unit.head != "percent" and "decimal" not in forms
+        else "decimal"
+    )
 
 
 def facts_in_words(facts: Facts) -> tuple[str, ...]:
-    inner = [(m.entry.time, f"{s.label}: {_signed(m.sign)}{_amount(m.entry.value, m.entry.thing)}") for s in facts.stocks if s.each and not s.regroups for m in s.moves]
-    told = [(entry.time, _entry(entry)) for entry in facts.entries if not entry.flags & {"unpriced", "opener"} and not (entry.rate and "regroup" not in entry.flags)]
+    inner = [
+        (m.entry.time, f"{s.label}: {_signed(m.sign)}{_amount(m.entry.value, m.entry.thing)}")
+        for s in facts.stocks
+        if s.each and not s.regroups
+        for m in s.moves
+    ]
+    told = [
+        (entry.time, _entry(entry))
+        for entry in facts.entries
+        if not entry.flags & {"unpriced", "opener"} and not (entry.rate and "regroup" not in entry.flags)
+    ]
     rates = [(rate.time, _rate(rate)) for rate in facts.rates if rate.total is None or rate.count is None]
     sizes = [f"{size.entity.label}, {size.aspect}: {show(size.value)} {size.thing.words()}" for size in facts.sizes]
-    lines = [line for _, line in sorted(told + inner + rates, key=lambda pair: pair[0])] if not facts.sizes or len(facts.sizes) == 1 else sizes
+    lines = (
+        [line for _, line in sorted(told + inner + rates, key=lambda pair: pair[0])]
+        if not facts.sizes or len(facts.sizes) == 1
+        else sizes
+    )
     if facts.change:
         lines.append(f"from {show(facts.change[1])} to {show(facts.change[2])} {facts.change[3].words()}")
     given = [f"the question is about {show(value)} {thing.words()}" for thing, value in facts.given]
@@ -84,17 +103,29 @@ def steps(facts: Facts, expression: Expr, solve: Callable[[Expr], Expr], unit: T
 
 
 def _is_rounded(node: Expr, expression: Expr) -> bool:
-    return any(isinstance(n, Call) and n.function != "neg" and n.argument == node for n in walk(expression)) and isinstance(node, Op) and node.op == "/"
+    return (
+        any(isinstance(n, Call) and n.function != "neg" and n.argument == node for n in walk(expression))
+        and isinstance(node, Op)
+        and node.op == "/"
+    )
 
 
 def _step(node: Op | Call, thing: Thing | None, form: str) -> str:
     value = evaluate(node)
     result = with_unit(value, thing, form)
     division = node.argument if isinstance(node, Call) else node
-    if isinstance(division, Op) and (division.op == "mod" or division is not node and division.op == "/" and node.function != "neg"):  # type: ignore[union-attr]
+    if isinstance(division, Op) and (
+        division.op == "mod" or (division is not node and division.op == "/" and node.function != "neg")
+    ):  # type: ignore[union-attr]
         count, rest = divmod(evaluate(division.left), evaluate(division.right))
         worked = f"{_operand(division.left, form)} ÷ {_operand(division.right, form)} = {count} remainder {format_value(rest, form)}"
-        how = "so the leftover is" if isinstance(node, Op) else "so round up to" if node.function == "ceil" else "so round down to"
+        how = (
+            "so the leftover is"
+            if isinstance(node, Op)
+            else "so round up to"
+            if node.function == "ceil"
+            else "so round down to"
+        )
         return f"{worked}, {how} {result}"
     if isinstance(node, Call):
         return "" if node.function == "neg" else f"Round {'up' if node.function == 'ceil' else 'down'} to {result}"
@@ -102,7 +133,11 @@ def _step(node: Op | Call, thing: Thing | None, form: str) -> str:
 
 
 def _operand(expr: Expr, form: str) -> str:
-    text = show(expr) if isinstance(expr, Number) and expr.form != "factor" else format_value(evaluate(expr), "mixed" if form == "fraction" else form)
+    text = (
+        show(expr)
+        if isinstance(expr, Number) and expr.form != "factor"
+        else format_value(evaluate(expr), "mixed" if form == "fraction" else form)
+    )
     return f"({text})" if text.startswith("-") else text
 
 
@@ -116,6 +151,6 @@ def with_unit(value: Fraction, thing: Thing | None, form: str) -> str:
 
 
 def unit_words(thing: Thing, value: Fraction) -> str:
-    if not thing.head and not thing.unit or thing.head == "percent":
+    if (not thing.head and not thing.unit) or thing.head == "percent":
         return thing.label
-    return thing.words(not (value == 1 or 0 < value < 1 and bool(thing.unit) and not thing.is_money))
+    return thing.words(not (value == 1 or (0 < value < 1 and bool(thing.unit) and not thing.is_money)))

@@ -57,6 +57,7 @@ class Entry:
     tense: str = "present"
     inside: "Stock | None" = None  # what each of these things holds
     rate: "Rate | None" = None  # set if the value is so many for each of something
+    told: float = 0  # when it was read, where that is not when it happened
     whole: Value | None = None  # for a part, what it is a part of
 
 
@@ -174,6 +175,7 @@ class Facts:
     where: Entity | None = None  # the place that the question is about
     whose: Entity | None = None  # the owner that the question is about
     counted: set[str] = field(default_factory=set)  # every noun that has a number or is asked for
+    mentioned: set[str] = field(default_factory=set)  # the nouns of the question
     listed_kinds: set[str] = field(default_factory=set)  # of "red and blue marbles"
     given: list[tuple[Thing, Expr]] = field(default_factory=list)  # amounts within the question
     asked: Thing | None = None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mwpgen.checker import groups
+from mwpgen.checker import groups, ledger
 from mwpgen.checker.references import References
 from mwpgen.checker.syntax import Clause, Phrase
 from mwpgen.checker.things import ONE, Entity, Thing
@@ -12,11 +12,21 @@ from mwpgen.equation import Number
 from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
 
-WITH_OBJECT = "hold gather make receive buy sell pay consume lose give put take share fill need cost weigh do".split()
-PLACE_WORDS = frozenset("in on at into onto inside under near beside behind along by aboard within outside".split()) | {"next to", "above", "below", "across", "around", "over", "through"}
+WITH_OBJECT = ["hold", "gather", "make", "receive", "buy", "sell", "pay", "consume", "lose", "give", "put", "take", "share", "fill", "need", "cost", "weigh", "do"]
+PLACE_WORDS = frozenset(["in", "on", "at", "into", "onto", "inside", "under", "near", "beside", "behind", "along", "by", "aboard", "within", "outside"]) | {
+    "next to",
+    "above",
+    "below",
+    "across",
+    "around",
+    "over",
+    "through",
+}
 BOUNDS = frozenset({"over", "under", "around", "about", "near", "below", "above", "within", "up"})
 SOURCE_WORDS = frozenset({"from", "out of", "off", "off of", "away from"})
-GROUP_WORDS = frozenset({"into", "in", "onto", "on", "among", "amongst", "between", "to", "for", "over", "after", "by", "during", "at"})
+GROUP_WORDS = frozenset(
+    {"into", "in", "onto", "on", "among", "amongst", "between", "to", "for", "over", "after", "by", "during", "at"}
+)
 
 
 @dataclass
@@ -56,15 +66,60 @@ def frame_of(clause: Clause, refs: References) -> Frame:
     subject, objects = clause.subject, clause.objects
     item = clause.asked if clause.asked in objects else objects[-1] if objects else None
     transitive = item is not None and clause.verb != "exist" and "passive" not in clause.flags
-    if objects and clause.classes & {"arrive", "leave", "stay", "do"} and subject and subject.amount in ("number", "ask") and not _is_one(subject) and "each" not in clause.flags or objects and clause.classes & {"arrive", "leave", "stay"} and subject and subject.is_counted and not (subject.amount == "one" and clause.classes & set(WITH_OBJECT)):
+    if (
+        (objects
+        and clause.classes & {"arrive", "leave", "stay", "do"}
+        and subject
+        and subject.amount in ("number", "ask")
+        and not _is_one(subject)
+        and "each" not in clause.flags)
+        or (objects
+        and clause.classes & {"arrive", "leave", "stay"}
+        and subject
+        and subject.is_counted
+        and not (subject.amount == "one" and clause.classes & set(WITH_OBJECT)))
+    ):
         transitive &= item is not None and item.is_counted and item.amount != "one"
-    if not transitive and clause.verb != "exist" or item is None:
-        item = subject if subject and (subject.is_counted and subject.amount != "one" or "passive" in clause.flags or not clause.classes & {"travel", "do"}) else None
-    if item is subject and item and not item.is_counted and not item.plural and clause.classes & {"stay"} and "passive" not in clause.flags:
+    if (not transitive and clause.verb != "exist") or item is None:
+        item = (
+            subject
+            if subject
+            and (
+                (subject.is_counted
+                and subject.amount != "one")
+                or "passive" in clause.flags
+                or not clause.classes & {"travel", "do"}
+            )
+            else None
+        )
+    if (
+        item is subject
+        and item
+        and not item.is_counted
+        and not item.plural
+        and clause.classes & {"stay"}
+        and "passive" not in clause.flags
+    ):
         item = None
-    repeats = next((p for word, p in clause.phrases if p.amount == "number" and word == "for" and (p.head == "time" or p.unit and p.unit.dimension == "time")), None)
-    if repeats and item and item is not subject and item.amount in ("", "one") and clause.classes & {"do"} and not any(p.amount == "each" for _, p in clause.phrases):
-        clause = clause.copy(objects=[repeats], phrases=[("on", item), *(pair for pair in clause.phrases if pair[1] is not repeats)])
+    repeats = next(
+        (
+            p
+            for word, p in clause.phrases
+            if p.amount == "number" and word == "for" and (p.head == "time" or (p.unit and p.unit.dimension == "time"))
+        ),
+        None,
+    )
+    if (
+        repeats
+        and item
+        and item is not subject
+        and item.amount in ("", "one")
+        and clause.classes & {"do"}
+        and not any(p.amount == "each" for _, p in clause.phrases)
+    ):
+        clause = clause.copy(
+            objects=[repeats], phrases=[("on", item), *(pair for pair in clause.phrases if pair[1] is not repeats)]
+        )
         return frame_of(clause, refs)
     frame = Frame(clause, _kind(clause, item, transitive), clause.verb, item, flags=set(clause.flags))
     if item and item.is_total:
@@ -72,7 +127,12 @@ def frame_of(clause: Clause, refs: References) -> Frame:
     if subject and item is not subject:
         _take_subject(frame, subject, refs)
     for phrase in objects:
-        if phrase is not item and frame.kind == "need" and clause.verb in ("take", "last") and (phrase.is_name or phrase.pronoun or phrase.determiner):
+        if (
+            phrase is not item
+            and frame.kind == "need"
+            and clause.verb in ("take", "last")
+            and (phrase.is_name or phrase.pronoun or phrase.determiner)
+        ):
             frame.agent = refs.subject(phrase)
         elif phrase is not item:
             _take_phrase(frame, "to" if transitive else "in", phrase, refs, "object")
@@ -102,13 +162,20 @@ def _kind(clause: Clause, item: Phrase | None, transitive: bool) -> str:
     if item is None:
         return ""
     dimension = item.unit.dimension if item.unit else "length" if item.aspect == "far" else ""
-    if item.unit or item.amount in ("ask", "same", "some") and not item.head and item.aspect != "far":
+    if item.unit or (item.amount in ("ask", "same", "some") and not item.head and item.aspect != "far"):
         for kind in ("rise", "fall"):
-            if kind in classes and (dimension in ("length", "temperature") or not classes & set(WITH_OBJECT) or clause.verb == "grow"):
+            if kind in classes and (
+                dimension in ("length", "temperature") or not classes & set(WITH_OBJECT) or clause.verb == "grow"
+            ):
                 return kind
     if "travel" in classes and (dimension == "length" or item.modifiers == ("far",) or item.head == "distance"):
         return "travel"
-    if clause.verb in ("take", "last") and (dimension == "time" or item.aspect == "long" or clause.subject and (clause.subject.pronoun == "it" or clause.subject.amount == "each")):
+    if clause.verb in ("take", "last") and (
+        dimension == "time"
+        or item.aspect == "long"
+        or (clause.subject
+        and (clause.subject.pronoun == "it" or clause.subject.amount == "each"))
+    ):
         return "need"
     if clause.verb in ("win", "lose") and item.head in ("game", "match", "race", "round"):
         return "do"
@@ -116,18 +183,34 @@ def _kind(clause: Clause, item: Phrase | None, transitive: bool) -> str:
         return "make"
     if item.aspect == "long" and item.amount == "ask" and classes & {"travel", "do", "stay"}:
         return "do"
-    kind = next((kind for kind in WITH_OBJECT if kind in classes), "do" if classes & {"travel", "stay"} and (dimension == "time" or item.head == "lap") else "")
-    money = is_money(item) or item.aspect == "much" and not item.head
+    kind = next(
+        (kind for kind in WITH_OBJECT if kind in classes),
+        "do" if classes & {"travel", "stay"} and (dimension == "time" or item.head == "lap") else "",
+    )
+    money = is_money(item) or (item.aspect == "much" and not item.head)
     if kind == "pay" and not money and (item.head or item.unit):
         return "lose"
     return "earn" if money and clause.verb in ("earn", "make") else kind
 
 
 def _take_subject(frame: Frame, subject: Phrase, refs: References) -> None:
-    sample = (subject.amount == "one" or _is_one(subject)) and frame.verb in ("use", "take", "need", "require") and not frame.clause.asked
-    if sample and frame.verb != "need" and frame.clause.tense == "present" and subject.amount == "number" and not frame.clause.phrases:
+    sample = (
+        (subject.amount == "one" or _is_one(subject))
+        and frame.verb in ("use", "take", "need", "require")
+        and not frame.clause.asked
+    )
+    if (
+        sample
+        and frame.verb != "need"
+        and frame.clause.tense == "present"
+        and subject.amount == "number"
+        and not frame.clause.phrases
+    ):
         refs.facts.labels.add(getattr(subject.value, "at", None) or 0)
-        frame.per, frame.per_word = Phrase("each", head=subject.head, label=subject.label, modifiers=subject.modifiers), "subject"
+        frame.per, frame.per_word = (
+            Phrase("each", head=subject.head, label=subject.label, modifiers=subject.modifiers),
+            "subject",
+        )
         frame.kind = "need"
     elif subject.amount == "number" and frame.verb == "last" and frame.clause.asked:
         frame.groups.append(("subject", subject))
@@ -137,7 +220,13 @@ def _take_subject(frame: Frame, subject: Phrase, refs: References) -> None:
     elif subject.amount == "number" and not _is_one(subject):
         frame.groups.append(("subject", subject))
         frame.agent = refs.subject(_uncounted(subject))
-    elif frame.verb in ("take", "last") and frame.kind == "need" and (frame.clause.asked or subject.pronoun == "it") or frame.kind == "cost":
+    elif (
+        (frame.verb in ("take", "last")
+        and frame.kind == "need"
+        and (frame.clause.asked or subject.pronoun == "it")
+        and not any(r.agent and r.agent.head == subject.head for r in refs.facts.rates))
+        or frame.kind == "cost"
+    ):
         frame.flags |= {"rest"} if subject.amount == "rest" else set()
     elif subject.pronoun == "it" and frame.verb in ("rain", "snow"):
         return
@@ -170,41 +259,86 @@ def _labelled(phrase: Phrase, refs: References) -> Phrase:
 
 def _take_phrase(frame: Frame, word: str, phrase: Phrase, refs: References, role: str) -> None:
     if phrase.relative:
-        raise Unreadable(f'I cannot tell which {phrase.label} is meant.')
+        raise Unreadable(f"I cannot tell which {phrase.label} is meant.")
     spread = word == "over" and phrase.plural and frame.item is not None and frame.item.amount == "number"
     if phrase.amount == "number" and word in BOUNDS and not spread:
         raise Unreadable(f'"{word.capitalize()}" gives a bound, and not an amount.')
     if phrase.amount == "each":
         _take_each(frame, phrase, role)
-    elif word in ("for", "at") and phrase.unit and phrase.is_counted and (is_money(phrase) or word == "at") and not frame.price:
+    elif (
+        word in ("for", "at")
+        and phrase.unit
+        and phrase.is_counted
+        and (is_money(phrase) or word == "at")
+        and not frame.price
+    ):
         frame.price = phrase
-    elif word == "with" and phrase.is_counted and phrase.amount not in ("one", "all", "rest") and not (frame.kind == "share" and _is_people(phrase)):
+    elif (
+        word == "with"
+        and phrase.is_counted
+        and phrase.amount not in ("one", "all", "rest")
+        and not (frame.kind == "share" and _is_people(phrase))
+    ):
         frame.contents.append(phrase)
     elif frame.clause.asked and phrase.amount == "number" and phrase.is_definite and _sums_up(phrase, refs):
         frame.flags.add("total")
-    elif frame.clause.asked and word in ("in", "on") and _is_one(phrase) and any(per.overlaps(refs.thing(phrase)) for per, _ in groups.links(refs.facts)) and phrase.amount == "number":
+    elif (
+        frame.clause.asked
+        and word in ("in", "on")
+        and _is_one(phrase)
+        and any(per.overlaps(refs.thing(phrase)) for per, _ in groups.links(refs.facts))
+        and phrase.amount == "number"
+    ):
         refs.facts.labels.add(getattr(phrase.value, "at", None) or 0)
         _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers), word)
-    elif phrase.amount == "one" and phrase.unit and (frame.clause.asked and word == "in" or word == "for" and phrase.unit.dimension == "time"):
+    elif (
+        phrase.amount == "one"
+        and phrase.unit
+        and ((frame.clause.asked and word == "in") or (word == "for" and phrase.unit.dimension == "time"))
+    ):
         frame.groups.append((word, Phrase("number", ONE, unit=phrase.unit)))
-    elif frame.clause.asked and word == "in" and not phrase.amount and phrase.plural and (unit := find_unit(phrase.head)):
+    elif (
+        frame.clause.asked and word == "in" and not phrase.amount and phrase.plural and (unit := find_unit(phrase.head))
+    ):
         asked = frame.clause.asked
         asked.unit, asked.head = unit, "" if is_money(asked) else asked.head
-    elif phrase.amount == "one" and word in ("in", "on") and not frame.per and (frame.clause.modal in ("can", "could") or phrase.unit) and not frame.clause.asked and frame.item and frame.item.amount == "number":
-        _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers, unit=phrase.unit), word)
-    elif phrase.unit and phrase.unit.dimension == "time" and getattr(phrase.value, "value", 0) == 1 and word == "in" and "scales" not in refs.facts.asks:
+    elif (
+        phrase.amount == "one"
+        and word in ("in", "on")
+        and not frame.per
+        and (frame.clause.modal in ("can", "could") or phrase.unit)
+        and not frame.clause.asked
+        and frame.item
+        and frame.item.amount == "number"
+    ):
+        _take_each(
+            frame,
+            Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers, unit=phrase.unit),
+            word,
+        )
+    elif (
+        phrase.unit
+        and phrase.unit.dimension == "time"
+        and getattr(phrase.value, "value", 0) == 1
+        and word == "in"
+        and "scales" not in refs.facts.asks
+    ):
         refs.facts.labels.add(getattr(phrase.value, "at", None) or 0)
     elif phrase.amount == "number" and _is_one(phrase) and word != "after":
         _take_context(frame, word, _labelled(phrase, refs), refs)
     elif _is_group(frame, word, phrase):
         frame.groups.append((word, phrase))
-    elif phrase.amount in ("", "one") or phrase.amount in ("all", "rest") and frame.clause.asked:
+    elif phrase.amount in ("", "one") or (phrase.amount in ("all", "rest") and frame.clause.asked):
         if phrase.amount == "rest":
             frame.flags.add("rest")
-        both = phrase.amount == "all" and phrase.head and not any(phrase.head == entry.thing.head for entry in refs.facts.entries)
+        both = (
+            phrase.amount == "all"
+            and phrase.head
+            and not any(phrase.head == entry.thing.head for entry in refs.facts.entries)
+        )
         if both:
             frame.flags.add("total")
-        elif not phrase.amount or phrase.amount == "one" or phrase.head or phrase.of and not is_money(phrase.of):
+        elif not phrase.amount or phrase.amount == "one" or phrase.head or (phrase.of and not is_money(phrase.of)):
             _take_context(frame, word, phrase, refs)
     else:
         raise Unreadable(f'I cannot tell what "{word} ..." says about the amounts here.')
@@ -214,7 +348,18 @@ def _sums_up(phrase: Phrase, refs: References) -> bool:
     """Whether "the two days" or "the two hives" only names the ones that the story told of."""
     facts = refs.facts
     told = [entry for entry in facts.entries if not entry.flags & {"implied", "article"}]
-    if getattr(phrase.value, "value", 0) != len(told) or facts.rates or any(entry.thing.head == phrase.head for entry in told if phrase.head):
+    rank = ledger.span_of(Thing(phrase.unit.name if phrase.unit else phrase.head))
+    named = {
+        tag
+        for entry in told
+        for tag in entry.tags
+        if tag.head == phrase.head or (rank is not None and ledger.span_of(tag) == rank)
+    }
+    if (
+        getattr(phrase.value, "value", 0) != (len(named) or len(told))
+        or facts.rates
+        or any(entry.thing.head == phrase.head for entry in told if phrase.head)
+    ):
         return False
     facts.labels.add(getattr(phrase.value, "at", None) or 0)
     return True
@@ -227,16 +372,36 @@ def _is_people(phrase: Phrase) -> bool:
 def _is_group(frame: Frame, word: str, phrase: Phrase) -> bool:
     if word not in GROUP_WORDS and not (word == "with" and frame.clause.asked):
         return False
-    if phrase.amount == "number" or phrase.of and phrase.of.amount == "number" and phrase.plural:
+    if phrase.amount == "number" or (phrase.of and phrase.of.amount == "number" and phrase.plural):
         return True
     plural = phrase.plural or phrase.amount in ("all", "rest")
     deals = frame.kind in ("share", "put", "fill") or frame.verb == "cut" or "equal" in frame.flags
-    holds = frame.kind == "hold" and word in ("in", "on") and not phrase.is_definite and any(w == "with" and p.is_counted for w, p in frame.clause.phrases)
-    return plural and not phrase.pronoun and (deals and word not in ("for", "after", "during") and not frame.clause.asked or holds)
+    holds = (
+        frame.kind == "hold"
+        and word in ("in", "on")
+        and not phrase.is_definite
+        and any(w == "with" and p.is_counted for w, p in frame.clause.phrases)
+    )
+    item = frame.item
+    if word in ("in", "on") and frame.kind == "put" and item and item.amount == "number" and "equal" not in frame.flags:
+        deals = any(w == "with" and p.is_counted for w, p in frame.clause.phrases) or "even" in frame.flags
+    return (
+        plural
+        and not phrase.pronoun
+        and ((deals and word not in ("for", "after", "during") and not frame.clause.asked) or holds)
+    )
 
 
 def _take_each(frame: Frame, phrase: Phrase, role: str) -> None:
-    if frame.price and not frame.price_per and role in ("per", "for") and frame.per_word != "per" or frame.price and role == "per" and not is_money(frame.price):
+    if (
+        (frame.price
+        and not frame.price_per
+        and role in ("per", "for")
+        and frame.per_word != "per")
+        or (frame.price
+        and role == "per"
+        and not is_money(frame.price))
+    ):
         frame.price_per = phrase
     elif frame.contents and not frame.contents_per:
         frame.contents_per = phrase
@@ -256,7 +421,12 @@ def _place_each(frame: Frame) -> None:
         return
     elif frame.contents and not frame.contents_per:
         frame.contents_per = bare
-    elif frame.item and frame.item.of and frame.item.of.amount == "number" or any(p.of and p.of.amount == "number" for _, p in frame.groups):
+    elif (
+        (frame.item
+        and frame.item.of
+        and frame.item.of.amount == "number")
+        or any(p.of and p.of.amount == "number" for _, p in frame.groups)
+    ):
         return
     elif subject and subject is not frame.item and (subject.plural or frame.kind == "cost"):
         if subject.amount == "number":
@@ -272,7 +442,12 @@ def _take_context(frame: Frame, word: str, phrase: Phrase, refs: References) -> 
     for member in phrase.members or (phrase,):
         if member.of and member.of.is_counted and member.of.amount not in ("one", "rest", "all"):
             raise Unreadable(f'I cannot tell what the number after "{member.label} of" counts.')
-    if phrase.pronoun == "it" and (frame.per or frame.kind == "hold" or frame.contents) or phrase.pronoun == "them" and frame.kind in ("arrive", "hold"):
+    if (
+        (phrase.pronoun == "it"
+        and (frame.per or frame.kind == "hold" or frame.contents))
+        or (phrase.pronoun == "them"
+        and frame.kind in ("arrive", "hold"))
+    ):
         return
     if phrase.members and frame.kind != "give":
         frame.tags += [refs.tag(member) for member in phrase.members]
@@ -286,36 +461,67 @@ def _take_context(frame: Frame, word: str, phrase: Phrase, refs: References) -> 
         return
     if word == "by" and "passive" in frame.flags:
         frame.agent = refs.entity(phrase)
-    elif word == "to" and frame.kind in ("give", "sell", "pay", "lose") or word == "with" and frame.kind == "share":
+    elif (word == "to" and frame.kind in ("give", "sell", "pay", "lose")) or (word == "with" and frame.kind == "share"):
         frame.other = refs.entity(phrase, frame.agent)
     elif word in SOURCE_WORDS and not frame.source:
         frame.source = refs.entity(phrase, frame.agent)
-    elif (word in PLACE_WORDS or word == "to" and frame.kind in ("put", "arrive")) and not frame.place:
+    elif (word in PLACE_WORDS or (word == "to" and frame.kind in ("put", "arrive"))) and not frame.place:
         frame.place = refs.entity(phrase, frame.agent)
         frame.flags |= {"new place"} if phrase.amount == "one" else set()
         frame.flags |= {"elsewhere"} if word in ("into", "onto") and frame.kind == "hold" else set()
-    elif word == "to" and frame.kind in ("hold", "take", "gather", "receive") and not phrase.unit and not phrase.is_name and not phrase.pronoun:
+    elif (
+        word == "to"
+        and frame.kind in ("hold", "take", "gather", "receive")
+        and not phrase.unit
+        and not phrase.is_name
+        and not phrase.pronoun
+    ):
         if frame.kind != "hold" or frame.verb != "have":
             frame.flags.add("elsewhere")
-    elif word == "to" and frame.kind in ("buy", "make", "gather", "receive") and (phrase.is_name or phrase.pronoun or _is_people(phrase)):
+    elif (
+        word == "to"
+        and frame.kind in ("buy", "make", "gather", "receive")
+        and (phrase.is_name or phrase.pronoun or _is_people(phrase))
+    ):
         frame.flags.add("for someone")
         frame.other = refs.entity(phrase, frame.agent)
-    elif word == "for" and frame.kind in ("buy", "make", "gather", "receive") and (phrase.is_name or phrase.pronoun in ("him", "her") or _is_people(phrase)):
+    elif (
+        word == "for"
+        and frame.kind in ("buy", "make", "gather", "receive")
+        and (phrase.is_name or phrase.pronoun in ("him", "her") or _is_people(phrase))
+    ):
         frame.flags.add("for someone")
         frame.other = refs.entity(phrase, frame.agent) if phrase.pronoun or phrase.is_name else None
 
 
 def _take_adjunct(frame: Frame, adjunct: Clause, refs: References) -> None:
     """A purpose or an activity tells entries apart, and may say "each": "to wash each car"."""
-    if adjunct.flags & {"not", "each", "off"} or adjunct.link == "before" and not frame.clause.asked:
+    if adjunct.flags & {"not", "each", "off"} or (adjunct.link == "before" and not frame.clause.asked):
         raise Unreadable(f'I cannot tell what "{adjunct.verb}" does to the amounts here.')
     nouns_in = []
     for word, phrase in [*(("object", phrase) for phrase in adjunct.objects), *adjunct.phrases]:
         demand = frame.kind in ("need", "cost") and word == "object" and adjunct.link == "to" and not frame.clause.asked
-        if phrase.amount == "each" or demand and phrase.amount in ("one", "number") and _is_one(phrase) and frame.verb != "need":
+        if (
+            phrase.amount == "each"
+            or (demand
+            and phrase.amount in ("one", "number")
+            and _is_one(phrase)
+            and frame.verb != "need")
+        ):
             if isinstance(phrase.value, Number):
                 refs.facts.labels.add(phrase.value.at or 0)
-            _take_each(frame, Phrase("each", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers, unit=phrase.unit, of=phrase.of), "purpose" if word == "object" else word)
+            _take_each(
+                frame,
+                Phrase(
+                    "each",
+                    head=phrase.head,
+                    label=phrase.label,
+                    modifiers=phrase.modifiers,
+                    unit=phrase.unit,
+                    of=phrase.of,
+                ),
+                "purpose" if word == "object" else word,
+            )
         elif phrase.amount == "number":
             frame.groups.append(("for" if word == "object" else word, phrase))
         elif phrase.amount in ("some", "times", "same") and word == "object" and adjunct.link != "to":

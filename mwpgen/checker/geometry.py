@@ -37,7 +37,9 @@ def measure(facts: Facts, entity: Entity, aspect: str, unit: Thing) -> Expr:
     sizes = [size for size in facts.sizes if size.entity is entity]
     if not sizes:
         raise Flawed(f"The story gives no measures of {entity.label}.")
-    moved = any(move.sign for stock in facts.stocks for move in stock.moves if move.entry.thing.dimension in ("length", "area"))
+    moved = any(
+        move.sign for stock in facts.stocks for move in stock.moves if move.entry.thing.dimension in ("length", "area")
+    )
     shape = {entity.head, *entity.modifiers, *facts.shapes.get(entity, ())}
     if moved or shape & CURVED or any(size.aspect == "changed" for size in sizes):
         raise Unreadable(f"I cannot work out the {aspect} of {entity.label}.")
@@ -59,7 +61,9 @@ def measure(facts: Facts, entity: Entity, aspect: str, unit: Thing) -> Expr:
     def edge(name: str) -> Expr:
         name = "side" if shape & {"square", "cube"} else name
         if name == "side" and name not in known:
-            known[name] = next((known[other] for other in ("long", "wide", "tall") if other in known), None) or facts.unknown("how long a side is")
+            known[name] = next(
+                (known[other] for other in ("long", "wide", "tall") if other in known), None
+            ) or facts.unknown("how long a side is")
         if name not in known:
             known[name] = facts.note(facts.unknown(f"how {name} {entity.label} is"), length)
         return known[name]
@@ -72,7 +76,11 @@ def measure(facts: Facts, entity: Entity, aspect: str, unit: Thing) -> Expr:
     def formula(name: str) -> Expr:
         facts.situation(name)
         if name == "perimeter":
-            return constant(4) * edge("side") if "square" in shape else constant(2) * facts.note(edge(first) + edge(second), length)
+            return (
+                constant(4) * edge("side")
+                if "square" in shape
+                else constant(2) * facts.note(edge(first) + edge(second), length)
+            )
         base = known["base"] if "base" in known else facts.note(edge(first) * edge(second), unit_for(facts, "area"))
         return base if name == "area" else base * edge("tall")
 

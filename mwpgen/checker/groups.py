@@ -10,14 +10,22 @@ from mwpgen.language.verbs import classes
 MAX_HOPS = 3
 
 
-def supply(facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.END, skip: Rate | None = None) -> Expr | None:
+def supply(
+    facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.END, skip: Rate | None = None
+) -> Expr | None:
     """How much of `thing` is in play: what there is to share out, or the number that a rate applies to."""
     entries = [
         entry
         for entry in facts.entries
         if entry.time < time and ledger.holds(facts, entry, thing) and entry.kind != "part"
-        if not (skip and (entry.rate is skip or entry.time == skip.time and "regroup" in entry.flags))
-        if not (entry.rate and entry.rate.count is None and skip and entry.rate.per.overlaps(skip.per) and skip.thing.overlaps(thing))
+        if not (skip and (entry.rate is skip or (entry.time == skip.time and "regroup" in entry.flags)))
+        if not (
+            entry.rate
+            and entry.rate.count is None
+            and skip
+            and entry.rate.per.overlaps(skip.per)
+            and skip.thing.overlaps(thing)
+        )
         if "implied" not in entry.flags or not thing.is_money or entry.kind == "pay"
         if not any(stock.each and any(move.entry is entry for move in stock.moves) for stock in facts.stocks)
     ]
@@ -27,7 +35,11 @@ def supply(facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.
     if who and who.is_name and all(e.agent and e.agent.is_name and who not in (e.agent, e.other) for e in entries):
         raise Flawed(f"The story does not say how many {thing.words()} {who.label} has.")
     has_goal = any(entry.kind == "goal" for entry in entries)
-    if not has_goal and len({entry.agent for entry in entries}) > 1 and any(who and who.includes(entry.agent) for entry in entries):
+    if (
+        not has_goal
+        and len({entry.agent for entry in entries}) > 1
+        and any(who and who.includes(entry.agent) for entry in entries)
+    ):
         stocks = _stocks_with(facts, entries)
         if len(stocks) != 1 or not any(move.sign == 0 or move.fresh for move in stocks[0].moves):
             entries = [entry for entry in entries if who and who.includes(entry.agent)]
@@ -40,17 +52,26 @@ def supply(facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.
         stocks = own
     done = [entry for entry in entries if entry.kind == "do"]
     if len(stocks) == 1 and done and facts.asks & {"rest", "left", "still", "more"}:
-        return facts.note(_without_doubts(facts, stocks[0], thing, done, time) - ledger.deeds(facts, done, thing), thing)
+        return facts.note(
+            _without_doubts(facts, stocks[0], thing, done, time) - ledger.deeds(facts, done, thing), thing
+        )
     if stocks:
         return facts.note(ledger.sum_of(_loose(facts, stock, thing, time, skip) for stock in stocks), thing)
     if len({entry.kind for entry in entries}) > 1 or len({entry.verb for entry in entries}) > 1:
         raise Unreadable(f"I cannot tell which {thing.words()} this is about.")
     paced = {rate.verb for rate in facts.rates if rate.per.overlaps(thing)}
     if thing.dimension == "time" and entries[0].kind == "do" and paced and entries[0].verb not in paced:
-        earns = entries[0].verb == "work" and any(rate.per.overlaps(thing) and rate.kind in ("earn", "make", "cost", "receive", "do") for rate in facts.rates)
-        moves = all("travel" in classes().get(verb, ()) for verb in (entries[0].verb, *paced)) and {entries[0].verb, *paced} & {"travel", "go", "move"}
+        earns = entries[0].verb == "work" and any(
+            rate.per.overlaps(thing) and rate.kind in ("earn", "make", "cost", "receive", "do") for rate in facts.rates
+        )
+        moves = all("travel" in classes().get(verb, ()) for verb in (entries[0].verb, *paced)) and {
+            entries[0].verb,
+            *paced,
+        } & {"travel", "go", "move"}
         if not (earns or moves):
-            raise Unreadable(f'I cannot tell whether the rate holds while one would "{entries[0].verb}".', entries[0].sentence)
+            raise Unreadable(
+                f'I cannot tell whether the rate holds while one would "{entries[0].verb}".', entries[0].sentence
+            )
     if entries[0].kind == "span":
         return ledger.sum_of(in_unit(entry.value(), entry.thing, thing) for entry in entries)
     return ledger.deeds(facts, entries, thing)
@@ -58,8 +79,15 @@ def supply(facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.
 
 def _loose(facts: Facts, stock: Stock, thing: Thing, time: float, skip: Rate | None) -> Expr:
     """The balance, leaving out the very deed whose number of repeats is being worked out."""
+
     def is_own(entry: Entry) -> bool:
-        return bool(skip and entry.time == skip.time and entry.kind == "fill") or bool(skip and entry.rate and entry.rate.count is None and entry.rate.per.overlaps(skip.per) and skip.thing.overlaps(thing))
+        return bool(skip and entry.time == skip.time and entry.kind == "fill") or bool(
+            skip
+            and entry.rate
+            and entry.rate.count is None
+            and entry.rate.per.overlaps(skip.per)
+            and skip.thing.overlaps(thing)
+        )
 
     if any(is_own(move.entry) for move in stock.moves) or any(map(is_own, stock.doubts)):
         moves = [move for move in stock.moves if not is_own(move.entry)]
@@ -93,12 +121,20 @@ def _is_stated(facts: Facts, stock: Stock, thing: Thing) -> bool:
     return any(move.sign == 0 or move.fresh for move in moves)
 
 
-def shortfall(facts: Facts, thing: Thing, who: Entity | None, verb: str, target: Expr | None = None, skip: Rate | None = None) -> Expr:
+def shortfall(
+    facts: Facts, thing: Thing, who: Entity | None, verb: str, target: Expr | None = None, skip: Rate | None = None
+) -> Expr:
     """How much more is needed to reach a goal: the story's own, or `target`."""
     entries = [entry for entry in facts.entries if ledger.holds(facts, entry, thing) and not _is_inside(facts, entry)]
     entries = [entry for entry in entries if not (skip and entry.rate is skip)]
     goals = [entry for entry in entries if entry.kind == "goal"]
-    if who and any(goal.agent and not who.includes(goal.agent) and goal.agent is not who and (goal.agent.is_name or goal.agent.pronoun) for goal in goals):
+    if who and any(
+        goal.agent
+        and not who.includes(goal.agent)
+        and goal.agent is not who
+        and (goal.agent.is_name or goal.agent.pronoun)
+        for goal in goals
+    ):
         raise Flawed(f"The story does not say how many {thing.words()} {who.label} needs.")
     if verb not in ("", "do") and goals and any(goal.verb not in (verb, "need", "have") for goal in goals):
         raise Unreadable(f'I cannot tell whether "{verb}" is what the story said must be done.')
@@ -107,7 +143,13 @@ def shortfall(facts: Facts, thing: Thing, who: Entity | None, verb: str, target:
     stocks = [stock for stock in _stocks_with(facts, entries) if _is_stated(facts, stock, thing)]
     if target is None and goals:
         target = ledger.running_total(facts, [(1, ledger.worth(facts, g, thing), g.sentence) for g in goals], thing, "")
-    elif target is None and len(stocks) == 1 and done and all(entry.kind in ("do", "put") for entry in done) and not any(m.sign for m in stocks[0].moves if m.entry in done):
+    elif (
+        target is None
+        and len(stocks) == 1
+        and done
+        and all(entry.kind in ("do", "put") for entry in done)
+        and not any(m.sign for m in stocks[0].moves if m.entry in done)
+    ):
         target, stocks = _without_doubts(facts, stocks[0], thing, done, ledger.END), []
     elif target is None or goals:
         raise Flawed(f"The story does not say how many {thing.words()} are needed.")
@@ -164,7 +206,15 @@ def divide(facts: Facts, total: Expr, size: Expr, per: Thing) -> Expr:
     return facts.note(quotient, per, rule="count")
 
 
-def size_of(facts: Facts, per: Thing, thing: Thing, who: Entity | None = None, skip: Rate | None = None, time: float = ledger.END) -> Expr | None:
+def size_of(
+    facts: Facts,
+    per: Thing,
+    thing: Thing,
+    who: Entity | None = None,
+    skip: Rate | None = None,
+    time: float = ledger.END,
+    verb: str = "",
+) -> Expr | None:
     """How much of `thing` there is for each `per`, where the story gives that as a rate."""
     stocks = [
         stock
@@ -180,6 +230,8 @@ def size_of(facts: Facts, per: Thing, thing: Thing, who: Entity | None = None, s
     rates = [rate for rate in facts.rates if rate is not skip and rate.per.overlaps(per) and thing.overlaps(rate.thing)]
     if len(rates) > 1:
         rates = [rate for rate in rates if rate.per == per] or rates
+    if len({rate.verb for rate in rates}) > 1 and verb:
+        rates = [rate for rate in rates if rate.verb == verb] or rates
     if who and any(rate.agent for rate in rates):
         mine = [rate for rate in rates if rate.agent is None or who.includes(rate.agent) or rate.agent.includes(who)]
         rates = mine or [rate for rate in rates if rate.kind in ("cost", "sell")]
@@ -195,7 +247,13 @@ def size_of(facts: Facts, per: Thing, thing: Thing, who: Entity | None = None, s
 
 def _are_parallel(rates: list[Rate]) -> bool:
     """Whether rates hold at once, and so add up: "3 in the morning and 4 at night, each day"."""
-    return all(rate.sentence == rates[0].sentence and rate.count is None and rate.kind != "cost" and not any(map(ledger.span_of, rate.tags)) for rate in rates)
+    return all(
+        rate.sentence == rates[0].sentence
+        and rate.count is None
+        and rate.kind != "cost"
+        and not any(map(ledger.span_of, rate.tags))
+        for rate in rates
+    )
 
 
 def _size_of_one(facts: Facts, per: Thing, thing: Thing) -> Expr | None:
@@ -221,9 +279,22 @@ def links(facts: Facts) -> list[tuple[Thing, Thing]]:
     return list(dict.fromkeys(pairs))
 
 
-def convert(facts: Facts, value: Expr, source: Thing, target: Thing, who: Entity | None = None, skip: Rate | None = None, forward_only: bool = False, hops: int = 0) -> Expr | None:
+def convert(
+    facts: Facts,
+    value: Expr,
+    source: Thing,
+    target: Thing,
+    who: Entity | None = None,
+    skip: Rate | None = None,
+    forward_only: bool = False,
+    hops: int = 0,
+) -> Expr | None:
     """So much of `source` as so much of `target`, by the story's rates: 3 hours as miles, or 24 pens as boxes."""
-    paced = hops == 0 and source.unit != target.unit and any(per.overlaps(of) and per.unit and per.unit != of.unit for per, of in links(facts) if skip is None)
+    paced = (
+        hops == 0
+        and source.unit != target.unit
+        and any(per.overlaps(of) and per.unit and per.unit != of.unit for per, of in links(facts) if skip is None)
+    )
     if paced and target.overlaps(source):
         raise Unreadable(f"I cannot tell whether to convert {source.words()} to {target.words()} or to use the rate.")
     if target.overlaps(source):
@@ -250,7 +321,11 @@ def convert(facts: Facts, value: Expr, source: Thing, target: Thing, who: Entity
                 size = size_of(facts, step, thing if thing.unit else source, who, skip)
                 if size is not None:
                     total = in_unit(value, source, thing)
-                    count = divide(facts, total, size, step) if direct else facts.note(over(total, size), step, rule="plain")
+                    count = (
+                        divide(facts, total, size, step)
+                        if direct
+                        else facts.note(over(total, size), step, rule="plain")
+                    )
                     found = convert(facts, count, step, target, who, skip, False, hops + 1)
                     if found is not None:
                         return found
@@ -259,7 +334,14 @@ def convert(facts: Facts, value: Expr, source: Thing, target: Thing, who: Entity
 
 def made(facts: Facts, rate: Rate) -> Expr:
     """How many groups a sharing-out makes."""
-    later = [e for e in facts.entries if e.time > rate.time and e.kind == "hold" and rate.per.covers(e.thing) and not e.flags & {"more", "left", "now"}]
+    later = [
+        e
+        for e in facts.entries
+        if e.time > rate.time
+        and e.kind == "hold"
+        and rate.per.covers(e.thing)
+        and not e.flags & {"more", "left", "now"}
+    ]
     if rate.total is None and (later or facts.given or not _asks_about_groups(facts, rate)):
         rate.unknown_count = rate.unknown_count or facts.unknown(f"how many {rate.per.words()} there are")
         return rate.unknown_count
@@ -270,4 +352,4 @@ def made(facts: Facts, rate: Rate) -> Expr:
 
 
 def _asks_about_groups(facts: Facts, rate: Rate) -> bool:
-    return "over" in facts.asks or facts.asked is not None and not facts.asked.overlaps(rate.thing)
+    return "over" in facts.asks or (facts.asked is not None and not facts.asked.overlaps(rate.thing))

@@ -73,7 +73,11 @@ def insides(facts: Facts, entry: Entry) -> list[Stock]:
     """The stocks that say what each of the entry's things holds."""
     shared = [stock for stock in facts.stocks if stock.each and stock.each.covers(entry.thing)]
     if stuff := entry.thing.stuff:
-        shared = [stock for stock in shared if any(_may_be_made_of(move.entry.thing, stuff) for move in stock.moves) or not stock.moves]
+        shared = [
+            stock
+            for stock in shared
+            if any(_may_be_made_of(move.entry.thing, stuff) for move in stock.moves) or not stock.moves
+        ]
     free = [stock for stock in shared if not stock.bound]
     if entry.inside:
         return [entry.inside, *free]
@@ -174,8 +178,17 @@ def _require_clear(facts: Facts, entries: Iterable[Entry], thing: Thing) -> None
             continue
         if other.head and other.head == thing.head and other.dimension != thing.dimension:
             raise Flawed(f"The story mixes {other.words()} with {thing.words()}.", entry.sentence)
-        alike = [s for s in facts.stocks if s.each and s.each.head == other.head and any(holds(facts, m.entry, thing) for m in s.moves)]
-        if alike and other.head and not (entry.inside or other.stuff or insides(facts, entry)) and "article" not in entry.flags:
+        alike = [
+            s
+            for s in facts.stocks
+            if s.each and s.each.head == other.head and any(holds(facts, m.entry, thing) for m in s.moves)
+        ]
+        if (
+            alike
+            and other.head
+            and not (entry.inside or other.stuff or insides(facts, entry))
+            and "article" not in entry.flags
+        ):
             raise Flawed(f"The story does not say how many {thing.words()} these {other.words()} hold.", entry.sentence)
         if other.covers(thing):
             raise Unreadable(f"I cannot tell whether these are {_describe(thing)}.", entry.sentence)
@@ -183,7 +196,12 @@ def _require_clear(facts: Facts, entries: Iterable[Entry], thing: Thing) -> None
         vague = not load("nouns")["categories"].get(thing.head, True)
         if nouns.is_category(thing.head) and (not known or vague) and not thing.modifiers:
             named = any(each.thing.head == thing.head for each in facts.entries if each.agent or each.kind == "hold")
-            if "article" not in entry.flags and not (named and vague) and not other.is_money and not insides(facts, entry):
+            if (
+                "article" not in entry.flags
+                and not (named and vague)
+                and not other.is_money
+                and not insides(facts, entry)
+            ):
                 raise Unreadable(f"I do not know whether {other.words()} count as {thing.words()}.", entry.sentence)
 
 
@@ -198,7 +216,9 @@ def restates(facts: Facts, stock: Stock, move: Move) -> bool:
     if not earlier or entry.flags & {"now", "total", "left", "still"}:
         return bool(earlier)
     apart = entry.place and all(other.place and other.place is not entry.place for other in earlier)
-    different = all(other.thing != entry.thing or other.tags and entry.tags and other.tags != entry.tags for other in earlier)
+    different = all(
+        other.thing != entry.thing or (other.tags and entry.tags and other.tags != entry.tags) for other in earlier
+    )
     different |= entry.inside is not None or all(other.sentence == entry.sentence for other in earlier)
     return not ("more" in entry.flags or apart or (entry.flags & {"listed", "also"} and different))
 
@@ -227,39 +247,71 @@ def balance(facts: Facts, stock: Stock, thing: Thing, time: float = END, left: b
     ]
     if part := _part(facts, stock, moves, thing, time):
         return part
-    before = [move for move in relevant if move.entry.time < time or move.sign == 0 and stock.each]
+    before = [move for move in relevant if move.entry.time < time or (move.sign == 0 and stock.each)]
     if time == START:
         first_change = min((move.entry.time for move in relevant if move.sign), default=END)
         before = [move for move in relevant if move.entry.time < first_change]
     _require_clear(facts, (m.entry for m in moves if m.sign and m.entry.time < time), thing)
     _require_clear(facts, (m.entry for m in moves if not m.sign and not m.entry.thing.covers(thing)), thing)
     _require_certain(facts, stock, before, thing, time, left)
-    terms = [(move.sign or 1, worth(facts, move.entry, thing, time), move.entry.sentence) for move in before]
+    terms = [
+        (_sign(move, before, thing, left), worth(facts, move.entry, thing, time), move.entry.sentence)
+        for move in before
+    ]
     first = relevant[0] if relevant else None
-    if first is None or (first.sign and not (first.fresh and "start" not in facts.asks and thing.head not in facts.unread)):
+    if first is None or (
+        first.sign and not (first.fresh and "start" not in facts.asks and thing.head not in facts.unread)
+    ):
         terms.insert(0, (1, Term(_unknown_start(facts, stock, thing)), facts.sentence))
     elif not terms:
         raise Unreadable(f"I cannot tell how many {thing.words()} there are at this point.")
     return running_total(facts, terms, thing, f"{thing.words()}")
 
 
+def _sign(move: Move, moves: list[Move], thing: Thing, left: bool) -> int:
+    """Filling boxes, or making bracelets, takes from the loose things that are then asked about as "left"."""
+    entry = move.entry
+    loose = any(other.entry.time < entry.time and thing.covers(other.entry.thing) for other in moves)
+    if entry.kind not in ("fill", "make") or thing.covers(entry.thing) or not loose:
+        return move.sign or 1
+    if left and not any(other.sign < 0 for other in moves):
+        return -1
+    if (
+        entry.kind == "fill"
+        or entry.thing.head not in nouns.listed("container")
+        or (left
+        and entry.verb in ("make", "build"))
+    ):
+        raise Unreadable(
+            f"I cannot tell whether these are new {thing.words()} or the ones from before.", entry.sentence
+        )
+    return 1
+
+
 def _require_certain(facts: Facts, stock: Stock, moves: list[Move], thing: Thing, time: float, left: bool) -> None:
     doubts = [entry for entry in stock.doubts if entry.time < time]
     doubts += [move.entry for move in moves if move.only_if_left and not left]
-    if "stock" in facts.asks and "capacity" not in facts.asks or any(move.sign for move in moves):
+    if ("stock" in facts.asks and "capacity" not in facts.asks) or any(move.sign for move in moves):
         for move in moves:
             if "capacity" in move.entry.flags:
-                raise Unreadable(f"This says how many {thing.words()} would fit, and not how many there are.", move.entry.sentence)
+                raise Unreadable(
+                    f"This says how many {thing.words()} would fit, and not how many there are.", move.entry.sentence
+                )
     for entry in doubts:
         if "spoiled" in entry.flags and not left:
             continue
         if holds(facts, entry, thing) or entry.thing.covers(thing):
-            raise Unreadable(f"I cannot tell whether this changes the {thing.words()} of {stock.label}.", entry.sentence)
+            raise Unreadable(
+                f"I cannot tell whether this changes the {thing.words()} of {stock.label}.", entry.sentence
+            )
     for index, move in enumerate(moves):
         lost = move.entry.thing
         had = [other.entry for other in moves[:index] if other.sign >= 0]
         if move.sign < 0 and had and thing.covers(lost):
-            if not any(holds(facts, entry, lost) or holds(facts, entry, lost.general()) and _may_be(facts, entry, lost) for entry in had):
+            if not any(
+                holds(facts, entry, lost) or (holds(facts, entry, lost.general()) and _may_be(facts, entry, lost))
+                for entry in had
+            ):
                 raise Flawed(f"Nothing says that {stock.label} has any {_describe(lost)}.", move.entry.sentence)
 
 
@@ -291,7 +343,13 @@ def running_total(facts: Facts, terms: list[tuple[int, Term, int]], thing: Thing
         value = times(term.count, term.size)
         if term.of:
             facts.note(value, thing, sentence=sentence)
-        total = (value if sign > 0 else Call("neg", value)) if total is None else total + value if sign > 0 else total - value
+        total = (
+            (value if sign > 0 else Call("neg", value))
+            if total is None
+            else total + value
+            if sign > 0
+            else total - value
+        )
         facts.note(total, thing, label, sentence=sentence)
     assert total is not None
     return total
@@ -299,6 +357,8 @@ def running_total(facts: Facts, terms: list[tuple[int, Term, int]], thing: Thing
 
 def _part(facts: Facts, stock: Stock, moves: list[Move], thing: Thing, time: float) -> Expr | None:
     """The amount of a kind that the story gives as a part of a whole: "5 of them are red"."""
+    if not any(holds(facts, move.entry, thing.general()) or move.entry.thing.covers(thing) for move in moves):
+        return None
     found = part_value(facts, thing, [entry for entry in facts.entries if entry.agent in (stock.holder, None)])
     if found is None:
         return None
@@ -324,7 +384,9 @@ def part_value(facts: Facts, thing: Thing, entries: list[Entry]) -> tuple[Expr, 
         differ = (thing.modifiers ^ part.thing.modifiers) | ({thing.head} ^ {part.thing.head})
         negated = {prefix + word for word in differ for prefix in ("not ", "un", "non-")} & differ
         negated |= {word for word in differ if word.startswith("not ") and inflect(word[4:], "ing") in differ}
-        if len(parts) == 1 and (differ in OPPOSITES or len(differ) == 2 and differ == facts.listed_kinds or negated and len(differ) == 2):
+        if len(parts) == 1 and (
+            differ in OPPOSITES or (len(differ) == 2 and differ == facts.listed_kinds) or (negated and len(differ) == 2)
+        ):
             facts.situation("put-together")
             return facts.note(part.whole() - part.value(), thing), part.time
     return None
@@ -348,9 +410,20 @@ def summed_by(facts: Facts, entry: Entry) -> list[Entry]:
         other
         for other in facts.entries
         if other is not entry and same_deed(entry, other) and holds(facts, other, entry.thing)
-        if not (other.flags & {"total", "summary"} and other.thing == entry.thing and other.agent is entry.agent and not other.rate)
+        if not (
+            other.flags & {"total", "summary"}
+            and other.thing == entry.thing
+            and other.agent is entry.agent
+            and not other.rate
+        )
         if other.time < entry.time or "more" not in other.flags
-        if not entry.tags or "summary" in entry.flags or other.tags != entry.tags or other.time < entry.time or other.thing != entry.thing or other.agent is not entry.agent or other.rate
+        if not entry.tags
+        or "summary" in entry.flags
+        or other.tags != entry.tags
+        or other.time < entry.time
+        or other.thing != entry.thing
+        or other.agent is not entry.agent
+        or other.rate
     ]
 
 
@@ -397,7 +470,12 @@ def _may_overlap(first: Entry, second: Entry) -> bool:
     """Whether two deeds may be one deed told twice: a team's and a player's, or a week's and a Monday's."""
     if first.agent is not second.agent:
         heads = {entry.agent.head for entry in (first, second) if entry.agent and not entry.agent.is_name}
-        return len(heads & nouns.listed("collective")) == 1 and first.agent is not None and second.agent is not None and first.agent.head != second.agent.head
+        return (
+            len(heads & nouns.listed("collective")) == 1
+            and first.agent is not None
+            and second.agent is not None
+            and first.agent.head != second.agent.head
+        )
     if first.sentence == second.sentence or "implied" in first.flags | second.flags or "then" in second.flags:
         return False
     spans = [{span_of(tag) for tag in entry.tags} - {None} for entry in (first, second)]
@@ -414,7 +492,7 @@ def matching_deeds(facts: Facts, verb: str, agent: Entity | None, other: Entity 
     for entry in facts.entries:
         own = agent is None or agent.includes(entry.agent) or _is_one_of(entry.agent, agent)
         received = verb in ("get", "receive") and entry.kind == "give" and agent and agent.includes(entry.other)
-        if own and does(entry, verb) and (other is None or other in (entry.other, entry.place)) or received:
+        if (own and does(entry, verb) and (other is None or other in (entry.other, entry.place))) or received:
             theirs.append(entry)
         elif own and entry.kind not in NOT_DEEDS and "implied" not in entry.flags:
             found.append(entry)
@@ -423,7 +501,10 @@ def matching_deeds(facts: Facts, verb: str, agent: Entity | None, other: Entity 
     kinds = {entry.kind for entry in counted}
     for entry in found:
         if entry.kind in kinds and entry.verb != verb and holds(facts, entry, thing) and "than" not in facts.asks:
-            if not (other and entry.other and entry.other is not other) and frozenset({verb, entry.verb}) not in OPPOSITE_VERBS:
+            if (
+                not (other and entry.other and entry.other is not other)
+                and frozenset({verb, entry.verb}) not in OPPOSITE_VERBS
+            ):
                 raise Unreadable(f'I cannot tell whether "{entry.verb}" counts as "{verb}".', entry.sentence)
     return counted
 

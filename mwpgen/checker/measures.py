@@ -29,7 +29,7 @@ def measure(facts: Facts, wanted: Description, time: float = ledger.END) -> Expr
     if wanted.priced:
         return prices.price_of(facts, wanted.priced, wanted.thing)
     if wanted.kind == "hold":
-        return held(facts, wanted, time)
+        return held(facts, wanted, ledger.START if "start" in wanted.flags else time)
     entries = deeds_for(facts, wanted)
     if entries:
         return ledger.deeds(facts, entries, wanted.thing)
@@ -61,7 +61,7 @@ def deeds_for(facts: Facts, wanted: Description, whole: bool = False) -> list[En
 
 
 def has_tag(entry: Entry, tag: Thing) -> bool:
-    return any(tag.covers(own) or own.stuff and tag.covers(own.stuff) for own in entry.tags)
+    return any(tag.covers(own) or (own.stuff and tag.covers(own.stuff)) for own in entry.tags)
 
 
 def _tagged(facts: Facts, entries: list[Entry], tag: Thing) -> list[Entry]:
@@ -72,7 +72,10 @@ def _tagged(facts: Facts, entries: list[Entry], tag: Thing) -> list[Entry]:
         within = (0,) if span == 1 else (0, 1)
         days = {own.head for entry in entries for own in entry.tags if ledger.span_of(own) == 1}
         fits = tag.head != "weekend" or days <= {"saturday", "sunday"}
-        if fits and all(any(s in within for s in own) and all(s in (None, *within) for s in own) or e in having for e, own in zip(entries, spans, strict=True)):
+        if fits and all(
+            (any(s in within for s in own) and all(s in (None, *within) for s in own)) or e in having
+            for e, own in zip(entries, spans, strict=True)
+        ):
             return entries
     parts = [entry for entry in having if "spans" not in entry.flags]
     if not having:
@@ -103,7 +106,14 @@ def stocks_for(facts: Facts, wanted: Description) -> list[Stock]:
         if found := effects.stock_at(facts, agent, thing):
             return [found]
         kind = Thing(agent.head, agent.modifiers)
-        alike = [s for s in effects.stocks_with(facts, thing) if s.holder and agent.plural and not s.holder.is_name and kind.covers(Thing(s.holder.head, s.holder.modifiers))]
+        alike = [
+            s
+            for s in effects.stocks_with(facts, thing)
+            if s.holder
+            and agent.plural
+            and not s.holder.is_name
+            and kind.covers(Thing(s.holder.head, s.holder.modifiers))
+        ]
         return alike or [facts.stock_of(agent)]
     if found := effects.stock_at(facts, wanted.place, thing):
         return [found]
@@ -111,11 +121,17 @@ def stocks_for(facts: Facts, wanted: Description) -> list[Stock]:
     if wanted.place:
         place = Thing(wanted.place.head, wanted.place.modifiers)
         unplaced = len(stated) == 1 and stated[0].holder is None
-        tagged = len(stated) == 1 and any(has_tag(move.entry, place) for move in stated[0].moves if move.sign == 0 or move.fresh)
-        if not (unplaced and is_setting(facts, place) or tagged):
+        tagged = len(stated) == 1 and any(
+            has_tag(move.entry, place) for move in stated[0].moves if move.sign == 0 or move.fresh
+        )
+        if not ((unplaced and is_setting(facts, place)) or tagged):
             return [facts.stock_of(wanted.place, is_place=True)]
     if "total" in wanted.flags and not wanted.flags & {"left", "still"}:
-        gainers = [s for s in effects.stocks_with(facts, thing, stated=False) if s not in stated and any(m.sign > 0 for m in s.moves)]
+        gainers = [
+            s
+            for s in effects.stocks_with(facts, thing, stated=False)
+            if s not in stated and any(m.sign > 0 for m in s.moves)
+        ]
         stated += gainers
     if len(stated) > 1 and wanted.flags & {"left", "still"}:
         stated = [stock for stock in stated if any(m.sign <= 0 for m in stock.moves)] or stated
@@ -128,7 +144,11 @@ def held(facts: Facts, wanted: Description, time: float) -> Expr:
         containers = Thing(wanted.place.head, wanted.place.modifiers, label=wanted.place.label.removeprefix("the "))
         count = groups.supply(facts, containers, None)
         loose = [e for e in facts.entries if thing.covers(e.thing) and e.kind != "hold" and not e.rate]
-        if count is not None and not loose and (found := groups.convert(facts, count, containers, thing, forward_only=True)):
+        if (
+            count is not None
+            and not loose
+            and (found := groups.convert(facts, count, containers, thing, forward_only=True))
+        ):
             return found
     stocks = stocks_for(facts, wanted)
     if len(stocks) > 1 and (parts := ledger.part_value(facts, thing, facts.entries)):
@@ -149,12 +169,19 @@ def held(facts: Facts, wanted: Description, time: float) -> Expr:
     values = [ledger.balance(facts, _at_place(facts, stock, wanted), thing, time, left) for stock in stocks]
     total = ledger.sum_of(values)
     holders = [stock.holder for stock in stocks if stock.holder and not stock.holder.is_name]
-    if any(outer.head in inner.modifiers or inner.owner is outer for outer in holders for inner in holders if inner is not outer):
+    if any(
+        outer.head in inner.modifiers or inner.owner is outer
+        for outer in holders
+        for inner in holders
+        if inner is not outer
+    ):
         raise Unreadable("I cannot tell whether one of these places is inside the other.")
     for shared in facts.stocks:
         group = shared.holder
         if group and shared not in stocks and any(stock.holder in group.members for stock in stocks):
-            changes = [m for m in shared.moves if m.sign and m.entry.time < time and ledger.holds(facts, m.entry, thing)]
+            changes = [
+                m for m in shared.moves if m.sign and m.entry.time < time and ledger.holds(facts, m.entry, thing)
+            ]
             if changes and {stock.holder for stock in stocks} != set(group.members):
                 raise Unreadable(f"I cannot tell whose {thing.words()} these are.", changes[0].entry.sentence)
             terms = [(m.sign, ledger.worth(facts, m.entry, thing), m.entry.sentence) for m in changes]
@@ -190,7 +217,19 @@ def suppose(facts: Facts, wanted: Description) -> None:
     who = wanted.agent.label if wanted.agent else "there"
     value = Value(facts.unknown(f'how many {wanted.thing.words()} for "{who} {wanted.verb}"'))
     facts.time += 1
-    entry = Entry(wanted.kind, wanted.verb, wanted.thing, value, facts.time, facts.sentence, wanted.agent, wanted.other, wanted.place, wanted.tags, {"placeholder", "listed"})
+    entry = Entry(
+        wanted.kind,
+        wanted.verb,
+        wanted.thing,
+        value,
+        facts.time,
+        facts.sentence,
+        wanted.agent,
+        wanted.other,
+        wanted.place,
+        wanted.tags,
+        {"placeholder", "listed"},
+    )
     facts.entries.append(entry)
     if wanted.kind == "hold" and wanted.agent is None and len(stocks) == 1:
         stocks[0].moves.append(Move(entry, 0))

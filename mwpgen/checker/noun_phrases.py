@@ -28,7 +28,9 @@ DIRECTIONS = {"more": "more", "fewer": "fewer", "less": "fewer"} | dict.fromkeys
     ("other", "extra", "additional"), "other"
 )
 # Guarded words that the grammar does expect before a noun.
-KNOWN_MODIFIERS = frozenset({"other", "remaining", "whole", "entire", "total", "same", "equal", "average", "percent", "enough", "least"})
+KNOWN_MODIFIERS = frozenset(
+    {"other", "remaining", "whole", "entire", "total", "same", "equal", "average", "percent", "enough", "least"}
+)
 PLURAL_PRONOUNS = frozenset({"they", "them", "we", "us", "you", "i", "themselves", "these", "those"})
 MAX_WORDS = 6
 
@@ -80,7 +82,11 @@ class PhraseParser:
             for whole, end in self.phrases(after + 1, before_verb):
                 yield self._part_of(start, whole), end
             return
-        if start.amount in ("all", "each") or start.is_fraction and self.words[after] in ("the", "a", "an", *POSSESSIVES):
+        if (
+            start.amount in ("all", "each")
+            or (start.is_fraction
+            and self.words[after] in ("the", "a", "an", *POSSESSIVES))
+        ):
             found = [(whole, end) for whole, end in self.phrases(after, before_verb) if whole.determiner or whole.owner]
             yield from ((self._part_of(start, whole), end) for whole, end in found)
             if found:
@@ -88,7 +94,13 @@ class PhraseParser:
         if not start.amount and (word in DETERMINERS or word in POSSESSIVES):
             start, after = self._determiner(index)
         yield from self._nominal(start, after, before_verb)
-        if self.sees(index, "the other") and not self.tokens[index + 2].open or word == "another" and not self.tokens[index + 1].open and not self.tokens[index + 1].number:
+        if (
+            (self.sees(index, "the other")
+            and not self.tokens[index + 2].open)
+            or (word == "another"
+            and not self.tokens[index + 1].open
+            and not self.tokens[index + 1].number)
+        ):
             yield Phrase(determiner="the", head="second", label="other"), index + 1 + (word == "the")
         elif word in PRONOUNS or word in ("that", "this", "these", "those"):
             yield Phrase(pronoun=word, plural=word in PLURAL_PRONOUNS, label=word), index + 1
@@ -135,7 +147,11 @@ class PhraseParser:
             return Phrase(amount="number", value=number * DOZEN if number else DOZEN), index + 2
         if number or word == "half":
             return Phrase(amount="number", value=number or HALF), index + 1
-        if word in ("the", "an") and words[index + 1] in ("same", "equal") and words[index + 2] in ("number", "amount", "length", "distance"):
+        if (
+            word in ("the", "an")
+            and words[index + 1] in ("same", "equal")
+            and words[index + 2] in ("number", "amount", "length", "distance")
+        ):
             return Phrase(amount="same"), index + 3
         if self.sees(index, "the rest") or self.sees(index, "the others") or self.sees(index, "the remainder"):
             return Phrase(amount="rest", plural=True), index + 2
@@ -246,7 +262,13 @@ class PhraseParser:
         phrase.unit, phrase.label, phrase.plural = unit, unit.name, name != word or symbol
         if unit.dimension == "temperature" and following.word in ("celsius", "fahrenheit", "c", "f"):
             phrase.modifiers, end = (following.word[0],), end + 1
-        if phrase.value and self.words[end] == "#" and (small := self.phrase(end)) and (part := small[0].unit) and small[0].value:
+        if (
+            phrase.value
+            and self.words[end] == "#"
+            and (small := self.phrase(end))
+            and (part := small[0].unit)
+            and small[0].value
+        ):
             if (part.dimension, part.system) == (unit.dimension, unit.system) and part.size < unit.size:
                 both = copy(small[0])
                 both.value = phrase.value * Number(unit.size / part.size, "factor") + small[0].value
@@ -269,10 +291,21 @@ class PhraseParser:
     def _alternatives(self, index: int) -> tuple[tuple[tuple[str, ...], ...], int]:
         """The first modifier of "red and blue marbles", and the index of the second."""
         first, second, noun = self.tokens[index], self.tokens[index + 2], self.tokens[index + 3]
-        if self.words[index + 1] != "and" or not (first.open and second.open and noun.open) or first.capital or second.capital:
+        if (
+            self.words[index + 1] != "and"
+            or not (first.open and second.open and noun.open)
+            or first.capital
+            or second.capital
+        ):
             return (), index
         singular = all(nouns.singular(token.word) == token.word for token in (first, second))
-        if not singular or any(kinds != {"participle"} for kinds in verbs.forms().get(second.word, {}).values()) or noun.word in verbs.forms() and not noun.word.endswith("s") or first.word in nouns.listed("mass"):
+        if (
+            not singular
+            or any(kinds != {"participle"} for kinds in verbs.forms().get(second.word, {}).values())
+            or (noun.word in verbs.forms()
+            and not noun.word.endswith("s"))
+            or first.word in nouns.listed("mass")
+        ):
             return (), index
         return ((first.word,), (second.word,)), index + 2
 
@@ -284,7 +317,18 @@ class PhraseParser:
         while end - index < MAX_WORDS:
             token = tokens[end]
             modifier = token.word in KNOWN_MODIFIERS and tokens[end + 1].open and end == index
-            if not (token.open or modifier) or (end > index and self._breaks(index, end, bare)):
+            acted = (
+                end > index
+                and not token.capital
+                and {"past"} <= set().union(*verbs.forms().get(token.word, {}).values()) - {"base"}
+                and not self._is_base(token.word)
+            )
+            if (
+                not (token.open or modifier)
+                or (acted
+                and before_verb)
+                or (end > index and self._breaks(index, end, bare))
+            ):
                 break
             end += 1
             forms = verbs.forms().get(token.word, {}).values()
@@ -292,12 +336,28 @@ class PhraseParser:
             if token.open and (token.capital or not only_verb) and token.word not in TITLES:
                 ends.append(end)
             is_plural = nouns.singular(token.word) != token.word and not (token.capital and tokens[end].open)
-            goes_on = tokens[end].open and tokens[end].word not in verbs.forms() and not tokens[end].capital and not start.amount
-            if is_plural and not goes_on and (token.word not in nouns.listed("plural_modifier") or start.amount in ("number", "ask") and tokens[end].word in verbs.forms()):
+            goes_on = (
+                tokens[end].open
+                and tokens[end].word not in verbs.forms()
+                and not tokens[end].capital
+                and not start.amount
+            )
+            if (
+                is_plural
+                and not goes_on
+                and (
+                    token.word not in nouns.listed("plural_modifier")
+                    or (start.amount in ("number", "ask")
+                    and tokens[end].word in verbs.forms())
+                )
+            ):
                 break
         if start.amount == "one" and len(ends) > 1 and self.words[ends[-1] - 1] in verbs.forms():
             ends = [end for end in ends if nouns.singular(self.words[end - 1]) == self.words[end - 1]] or ends
         return ends[::-1] if before_verb else ends[-1:]
+
+    def _is_base(self, word: str) -> bool:
+        return any("base" in kinds for kinds in verbs.forms().get(word, {}).values())
 
     def _breaks(self, index: int, end: int, bare: bool) -> bool:
         """Whether the word at `end` starts something new."""
@@ -307,7 +367,11 @@ class PhraseParser:
         if last.capital and bare and self._is_name(index, end) and not token.capital:
             return bool(pronoun_for(last.word)) or self.words[index] in TITLES
         if token.capital and not last.capital and token.word in self.names:
-            return bool(pronoun_for(token.word)) and not pronoun_for(last.word) and last.word != "friend"
+            return (
+                bool(pronoun_for(token.word))
+                and "person" not in nouns.categories(nouns.canonical(last.word))
+                and not pronoun_for(last.word)
+            )
         if last.word == "time" and token.word.endswith("ing"):
             return True
         is_ing = any("ing" in kinds for kinds in verbs.forms().get(token.word, {}).values())
@@ -356,13 +420,28 @@ class PhraseParser:
                     longer.of.relative = None
                 yield longer, after
             return
-        if phrase.amount == "number" and self.words[end] == "more" and self.words[end + 1] != "than" and not phrase.direction:
+        if (
+            phrase.amount == "number"
+            and self.words[end] == "more"
+            and self.words[end + 1] != "than"
+            and not phrase.direction
+        ):
             phrase.direction, end = "more", end + 1
-        if before_verb and phrase.amount == "one" and self.words[end] == "#" and (size := self.phrase(end)) and size[0].aspect == "long":
+        if (
+            before_verb
+            and phrase.amount == "one"
+            and self.words[end] == "#"
+            and (size := self.phrase(end))
+            and size[0].aspect == "long"
+        ):
             longer = copy(phrase)
             longer.size = size[0]
             yield longer, size[1]
-        unmarked = phrase.amount == "each" or phrase.determiner == "the" and (phrase.head in ("money", "number", "amount", "distance") or phrase.plural)
+        unmarked = (
+            phrase.amount == "each"
+            or (phrase.determiner == "the"
+            and (phrase.head in ("money", "number", "amount", "distance") or phrase.plural))
+        )
         if unmarked and self.words[end] in ("he", "she", "they") and (found := self.relative(end)):
             longer = copy(phrase)
             longer.relative = found[0]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from mwpgen.checker import effects, groups, ledger
 from mwpgen.checker.facts import Entry, Value
 from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Clause, Phrase
+from mwpgen.checker.syntax import Clause
 from mwpgen.checker.things import Thing
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.vocabulary import SPOILED
@@ -16,13 +16,24 @@ from mwpgen.language import nouns
 def is_part(clause: Clause) -> bool:
     """Whether the clause says that so many *are* of some kind."""
     subject = clause.subject
-    if subject is None or not subject.is_counted or subject.amount == "one" or subject.unit and not subject.of:
+    if subject is None or not subject.is_counted or subject.amount == "one" or (subject.unit and not subject.of):
         return False
     if clause.verb != "be":
-        quiet = bool(clause.classes) and clause.classes <= {"stay", "do", "idle", "travel", "leave"} - ({"leave"} if "not" not in clause.flags else set())
-        plain = not any(phrase.amount in ("number", "each", "times") for phrase in clause.within() if phrase not in subject.within())
-        partitive = not subject.head and not subject.unit or subject.amount == "ask" or "not" in clause.flags
-        return quiet and plain and partitive and not subject.direction and not clause.flags & {"passive", "left", "still"} and not clause.than
+        quiet = bool(clause.classes) and clause.classes <= {"stay", "do", "idle", "travel", "leave"} - (
+            {"leave"} if "not" not in clause.flags else set()
+        )
+        plain = not any(
+            phrase.amount in ("number", "each", "times") for phrase in clause.within() if phrase not in subject.within()
+        )
+        partitive = (not subject.head and not subject.unit) or subject.amount == "ask" or "not" in clause.flags
+        return (
+            quiet
+            and plain
+            and partitive
+            and not subject.direction
+            and not clause.flags & {"passive", "left", "still"}
+            and not clause.than
+        )
     return clause.verb == "be" and len(clause.objects) == 1 and not clause.objects[0].is_counted
 
 
@@ -38,13 +49,17 @@ def kind_of(clause: Clause, whole: Thing) -> Thing:
     is_noun = said.head == whole.head or said.plural or nouns.is_invariant(said.head)
     if is_noun and said.head != whole.head:
         if "not" in clause.flags:
-            return replace(whole, modifiers=whole.modifiers | {f"not {said.head}"}, label=f"others")
+            return replace(whole, modifiers=whole.modifiers | {f"not {said.head}"}, label="others")
         return Thing.named(said.head, said.modifiers, said.label)
     words = said.modifiers if is_noun else (*said.modifiers, said.head)
     words = tuple(word for word in words if word not in whole.modifiers)
     if "not" in clause.flags:
         words = (f"not {' '.join(words)}",)
-    return replace(whole, modifiers=whole.modifiers | set(words), label=said.label if is_noun else f"{' '.join(words)} {whole.label}")
+    return replace(
+        whole,
+        modifiers=whole.modifiers | set(words),
+        label=said.label if is_noun else f"{' '.join(words)} {whole.label}",
+    )
 
 
 def read_part(clause: Clause, refs: References) -> bool:
@@ -63,9 +78,13 @@ def read_part(clause: Clause, refs: References) -> bool:
     if not any(ledger.holds(facts, entry, whole_thing) for entry in facts.entries):
         if subject.amount != "number" or not subject.is_fraction:
             raise Flawed(f"The story does not say how many {whole_thing.words()} there are in all.")
-        size = Value(ledger.ONE if "fraction" in facts.asks else facts.unknown(f"how many {whole_thing.words()} there are"))
+        size = Value(
+            ledger.ONE if "fraction" in facts.asks else facts.unknown(f"how many {whole_thing.words()} there are")
+        )
         place = clause.find("in", "on", "at")
-        start = Entry("hold", "have", whole_thing, size, time - 0.5, facts.sentence, place=refs.entity(place) if place else None)
+        start = Entry(
+            "hold", "have", whole_thing, size, time - 0.5, facts.sentence, place=refs.entity(place) if place else None
+        )
         facts.entries.append(start)
         effects.apply(facts, start, None)
     elif len(clause.phrases) > clause.opening and clause.verb == "be":
@@ -86,7 +105,13 @@ def read_part(clause: Clause, refs: References) -> bool:
     elif subject.amount == "number" and subject.value:
         number = facts.register(subject.value, "factor" if subject.is_fraction else "amount", whole_thing)
         value = Value(lambda: ledger.times(number, whole()) if subject.is_fraction and not subject.unit else number)
-        facts.situation("put-together" if not subject.is_fraction else "percent" if getattr(number, "form", "") == "percent" else "fraction-of")
+        facts.situation(
+            "put-together"
+            if not subject.is_fraction
+            else "percent"
+            if getattr(number, "form", "") == "percent"
+            else "fraction-of"
+        )
     elif subject.amount == "some":
         value = Value(facts.unknown(f"how many {thing.words()} there are"))
     else:

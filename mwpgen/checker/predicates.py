@@ -1,7 +1,6 @@
 """Parsing what follows a subject: the verb, its objects and the phrases after them."""
 
 from collections.abc import Iterator
-from copy import copy
 
 from mwpgen.checker.noun_phrases import Parsed, PhraseParser
 from mwpgen.checker.syntax import Clause, Phrase
@@ -42,7 +41,12 @@ class PredicateParser(PhraseParser):
         word, after = self.words[index], self.tokens[end]
         if word == "left":
             return before_verb
-        if self.words[end - 1] == "all" and (after.word in ("the", "his", "her", "their", "#") or after.open and after.word != "last" and after.word not in verbs.forms()):
+        if self.words[end - 1] == "all" and (
+            after.word in ("the", "his", "her", "their", "#")
+            or (after.open
+            and after.word != "last"
+            and after.word not in verbs.forms())
+        ):
             return True
         if after.word == "of" or (word == "to" and self.words[end - 1] != "with" and after.word not in ("", ",")):
             return True
@@ -57,13 +61,13 @@ class PredicateParser(PhraseParser):
         word = self.words[index]
         if word in MODALS or word in BE or word in DO or word in HAVE:
             yield from self.after_auxiliary(word, index + 1, clause)
-        if word in BE or word in DO and not self.tokens[index + 1].number:
+        if word in BE or (word in DO and not self.tokens[index + 1].number):
             return
         subject = clause.subject
         for verb, forms in self._verbs(index):
             if "past" in forms:
                 yield from self._main(verb, index + 1, clause.copy(tense="past"))
-            elif "third" in forms and not _is_plural(subject) or "base" in forms and not _is_singular(subject):
+            elif ("third" in forms and not _is_plural(subject)) or ("base" in forms and not _is_singular(subject)):
                 yield from self._main(verb, index + 1, clause.copy(tense="present"))
 
     def after_auxiliary(self, auxiliary: str, index: int, clause: Clause) -> Iterator[tuple[Clause, int]]:
@@ -134,7 +138,7 @@ class PredicateParser(PhraseParser):
                 clause.flags.add(ENDINGS[phrase])
                 yield clause.copy(verb="have"), index + length
                 return
-        if verb == "keep" or verb == "end" and self.words[index] == "up":
+        if verb == "keep" or (verb == "end" and self.words[index] == "up"):
             start = index + (verb == "end")
             for inner, forms in self._verbs(start):
                 if "ing" in forms:
@@ -155,7 +159,13 @@ class PredicateParser(PhraseParser):
         for length in (3, 2, 1):
             joined = " ".join([verb, *self.words[index : index + length]])
             kinds = verbs.classes().get(joined)
-            if not kinds or transitive and kinds <= {"arrive", "leave", "stay"} or self.listed(index, ADVERBS) and self.words[index] in ("in", "to"):
+            if (
+                not kinds
+                or (transitive
+                and kinds <= {"arrive", "leave", "stay"})
+                or (self.listed(index, ADVERBS)
+                and self.words[index] in ("in", "to"))
+            ):
                 continue
             end = index + length
             last, following = self.words[end - 1], self.phrase(end)
@@ -163,7 +173,11 @@ class PredicateParser(PhraseParser):
                 return joined, index
             if self.words[end] == "of" and last in ("out", "off"):
                 break
-            if following and last == "in" and (following[0].unit and following[0].unit.dimension == "time" or transitive):
+            if (
+                following
+                and last == "in"
+                and ((following[0].unit and following[0].unit.dimension == "time") or transitive)
+            ):
                 break
             if following and last in PREPOSITIONS and not _is_time(following[0]):
                 counted = following[0].amount in ("number", "some", "rest", "all", "times")
@@ -192,7 +206,12 @@ class PredicateParser(PhraseParser):
         if word == "every" and self.words[index + 1] == "#" and (found := self.phrase(index + 1)) and found[0].unit:
             clause.phrases.append(("in", found[0]))
             return found[1]
-        if word == "up" and self.words[index + 1] == "#" and not clause.objects and clause.classes & {"gather", "make", "do"}:
+        if (
+            word == "up"
+            and self.words[index + 1] == "#"
+            and not clause.objects
+            and clause.classes & {"gather", "make", "do"}
+        ):
             return index + 1
         if (after := self.adverbs(index, clause)) > index:
             return after
@@ -201,20 +220,35 @@ class PredicateParser(PhraseParser):
             if after > index:
                 clause.verb = verb
                 return after
-        if word == "than" or (word == "as" and (clause.link == "ing" and self.words[index + 1].endswith("ing") or any(phrase.amount in ("times", "ask") for phrase in clause.within()))):
+        if word == "than" or (
+            word == "as"
+            and (
+                (clause.link == "ing"
+                and self.words[index + 1].endswith("ing"))
+                or any(phrase.amount in ("times", "ask") for phrase in clause.within())
+            )
+        ):
             return self._than(index + 1, clause)
-        if word == "off" and (self.words[index - 1] == "#" or self.words[index - 1] in ("$", "£", "€", "dollars", "cents")):
+        if word == "off" and (
+            self.words[index - 1] == "#" or self.words[index - 1] in ("$", "£", "€", "dollars", "cents")
+        ):
             whole = self.words[index + 1] == "the" and self.words[index + 2] in ("total", "price", "bill")
             if whole or not self.phrase(index + 1):
                 clause.flags.add("off")
                 return index + (3 if whole else 1)
-        if word in ("inside", "there") and self.words[index + 1] in ("", ",", "and") and clause.verb not in ("be", "exist"):
+        if (
+            word in ("inside", "outside", "there")
+            and self.words[index + 1] in ("", ",", "and", "for")
+            and clause.verb not in ("be", "exist")
+        ):
             return index + 1
-        if word == "before" and clause.asked and index + 1 == self.end:
+        if word == "before" and self.words[index + 1] in ("", ",", "how") and (clause.asked or clause.verb == "have"):
             clause.flags.add("start")
             return index + 1
-        if word in ("up", "on", "in") and (self.words[index + 1] in ("", ",", "and", "but") or self.listed(index + 1, ADVERBS)):
-            if word == "up" and clause.objects and not clause.classes & {"give", "pay"} or clause.link == "to":
+        if word in ("up", "on", "in") and (
+            self.words[index + 1] in ("", ",", "and", "but") or self.listed(index + 1, ADVERBS)
+        ):
+            if (word == "up" and clause.objects and not clause.classes & {"give", "pay"}) or clause.link == "to":
                 return index + 1
         if found := self._per(index, clause):
             clause.phrases.append(("per", found[0]))
@@ -232,8 +266,8 @@ class PredicateParser(PhraseParser):
 
     def _is_each_noun(self, index: int) -> bool:
         after = self.tokens[index + 1]
-        is_adverb = self.listed(index + 1, ADVERBS) or after.word.endswith("ing") and after.word in verbs.forms()
-        return after.word == "of" or after.open and not is_adverb and after.word != "last"
+        is_adverb = self.listed(index + 1, ADVERBS) or (after.word.endswith("ing") and after.word in verbs.forms())
+        return after.word == "of" or (after.open and not is_adverb and after.word != "last")
 
     def _per(self, index: int, clause: Clause) -> Parsed | None:
         """ "per hour", "a day" or "every day", after an amount."""
@@ -247,7 +281,7 @@ class PredicateParser(PhraseParser):
             return None
         priced = any(phrase.unit and phrase.unit.dimension == "money" for phrase in clause.within())
         numbered = any(phrase.amount == "number" for phrase in clause.within())
-        if word in ("a", "an") and not (numbered and (is_period or priced) or clause.asked and is_period):
+        if word in ("a", "an") and not ((numbered and (is_period or priced)) or (clause.asked and is_period)):
             return None
         unit = find_unit(noun)
         if is_period and self.words[index + 2] != "of":
@@ -343,39 +377,67 @@ class PredicateParser(PhraseParser):
         return self.words[index] in ("school", "work", "practice", "camp", "land") and not self.tokens[index + 1].open
 
     def _than(self, index: int, clause: Clause) -> int | None:
-        """Read the other side of a comparison: "than Bo does", "than on Monday", "than walk"."""
+        """Read the other side of a comparison: "than Bo does", "than on Monday", "than give away", "than before"."""
         if clause.than:
             return None
-        other = Clause()
-        clause.than = other
-        did = self.words[index] in (*DO, *BE)
+        other = clause.than = Clause()
+        if self.words[index] == "before" and not self.phrase(index + 1):
+            other.flags.add("start")
+            return index + 1
         if any(adjunct.link == "ing" for adjunct in (clause, *clause.adjuncts)) and self.words[index].endswith("ing"):
             return self._rest_of_comparison(index, other)
-        for subject, start in [] if did else self.phrases(index):
-            if subject.is_name or subject.is_definite:
-                if self.words[start] in (*DO, *BE):
-                    other.subject = subject
-                    return self._rest_of_comparison(start + 1, other)
-                for verb, end in self.verb_groups(start, Clause(subject=subject)):
-                    other.subject, other.verb, other.flags = subject, verb.verb, verb.flags
-                    return self._rest_of_comparison(end, other)
-        found = self.phrase(index + did)
-        is_verb = self._verbs(index) and not self.tokens[index + 1].open and nouns.singular(self.words[index]) == self.words[index]
-        if is_verb and clause.asked and (not clause.asked.head and not clause.asked.of or clause.asked.plural and self.words[index] not in nouns.listed("mass") and not nouns.is_invariant(self.words[index])):
-            other.verb = self._verbs(index)[0][0]
-            return index + 1
+        if (end := self._other_clause(index, other)) or (end := self._other_verb(index, clause, other)):
+            return self._rest_of_comparison(end, other)
+        found = self.phrase(index + (self.words[index] in (*DO, *BE)))
         if found and not _is_time(found[0]):
             other.objects.append(found[0])
             return self._rest_of_comparison(found[1], other) if found[0].is_definite else found[1]
         end = self._rest_of_comparison(index, other)
         return end if end > index else None
 
+    def _other_clause(self, index: int, other: Clause) -> int | None:
+        """ "than Bo does", "than she ate", "than there were"."""
+        start = index + (self.words[index] == "there")
+        if self.words[start] in BE and not self.phrase(start + 1):
+            if (found := next(self._after_be(start + 1, Clause(tense=BE[self.words[start]])), None)) is None:
+                return None
+            other.verb, other.flags = found[0].verb, found[0].flags
+            return found[1]
+        for subject, start in self.phrases(index):
+            if subject.is_name or subject.is_definite:
+                if self.words[start] in (*DO, *BE):
+                    other.subject = subject
+                    return start + 1
+                for verb, end in self.verb_groups(start, Clause(subject=subject, objects=[Phrase()])):
+                    other.subject, other.verb, other.flags = subject, verb.verb, verb.flags
+                    return end
+        return None
+
+    def _other_verb(self, index: int, clause: Clause, other: Clause) -> int | None:
+        """ "than lose", "than went home". After "how much flour", a word such as "water" is a noun."""
+        word, asked = self.words[index], clause.asked
+        if asked is None or nouns.is_invariant(word) or (asked.aspect == "much" and (asked.head or asked.of)):
+            return None
+        for verb, forms in self._verbs(index):
+            if forms & {"base", "past", "participle"}:
+                for found, end in self._main(verb, index + 1, Clause()):
+                    if not self.tokens[end].open or self.listed(end, ADVERBS):
+                        other.verb = found.verb
+                        return end
+        return None
+
     def _rest_of_comparison(self, index: int, other: Clause) -> int:
-        while (after := self._adjunct(index, other.copy(verb="do", objects=[Phrase()], adjuncts=other.adjuncts))) > index or (
-            after := self.prepositional(index, other)
-        ) > index:
-            index = after
-        return index
+        host = Clause("do", objects=[Phrase()], adjuncts=other.adjuncts)
+        while True:
+            if self.words[index] == "before" and not self.phrase(index + 1):
+                other.flags.add("start")
+                return index + 1
+            end = self.adverbs(index, other)
+            end = end if end > index else self._adjunct(index, host)
+            end = end if end > index else self.prepositional(index, other)
+            if end == index:
+                return end
+            index = end
 
     def _afterthought(self, index: int, clause: Clause) -> int | None:
         """After a comma: ", with 4 in each", ", 4 in each box", ", each with 4", ", too"."""
@@ -384,7 +446,9 @@ class PredicateParser(PhraseParser):
         if self.sees(index, "each with") and (found := self.phrase(index + 2)):
             clause.phrases += [("with", found[0]), ("per", Phrase(amount="each"))]
             return found[1]
-        if self.words[index] == "with" or (self.words[index] in ("too", "as") and self.adverbs(index, Clause()) > index):
+        if self.words[index] == "with" or (
+            self.words[index] in ("too", "as") and self.adverbs(index, Clause()) > index
+        ):
             return index
         found = self.phrase(index)
         if found and found[0].amount == "number":
@@ -399,19 +463,29 @@ class PredicateParser(PhraseParser):
             clause.objects.append(Phrase(head=self.words[index], label=self.words[index]))
             return index + 1
         found = self.coordinated(index)
-        if found and self.words[index] == "her" and found[0].amount == "number" and not own and clause.classes & {"give", "sell", "pay", "cost", "take"}:
+        if (
+            found
+            and self.words[index] == "her"
+            and found[0].amount == "number"
+            and not own
+            and clause.classes & {"give", "sell", "pay", "cost", "take"}
+        ):
             goes_to = self.words[found[1]] == "to" and not self._verbs(found[1] + 1)
-            if not goes_to and self.words[found[1]] != "away" and "give away" != clause.verb:
+            if not goes_to and self.words[found[1]] != "away" and clause.verb != "give away":
                 found = Phrase(pronoun="her", label="her"), index + 1
         if found is None or found[0].amount == "ask" or found[0].pronoun in SUBJECTS:
             return None
         phrase, end = found
+        if phrase.amount == "number" and clause.classes and clause.classes <= {"arrive", "leave"}:
+            return None
         if phrase.head == "time" and phrase.amount in ("number", "each") and (own or clause.phrases):
             clause.phrases.append(("per" if phrase.amount == "each" else "for", phrase))
         elif phrase.amount == "all" and own and own[-1].pronoun == "them" and not phrase.of:
             return end
-        elif len(own) < (1 if clause.verb in ("be", "exist", "have") else 2) and not (own and own[0].amount == "number" and not phrase.is_counted) and (
-            not clause.phrases or clause.verb == "exist" or not own and clause.phrases[-1][0] != "per"
+        elif (
+            len(own) < (1 if clause.verb in ("be", "exist", "have") else 2)
+            and not (own and own[0].amount == "number" and not phrase.is_counted)
+            and (not clause.phrases or clause.verb == "exist" or (not own and clause.phrases[-1][0] != "per"))
         ):
             clause.objects.append(phrase)
         else:
@@ -437,12 +511,22 @@ class PredicateParser(PhraseParser):
 
 def _is_time(phrase: Phrase) -> bool:
     """Whether the phrase says when, with no preposition: "today", "last week", "the next day"."""
-    dated = phrase.determiner in ("this", "that", "last", "next") or phrase.determiner == "the" and bool(set(phrase.modifiers[:1]) & {"following", "past", *ORDINALS})
+    dated = (
+        phrase.determiner in ("this", "that", "last", "next")
+        or (phrase.determiner == "the"
+        and bool(set(phrase.modifiers[:1]) & {"following", "past", *ORDINALS}))
+    )
     return phrase.head in DAYS or (dated and phrase.head in nouns.listed("time") and not phrase.amount)
 
 
 def _is_plural(subject: Phrase | None) -> bool:
-    return subject is not None and subject.plural and not subject.unit and subject.amount in ("", "number") and not subject.of
+    return (
+        subject is not None
+        and subject.plural
+        and not subject.unit
+        and subject.amount in ("", "number")
+        and not subject.of
+    )
 
 
 def _is_singular(subject: Phrase | None) -> bool:

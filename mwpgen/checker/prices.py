@@ -9,8 +9,18 @@ from mwpgen.equation import Expr, Name
 
 def listed_prices(facts: Facts, thing: Thing) -> list[Rate]:
     rates = [rate for rate in facts.rates if rate.kind == "cost" and rate.thing.is_money]
-    exact = [rate for rate in rates if rate.per.general() == thing.general() and rate.per.modifiers == thing.modifiers and rate.per.stuff == thing.stuff]
-    return exact or [rate for rate in rates if rate.per.covers(thing) or _is_any(rate.per)] or [r for r in rates if thing.covers(r.per)]
+    exact = [
+        rate
+        for rate in rates
+        if rate.per.general() == thing.general()
+        and rate.per.modifiers == thing.modifiers
+        and rate.per.stuff == thing.stuff
+    ]
+    return (
+        exact
+        or [rate for rate in rates if rate.per.covers(thing) or _is_any(rate.per)]
+        or [r for r in rates if thing.covers(r.per)]
+    )
 
 
 def _is_any(per: Thing) -> bool:
@@ -20,6 +30,8 @@ def _is_any(per: Thing) -> bool:
 def price_of(facts: Facts, thing: Thing, money: Thing) -> Expr:
     """The price of one, which is an unknown if the story does not state it."""
     rates = listed_prices(facts, thing)
+    if not money.is_money:
+        raise Unreadable("I cannot tell what this price is paid in.")
     if len(rates) > 1:
         raise Unreadable(f"The story gives more than one price for {thing.words()}.", rates[1].sentence)
     if rates:
@@ -41,7 +53,7 @@ def cost_of(facts: Facts, entry: Entry, money: Thing) -> Expr:
         if rivals and not any(tag.overlaps(own) for own in rivals):
             raise Unreadable(f'I cannot tell whether the price for "{tag.label}" holds here.', entry.sentence)
     later_deal = any(rate.verb in ("buy", "sell") and rate.time > entry.time for rate in rates)
-    if later_deal or not rates and isinstance(entry.value(), Name):
+    if later_deal or (not rates and isinstance(entry.value(), Name)):
         return facts.note(facts.unknown(f"what these {entry.thing.words()} cost"), money)
     if not listed_prices(facts, entry.thing):
         inner = [rate.per for rate in facts.rates if rate.kind == "cost" and ledger.holds(facts, entry, rate.per)]
@@ -76,19 +88,28 @@ def bill(facts: Facts, money: Thing) -> Expr:
     """The price before adjustments: of all that was bought, or else of the one thing that has a price."""
     paid = [entry for entry in facts.entries if entry.kind == "pay" and not ledger.is_summary(facts, entry)]
     priced = {rate.per for rate in facts.rates if rate.kind == "cost"} | set(facts.prices)
-    if any(each.kind == "discount" and not each.thing for each in facts.adjustments) and max(len(paid), len(priced)) > 1:
+    if (
+        any(each.kind == "discount" and not each.thing for each in facts.adjustments)
+        and max(len(paid), len(priced)) > 1
+    ):
         if "whole bill" not in facts.asks:
             raise Unreadable("I cannot tell which of the things the discount is for.")
     if len({entry.agent for entry in paid}) > 1:
         raise Unreadable("I cannot tell whose bill this is.")
     if paid:
         return ledger.deeds(facts, paid, money)
-    wanted = [entry for entry in facts.entries if entry.kind == "goal" and entry.verb in ("buy", "get", "purchase", "need")]
+    wanted = [
+        entry for entry in facts.entries if entry.kind == "goal" and entry.verb in ("buy", "get", "purchase", "need")
+    ]
     if wanted := [entry for entry in wanted if not entry.thing.is_money]:
         if any(other.kind != "goal" and other.thing.overlaps(goal.thing) for other in facts.entries for goal in wanted):
             raise Unreadable("I cannot tell whether the question is about all of them or the rest.")
         return ledger.sum_of(cost_of(facts, entry, money) for entry in wanted)
-    counted = [entry for entry in facts.entries if not entry.thing.is_money and entry.value() != ONE and any(t.overlaps(entry.thing) for t in priced)]
+    counted = [
+        entry
+        for entry in facts.entries
+        if not entry.thing.is_money and entry.value() != ONE and any(t.overlaps(entry.thing) for t in priced)
+    ]
     if len(priced) > 1 or counted:
         raise Unreadable("I cannot tell what is being paid for.")
     return price_of(facts, priced.pop() if priced else facts.priced or Thing.named("item"), money)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mwpgen.checker import asking, comparisons, effects, geometry, groups, ledger, measures, parts, prices, sizes
 from mwpgen.checker.asking import counted_thing
 from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts, Rate, Value
-from mwpgen.checker.frames import Frame, frame_of, is_money, is_when
+from mwpgen.checker.frames import frame_of, is_money, is_when
 from mwpgen.checker.measures import Description
 from mwpgen.checker.money import AFTER, BEFORE, PRICE_NOUNS
 from mwpgen.checker.references import References
@@ -23,8 +23,12 @@ Answer = tuple[Callable[[], Expr], Thing]
 
 PERCENT = Thing.named("percent")
 NUMBER = Thing()
-GROUP_VERBS = frozenset({"need", "use", "make", "fill", "form", "get", "have", "exist", "be", "take", "last", "hold", "go"})
-SHARE_VERBS = frozenset({"get", "receive", "have", "hold", "contain", "be", "exist", "go", "put", "give", "use", "take", "need"})
+GROUP_VERBS = frozenset(
+    {"need", "use", "make", "fill", "form", "get", "have", "exist", "be", "take", "last", "hold", "go"}
+)
+SHARE_VERBS = frozenset(
+    {"get", "receive", "have", "hold", "contain", "be", "exist", "go", "put", "give", "use", "take", "need"}
+)
 
 
 def foresee(question: Clause, facts: Facts) -> None:
@@ -36,27 +40,47 @@ def foresee(question: Clause, facts: Facts) -> None:
     facts.asks |= {"more"} if asked.direction == "more" and not question.than else set()
     facts.asks |= {"than"} if question.than else set()
     facts.asks |= {"change"} & words
+    facts.mentioned = {phrase.head for phrase in question.within() if phrase.head}
+    verbs = {question.verb, question.than.verb if question.than else ""}
+    facts.asks |= {"stayers"} if verbs & {"stay", "remain"} or question.flags & {"left", "still"} else set()
+    is_open = (
+        question.modal
+        or question.intent
+        or question.classes & {"need", "hold"}
+        or question.verb in ("be", "exist", "cost", "take")
+    )
+    facts.asks |= set() if is_open or "not" in question.flags else {"factual"}
     fits = question.modal in ("can", "could") or question.verb in ("hold", "seat", "fit", "accommodate")
     facts.asks |= {"capacity"} if fits else set()
-    scales = any(phrase.amount in ("number", "each") for phrase in question.within()) or asked.aspect in ("long", "fast") or "speed" in words
-    facts.asks |= {"scales"} if scales or asked.unit and asked.unit.dimension == "time" else set()
+    scales = (
+        any(phrase.amount in ("number", "each") for phrase in question.within())
+        or asked.aspect in ("long", "fast")
+        or "speed" in words
+    )
+    facts.asks |= {"scales"} if scales or (asked.unit and asked.unit.dimension == "time") else set()
     facts.asks |= {"supposes"} if question.modal == "would" and "then" in question.flags else set()
     facts.asks |= {"rest"} if any(phrase.amount == "rest" for phrase in question.within()) else set()
-    if asked.aspect == "fraction" or asked.aspect == "much" and asked.of and not asked.head and not asked.of.plural:
+    if asked.aspect == "fraction" or (asked.aspect == "much" and asked.of and not asked.head and not asked.of.plural):
         facts.asks.add("fraction")
     links = [word for word, _ in question.phrases] + [adjunct.link for adjunct in question.adjuncts]
     if "before" in links and question.tense == "past":
         facts.asks.add("start")
     whole = words & {"full", "whole", "complete"} or question.flags & {"completely", "least", "greatest"}
     facts.asks |= {"whole"} if whole else set()
-    if "least" in question.flags or (question.verb in ("need", "require") or question.intent in ("need", "have")) and "greatest" not in question.flags:
+    if (
+        "least" in question.flags
+        or ((question.verb in ("need", "require") or question.intent in ("need", "have"))
+        and "greatest" not in question.flags)
+    ):
         facts.asks.add("up")
     elif whole or question.modal in ("can", "could") or "over" in question.flags:
         facts.asks.add("down")
 
 
 def read_question(clause: Clause, refs: References) -> Answer:
-    if "not" in clause.flags and not (parts.is_part(clause) and (clause.verb == "be" or any(e.kind == "part" for e in refs.facts.entries))):
+    if "not" in clause.flags and not (
+        parts.is_part(clause) and (clause.verb == "be" or any(e.kind == "part" for e in refs.facts.entries))
+    ):
         return _not_done(clause, refs)
     for reader in (_change, _money_noun, _geometry, _kind, _share_of):
         if found := reader(clause, refs):
@@ -68,9 +92,11 @@ def _plain(clause: Clause, refs: References) -> Clause:
     """Turn "What is her speed?" and the like into questions that begin with "how"."""
     asked, subject = clause.asked, clause.subject
     assert asked
-    if asked.aspect == "fast" or subject and subject.head == "speed":
+    if asked.aspect == "fast" or (subject and subject.head == "speed"):
         unit = next((p for word, p in clause.phrases if word == "in" and not p.amount and find_unit(p.head)), None)
-        speeds = [rate for rate in refs.facts.rates if rate.thing.dimension == "length" and rate.per.dimension == "time"]
+        speeds = [
+            rate for rate in refs.facts.rates if rate.thing.dimension == "length" and rate.per.dimension == "time"
+        ]
         if len(speeds) != 1:
             raise Unreadable("I cannot tell which speed is meant.")
         per = clause.find("per") or Phrase("each", unit=speeds[0].per.unit)
@@ -99,7 +125,13 @@ def _plain(clause: Clause, refs: References) -> Clause:
 def _change(clause: Clause, refs: References) -> Answer | None:
     """ "What is the percent increase?" and "By how many degrees does it rise?", after "from ... to ..."."""
     facts, subject = refs.facts, clause.subject
-    percent = subject is not None and "percent" in subject.modifiers or clause.asked is not None and clause.asked.aspect == "percent" and bool(clause.classes & {"rise", "fall"})
+    percent = (
+        (subject is not None
+        and "percent" in subject.modifiers)
+        or (clause.asked is not None
+        and clause.asked.aspect == "percent"
+        and bool(clause.classes & {"rise", "fall"}))
+    )
     if facts.change is None:
         if percent:
             raise Unreadable("I cannot tell what has changed.")
@@ -107,7 +139,7 @@ def _change(clause: Clause, refs: References) -> Answer | None:
     said, before, after, thing = facts.change
     word = subject.head if subject and "percent" in subject.modifiers else clause.verb
     kind = next((kind for kind in ("rise", "fall") if kind in Clause(word).classes), "")
-    if not kind or said and said != kind or facts.entries:
+    if not kind or (said and said != kind) or facts.entries:
         raise Flawed("The question is not about the change that the story gives.")
     gap = facts.note(after - before if kind == "rise" else before - after, thing, rule="gap")
     if percent:
@@ -115,7 +147,7 @@ def _change(clause: Clause, refs: References) -> Answer | None:
         return lambda: gap / before * constant(100), PERCENT
     asked = clause.asked
     unit = replace(thing, unit=asked.unit) if asked and asked.unit else thing
-    if unit.dimension != thing.dimension or asked and asked.head and asked.head != thing.head:
+    if unit.dimension != thing.dimension or (asked and asked.head and asked.head != thing.head):
         raise Flawed("The question is not about the change that the story gives.")
     facts.situation("add-to" if kind == "rise" else "take-from")
     return lambda: in_unit(gap, thing, unit), unit
@@ -129,7 +161,9 @@ def _money_noun(clause: Clause, refs: References) -> Answer | None:
     money = Thing(unit=asked.unit) if is_money(asked) and asked.unit else refs.money()
     if subject and subject is not noun and (subject.is_name or subject.pronoun in ("he", "she")):
         payers = {entry.agent for entry in facts.entries if entry.kind == "pay"}
-        if (noun.head == "change" or facts.adjustments) and refs.entity(subject) not in (payers or refs.subjects or [refs.entity(subject)]):
+        if ("change" in facts.asks or facts.adjustments) and refs.entity(subject) not in (
+            payers or refs.subjects or [refs.entity(subject)]
+        ):
             raise Flawed(f"The story does not say what {subject.label} pays.")
     if noun.head == "change" or any(word == "in" and phrase.head == "change" for word, phrase in clause.phrases):
         if len(facts.tendered) != 1:
@@ -139,11 +173,15 @@ def _money_noun(clause: Clause, refs: References) -> Answer | None:
         return lambda: in_unit(value, unit, money) - prices.adjusted(facts, prices.bill(facts, money), money), money
     if any(each.kind == "interest" for each in facts.adjustments):
         return _interest(clause, noun, money, refs)
-    kind = ADJUSTMENTS.get("" if noun.plural else noun.head, "discount" if clause.verb == "save" and facts.adjustments else "")
+    kind = ADJUSTMENTS.get(
+        "" if noun.plural else noun.head, "discount" if clause.verb == "save" and facts.adjustments else ""
+    )
     if kind:
         if not any(each.kind == kind for each in facts.adjustments):
             raise Flawed(f"The story gives no {kind}.")
-        return lambda: next(a for each, a, _ in prices.changes(facts, prices.bill(facts, money), money) if each.kind == kind), money
+        return lambda: next(
+            a for each, a, _ in prices.changes(facts, prices.bill(facts, money), money) if each.kind == kind
+        ), money
     if clause.than or any(phrase.amount in ("number", "each") for phrase in clause.within() if phrase is not asked):
         if noun.head in PRICE_NOUNS:
             _as_cost(clause, noun)
@@ -154,20 +192,31 @@ def _money_noun(clause: Clause, refs: References) -> Answer | None:
         clause.phrases = [(word, phrase) for word, phrase in clause.phrases if word != "before"]
         facts.asks.add("list price")
         return None
-    costs = noun.head in PRICE_NOUNS or clause.verb == "cost" or facts.adjustments and clause.verb in ("pay", "spend")
+    costs = noun.head in PRICE_NOUNS or clause.verb == "cost" or (facts.adjustments and clause.verb in ("pay", "spend"))
     if not costs:
         if facts.adjustments:
             raise Unreadable("I cannot tell how the change in price bears on this question.")
         return None
     named = noun.of if noun.head in PRICE_NOUNS else subject if clause.verb == "cost" else None
     named = None if named and named.head == "purchase" else named
-    if named and (named.head and not named.plural and named.head not in PRICE_NOUNS or named.members) and not facts.adjustments:
+    if (
+        named
+        and ((named.head and not named.plural and named.head not in PRICE_NOUNS) or named.members)
+        and not facts.adjustments
+    ):
         if noun.head in PRICE_NOUNS:
             _as_cost(clause, noun)
         return None
     if named and named.head and facts.priced and not named.plural and not facts.priced.overlaps(refs.thing(named)):
         raise Flawed(f"The story gives no price for the {named.label}.")
-    if named and named.plural and named.head and not facts.adjustments or not facts.adjustments and not any(e.kind in ("pay", "goal") for e in facts.entries):
+    if (
+        (named
+        and named.plural
+        and named.head
+        and not facts.adjustments)
+        or (not facts.adjustments
+        and not any(e.kind in ("pay", "goal") for e in facts.entries))
+    ):
         if noun.head in PRICE_NOUNS:
             _as_cost(clause, noun)
         return None
@@ -207,14 +256,26 @@ def _geometry(clause: Clause, refs: References) -> Answer | None:
     by_unit = {"area": "area", "space": "volume"}.get(asked.unit.dimension if asked.unit else "")
     aspect = by_unit or sizes.SAME_ASPECT.get(asked.aspect, asked.aspect)
     shaped = any(size.aspect in (*geometry.FORMULAS, "wide", "side", "base") for size in facts.sizes)
-    if not (aspect in geometry.FORMULAS and facts.sizes or shaped and aspect in ("long", "wide", "tall")):
+    if not ((aspect in geometry.FORMULAS and facts.sizes) or (shaped and aspect in ("long", "wide", "tall"))):
         if aspect in geometry.FORMULAS and not by_unit:
             raise Flawed("The story gives no lengths.")
         return None
-    if clause.than or "not" in clause.flags or asked.direction or by_unit and clause.verb not in ("be", "cover", "hold", "have", "exist"):
+    if (
+        clause.than
+        or "not" in clause.flags
+        or asked.direction
+        or (by_unit
+        and clause.verb not in ("be", "cover", "hold", "have", "exist"))
+    ):
         raise Unreadable("I cannot follow this question about a shape.")
-    stated = next((p for word, p in clause.phrases if word == "in" and find_unit(" ".join((*p.modifiers, p.head)))), None)
-    unit = Thing(unit=asked.unit or find_unit(" ".join((*stated.modifiers, stated.head)))) if asked.unit or stated else geometry.unit_for(facts, aspect)
+    stated = next(
+        (p for word, p in clause.phrases if word == "in" and find_unit(" ".join((*p.modifiers, p.head)))), None
+    )
+    unit = (
+        Thing(unit=asked.unit or find_unit(" ".join((*stated.modifiers, stated.head))))
+        if asked.unit or stated
+        else geometry.unit_for(facts, aspect)
+    )
     if unit.dimension != geometry.DIMENSIONS.get(aspect, "length"):
         raise Flawed(f"{unit.words().capitalize()} do not measure that.")
     shapes = list(dict.fromkeys(size.entity for size in facts.sizes))
@@ -222,9 +283,18 @@ def _geometry(clause: Clause, refs: References) -> Answer | None:
         aspect = "side"
     elif subject and not (subject.plural and "total" in clause.flags):
         shapes = [refs.entity(subject)]
-    if any(entry.thing.head and "article" not in entry.flags or entry.thing.dimension == "area" for entry in facts.entries) or len(shapes) > 1 and aspect not in ("area", "volume"):
+    if (
+        any(
+            (entry.thing.head and "article" not in entry.flags) or entry.thing.dimension == "area"
+            for entry in facts.entries
+        )
+        or (len(shapes) > 1
+        and aspect not in ("area", "volume"))
+    ):
         raise Unreadable("I cannot follow this question about a shape.")
-    return lambda: ledger.sum_of(facts.note(geometry.measure(facts, shape, aspect, unit), unit) for shape in shapes), unit
+    return lambda: ledger.sum_of(
+        facts.note(geometry.measure(facts, shape, aspect, unit), unit) for shape in shapes
+    ), unit
 
 
 def _kind(clause: Clause, refs: References) -> Answer | None:
@@ -233,9 +303,11 @@ def _kind(clause: Clause, refs: References) -> Answer | None:
     assert asked
     facts = refs.facts
     wholes = [entry.tags[0] for entry in facts.entries if entry.kind == "part"]
-    if not parts.is_part(clause) or asked.aspect in ("fraction", "percent") or clause.verb != "be" and not wholes:
+    if not parts.is_part(clause) or asked.aspect in ("fraction", "percent") or (clause.verb != "be" and not wholes):
         return None
     whole = refs.thing(asked) if asked.head or not wholes else wholes[-1]
+    if not any(ledger.holds(facts, entry, whole.general()) for entry in facts.entries):
+        raise Flawed(f"The story says nothing about {whole.words()}.")
     thing = parts.kind_of(clause, whole)
     if "not" in clause.flags and not wholes:
         plain = parts.kind_of(clause.copy(flags=set()), whole)
@@ -254,24 +326,41 @@ def _share_of(clause: Clause, refs: References) -> Answer | None:
     if asked.aspect not in ("fraction", "percent") and "fraction" not in facts.asks:
         return None
     whole = refs.thing(asked.of) if asked.of else refs.latest()
-    inner = Phrase("ask", head=whole.head, label=whole.label, modifiers=tuple(whole.modifiers), unit=whole.unit, plural=True, direction=asked.direction)
+    inner = Phrase(
+        "ask",
+        head=whole.head,
+        label=whole.label,
+        modifiers=tuple(whole.modifiers),
+        unit=whole.unit,
+        plural=True,
+        direction=asked.direction,
+    )
     counting = clause.copy(asked=inner, subject=inner if clause.subject is asked else clause.subject)
     counting.objects = [inner if phrase is asked else phrase for phrase in clause.objects]
     of_one = [entry for entry in facts.entries if "of one" in entry.flags and whole.covers(entry.thing)]
-    if of_one and not any(entry.kind == "hold" or "article" in entry.flags for entry in facts.entries if whole.covers(entry.thing)):
+    if of_one and not any(
+        entry.kind == "hold" or "article" in entry.flags for entry in facts.entries if whole.covers(entry.thing)
+    ):
         facts.entries.insert(0, Entry("hold", "have", whole, Value(ONE), 0, 0))
         stock = facts.stock_of(None)
         stock.moves.append(ledger.Move(facts.entries[0], 0))
-        stock.moves += [ledger.Move(entry, -1) for entry in of_one if entry.kind in ("consume", "lose", "give", "sell", "take")]
+        stock.moves += [
+            ledger.Move(entry, -1) for entry in of_one if entry.kind in ("consume", "lose", "give", "sell", "take")
+        ]
         stock.doubts += [entry for entry in of_one if entry.kind not in ("consume", "lose", "give", "sell", "take")]
     part, _ = _kind(counting, refs) or Question(counting, refs).read()
     if of_one and asked.aspect != "percent":
         return part, Thing(label=f"of the {whole.words(False)}")
 
     def share() -> Expr:
-        first = min((e.time for e in facts.entries if ledger.holds(facts, e, whole) and e.kind not in ("hold", "part", *GAINS)), default=ledger.END)
+        first = min(
+            (e.time for e in facts.entries if ledger.holds(facts, e, whole) and e.kind not in ("hold", "part", *GAINS)),
+            default=ledger.END,
+        )
         total = groups.supply(facts, whole, None, first)
-        changed = clause.verb == "be" and any(e.kind not in ("hold", "part") for e in facts.entries[1:] if whole.covers(e.thing))
+        changed = clause.verb == "be" and any(
+            e.kind not in ("hold", "part") for e in facts.entries[1:] if whole.covers(e.thing)
+        )
         if total is None or asked.aspect == "much" or changed:
             raise Unreadable("I cannot tell what the whole is.")
         facts.situation("percent" if asked.aspect == "percent" else "fraction-of")
@@ -314,14 +403,20 @@ class Question:
         self.thing = counted_thing(self.frame, refs) if not self.asked.members else Thing()
         self.facts.asked = self.thing
         self.facts.asks |= self.frame.flags & {"rest"}
-        self.wanted = comparisons.describe(self.frame, self.thing, refs) if self.frame.kind != "cost" or clause.than else Description("cost", "cost", self.thing)
+        self.wanted = (
+            comparisons.describe(self.frame, self.thing, refs)
+            if self.frame.kind != "cost" or clause.than
+            else Description("cost", "cost", self.thing)
+        )
 
     def _target(self) -> tuple[Thing, Expr] | None:
         """The amount to arrive at, in "to have 20 pears" or "After how many days will she have 5 left?"."""
         clause = self.clause
         to_have = clause.intent == "need" and clause.verb in ("have", "reach") and len(clause.objects) == 2
         holder = clause if "when" in clause.flags or to_have else None
-        reaching = [adjunct for adjunct in _adjuncts(clause) if adjunct.verb in ("have", "reach", "be") and adjunct.link == "to"]
+        reaching = [
+            adjunct for adjunct in _adjuncts(clause) if adjunct.verb in ("have", "reach", "be") and adjunct.link == "to"
+        ]
         holder = holder or (reaching[0] if reaching else None)
         amounts = [phrase for phrase in holder.objects if phrase.amount == "number"] if holder else []
         if holder is None or not amounts or amounts[0].value is None:
@@ -339,7 +434,13 @@ class Question:
             amounts.append(frame.price)
         elif frame.price:
             raise Unreadable("I cannot follow a rate inside the question.")
-        if frame.kind == "cost" and subject and subject.amount == "number" and not any(p is subject for p in amounts) and getattr(subject.value, "value", 0) != 1:
+        if (
+            frame.kind == "cost"
+            and subject
+            and subject.amount == "number"
+            and not any(p is subject for p in amounts)
+            and getattr(subject.value, "value", 0) != 1
+        ):
             amounts.append(subject)
         if frame.kind == "cost" and subject and any(member.amount == "number" for member in subject.members):
             amounts += subject.members
@@ -373,8 +474,16 @@ class Question:
         if self.asked.members:
             kinds = [self.refs.thing(member) for member in self.asked.members]
             label = " and ".join(thing.words() for thing in kinds)
-            return lambda: ledger.sum_of(measures.measure(self.facts, replace(self.wanted, thing=t)) for t in kinds), Thing(label=label)
-        if clause.than or self.asked.aspect == "times" or self.asked.direction and clause.verb == "be" and self.asked is not clause.subject:
+            return lambda: ledger.sum_of(
+                measures.measure(self.facts, replace(self.wanted, thing=t)) for t in kinds
+            ), Thing(label=label)
+        if (
+            clause.than
+            or self.asked.aspect == "times"
+            or (self.asked.direction
+            and clause.verb == "be"
+            and self.asked is not clause.subject)
+        ):
             return self._comparison()
         if self.asked.direction == "fewer":
             raise Unreadable("I cannot tell what this is compared with.")
@@ -385,24 +494,39 @@ class Question:
             self._require_same_scene()
         if frame.per:
             return self._each, self.thing
+        if frame.kind in ("cost", "buy"):
+            self.facts.asks.add("names goods")
         if frame.kind == "cost":
             return self._cost, self.thing
         if "over" in clause.flags and (rate := self._dealing()):
             return lambda: self._left_over(rate), self.thing
         if self._counts_groups():
             return self._groups(), self.thing
-        aims = any(entry.kind == "hold" and entry.tense == "future" and entry.sentence == self.facts.sentence for entry in self.facts.entries)
+        aims = any(
+            entry.kind == "hold" and entry.tense == "future" and entry.sentence == self.facts.sentence
+            for entry in self.facts.entries
+        )
         if aims and clause.intent and self.wanted.kind in (*GAINS, *LOSSES):
             self.facts.asks.add("deeds")
             return self._deeds(), self.thing
         if self._asks_for_more():
             return self._more, self.thing
-        if frame.kind == "need" or clause.intent in ("need", "have") or clause.modal in ("should", "must") or self._by_rate():
+        if (
+            frame.kind == "need"
+            or clause.intent in ("need", "have")
+            or clause.modal in ("should", "must")
+            or self._by_rate()
+        ):
             return self._demand, self.thing
         fits = self.wanted.kind == "hold" or self.frame.verb == "ride"
-        if fits and clause.modal in ("can", "could") and len(groups.links(self.facts)) == 1 and not self.asked.direction:
+        if (
+            fits
+            and clause.modal in ("can", "could")
+            and len(groups.links(self.facts)) == 1
+            and not self.asked.direction
+        ):
             return self._demand, self.thing
-        if clause.modal in ("can", "could") and not self.facts.given or clause.intent == "want":
+        if (clause.modal in ("can", "could") and not self.facts.given) or clause.intent == "want":
             raise Unreadable(f'I cannot tell what limits how many one "{clause.modal or clause.intent}" {clause.verb}.')
         self.facts.asks.add("stock" if self.wanted.kind == "hold" else "deeds")
         return self._stock() if self.wanted.kind == "hold" else self._deeds(), self.thing
@@ -413,36 +537,77 @@ class Question:
             return
         known = {who for entry in facts.entries for who in (entry.agent, entry.other, entry.place)}
         known |= {rate.agent for rate in facts.rates} | {stock.holder for stock in facts.stocks}
-        if any(who and (who.is_name or who.owner) for who in known) and not any(who and who.includes(agent) for who in known):
+        if any(who and (who.is_name or who.owner) for who in known) and not any(
+            who and who.includes(agent) for who in known
+        ):
             raise Flawed(f"The story gives no amount for {agent.label}.")
 
     def _require_same_scene(self) -> None:
         """A question that is answered by a rate must not bring in a new person, place or time."""
         facts, agent = self.facts, self.frame.agent
-        things = [*facts.setting, *asking.story_things(facts), *(thing.stuff for thing in asking.story_things(facts) if thing.stuff)]
+        things = [
+            *facts.setting,
+            *asking.story_things(facts),
+            *(thing.stuff for thing in asking.story_things(facts) if thing.stuff),
+        ]
         things += [tag for fact in (*facts.entries, *facts.rates) for tag in fact.tags]
         things += [entry.thing for entry in facts.entries] + [ledger.as_thing(facts, entity) for entity in self.known]
         heads = {thing.head or thing.noun for thing in things} | {"", "they", "you", "we", "money"}
         heads |= {category for head in heads for category in nouns.categories(head)}
         strangers = [who.label for who in (agent.members or (agent,) if agent else ()) if who.head not in heads]
         strangers += [tag.label for tag in self.frame.tags if tag.head not in heads and not tag.head.endswith("ing")]
-        strangers += [tag.label for tag in self.frame.tags if is_when(tag) and tag.modifiers and not any(tag.covers(t) for t in things)]
+        strangers += [
+            tag.label
+            for tag in self.frame.tags
+            if is_when(tag) and tag.modifiers and not any(tag.covers(t) for t in things)
+        ]
         if strangers:
             raise Flawed(f'The story says nothing about "{strangers[0]}".')
 
     def _comparison(self) -> Answer:
         facts, first = self.facts, self.wanted
-        if self.frame.per or self.clause.intent:
+        if self.clause.intent or self.frame.kind == "need":
             raise Unreadable("I cannot follow this comparison.")
+        if self.clause.verb in ("stay", "remain"):
+            first = replace(first, flags=first.flags | {"left"})
         second = comparisons.other_side(first, self.clause.than, self.frame, self.refs)
+        for side in (first, second):
+            self._require_clear_time(side)
         if self.asked.aspect == "times":
             facts.situation("times-compare")
-            return lambda: measures.measure(facts, first) / measures.measure(facts, second), Thing(label="times as many")
+            return lambda: self._side(first) / self._side(second), Thing(label="times as many")
         if not self.asked.direction or self.asked.direction == "other":
             raise Unreadable("I cannot follow this comparison.")
         big, small = (first, second) if self.asked.direction == "more" else (second, first)
         facts.situation("compare")
-        return lambda: facts.note(measures.measure(facts, big) - measures.measure(facts, small), self.thing, rule="gap"), self.thing
+        return lambda: facts.note(self._side(big) - self._side(small), self.thing, rule="gap"), self.thing
+
+    def _require_clear_time(self, side: Description) -> None:
+        """ "How many more did she have?" could be about the start or the end, if the stock has changed."""
+        if side.kind != "hold" or side.flags & {"start", "now", "left", "still", "total", "then"}:
+            return
+        stocks = measures.stocks_for(self.facts, side)
+        moves = [move for stock in stocks for move in stock.moves if ledger.holds(self.facts, move.entry, side.thing)]
+        stated = any(move.sign == 0 for move in moves)
+        if (
+            stated
+            and any(move.sign for move in moves)
+            and (
+                self.clause.tense == "past"
+                or (any(m.entry.tense == "future" for m in moves)
+                and self.clause.tense != "future")
+            )
+        ):
+            raise Unreadable("I cannot tell whether the question is about the start or the end.")
+
+    def _side(self, side: Description) -> Expr:
+        if self.frame.per is None:
+            return measures.measure(self.facts, side)
+        per = self.refs.thing(self.frame.per)
+        size = groups.size_of(self.facts, per, side.thing, side.agent, verb=side.verb)
+        if size is None or side.priced:
+            raise Flawed(f"The story does not say how many {side.thing.words()} there are for each {per.words(False)}.")
+        return size
 
     def _each(self) -> Expr:
         """ "How many are in each box?" and "How much does each pen cost?"."""
@@ -451,19 +616,47 @@ class Question:
         facts, frame = self.facts, self.frame
         assert frame.per
         reader = AmountReader.__new__(AmountReader)
-        reader.frame, reader.refs, reader.facts, reader.thing, reader.time = frame, self.refs, facts, self.thing, ledger.END
+        reader.frame, reader.refs, reader.facts, reader.thing, reader.time = (
+            frame,
+            self.refs,
+            facts,
+            self.thing,
+            ledger.END,
+        )
         per, count = reader._per(frame.per)
         if count is not None:
             facts.given.append((per, count()))
-        if frame.kind == "cost" or self.thing.is_money and frame.kind == "pay" and frame.per_word in ("for", "per") and per.dimension != "time":
-            if prices.listed_prices(facts, per) or any("unpriced" in e.flags and per.overlaps(e.tags[-1]) for e in facts.entries):
+        if (
+            frame.kind == "cost"
+            or (self.thing.is_money
+            and frame.kind == "pay"
+            and frame.per_word in ("for", "per")
+            and per.dimension != "time")
+        ):
+            if prices.listed_prices(facts, per) or any(
+                "unpriced" in e.flags and per.overlaps(e.tags[-1]) for e in facts.entries
+            ):
                 return prices.price_of(facts, per, self.thing)
         rates = [rate for rate in facts.rates if rate.per.overlaps(per) and rate.thing.overlaps(self.thing)]
-        verbs = {entry.verb for entry in facts.entries if ledger.holds(facts, entry, self.thing)} | {rate.verb for rate in rates}
+        verbs = {entry.verb for entry in facts.entries if ledger.holds(facts, entry, self.thing)} | {
+            rate.verb for rate in rates
+        }
         shared = not rates or any(rate.kind in ("share", "put", "give") for rate in rates)
-        if frame.verb not in verbs and "take" not in verbs and not ((frame.verb in SHARE_VERBS or frame.kind == "hold") and shared) and not (frame.verb == "buy" and "sell" in verbs) and not (self.thing.is_money and frame.kind in ("pay", "cost")):
+        if (
+            frame.verb not in verbs
+            and "take" not in verbs
+            and not ((frame.verb in SHARE_VERBS or frame.kind == "hold") and shared)
+            and not (frame.verb == "buy" and "sell" in verbs)
+            and not (self.thing.is_money and frame.kind in ("pay", "cost"))
+        ):
             raise Flawed(f'The story does not say how many {self.thing.words()} each would "{frame.verb}".')
-        if self.asked.direction or frame.kind == "hold" and any(rate.total is None and rate.kind not in ("share", "put", "give", "hold", "receive") for rate in rates):
+        if (
+            self.asked.direction
+            or (frame.kind == "hold"
+            and any(
+                rate.total is None and rate.kind not in ("share", "put", "give", "hold", "receive") for rate in rates
+            ))
+        ):
             raise Unreadable("I cannot tell what the question asks for.")
         time = ledger.START if "start" in facts.asks else ledger.END
         size = groups.size_of(facts, per, self.thing, frame.agent if frame.per_word != "subject" else None, time=time)
@@ -475,12 +668,18 @@ class Question:
                 return size
             facts.situation("equal-groups")
             return over(direct[0].value(), count() if count else many)
-        loose = [entry for entry in facts.entries if per.covers(entry.thing) and entry.thing.stuff and self.thing.covers(entry.thing.stuff)]
+        loose = [
+            entry
+            for entry in facts.entries
+            if per.covers(entry.thing) and entry.thing.stuff and self.thing.covers(entry.thing.stuff)
+        ]
         if loose and facts.equations:
             return ledger.worth(facts, loose[0], self.thing).size
         linked = any(measures.has_tag(entry, per) for entry in facts.entries if ledger.holds(facts, entry, self.thing))
         if "even" not in facts.asks and "equal" not in frame.flags and "rate" not in frame.flags and not linked:
-            raise Flawed(f"The story does not say that each {per.words(False)} has the same number of {self.thing.words()}.")
+            raise Flawed(
+                f"The story does not say that each {per.words(False)} has the same number of {self.thing.words()}."
+            )
         count_value = count() if count else groups.supply(facts, per, None)
         if count_value is None:
             raise Flawed(f"The story does not say how many {per.words()} there are.")
@@ -491,9 +690,14 @@ class Question:
         facts, subject = self.facts, self.clause.subject
         assert subject
         if facts.given:
-            return ledger.sum_of(facts.note(times(value, prices.price_of(facts, thing, self.thing)), self.thing) for thing, value in facts.given)
+            return ledger.sum_of(
+                facts.note(times(value, prices.price_of(facts, thing, self.thing)), self.thing)
+                for thing, value in facts.given
+            )
         if subject.pronoun == "they" and not facts.entries:
-            return ledger.sum_of(prices.price_of(facts, rate.per, self.thing) for rate in facts.rates if rate.kind == "cost")
+            return ledger.sum_of(
+                prices.price_of(facts, rate.per, self.thing) for rate in facts.rates if rate.kind == "cost"
+            )
         if subject.members:
             return ledger.sum_of(self._cost_of(member) for member in subject.members)
         return self._cost_of(subject)
@@ -503,7 +707,9 @@ class Question:
         if phrase.pronoun == "it" and self.clause.adjuncts:
             return self._demand()
         thing = comparisons.priced_thing(phrase.of if phrase.amount == "all" and phrase.of else phrase, self.refs)
-        if not phrase.plural and (phrase.head or not any(thing.overlaps(e.thing) and "article" not in e.flags for e in facts.entries)):
+        if not phrase.plural and (
+            phrase.head or not any(thing.overlaps(e.thing) and "article" not in e.flags for e in facts.entries)
+        ):
             return prices.price_of(facts, thing, self.thing)
         paid = [entry for entry in facts.entries if entry.kind == "pay" and measures.has_tag(entry, thing)]
         if paid:
@@ -519,7 +725,9 @@ class Question:
                 per = sized[0][0]
                 size = Value(lambda: groups.size_of(self.facts, per, self.thing) or ONE)
                 return Rate("share", "put", per, self.thing, size, ledger.END, 0, flags={"makes groups"})
-        if len(rates) == 1 and (rates[0].total and not (rates[0].count and "size" in rates[0].flags) or "makes groups" in rates[0].flags):
+        if len(rates) == 1 and (
+            (rates[0].total and not (rates[0].count and "size" in rates[0].flags)) or "makes groups" in rates[0].flags
+        ):
             return rates[0]
         return None
 
@@ -530,29 +738,76 @@ class Question:
         total = rate.total() if rate.total else self._supply(rate.thing, rate)
         facts.situation("remainder")
         facts.asks.add("remainder")
-        return in_unit(Op("mod", total, rate.size() if "makes groups" in rate.flags else groups.count_of(facts, rate)), rate.thing, self.thing)
+        return in_unit(
+            Op("mod", total, rate.size() if "makes groups" in rate.flags else groups.count_of(facts, rate)),
+            rate.thing,
+            self.thing,
+        )
 
     def _counts_groups(self) -> bool:
         """Whether the question asks how many of something that the story only gives a rate for."""
         facts, thing = self.facts, self.thing
         if not any(per.overlaps(thing) and not (of.unit and of.unit == thing.unit) for per, of in groups.links(facts)):
             return False
-        stated = [e for e in facts.entries if ledger.holds(facts, e, thing) and not e.flags & {"article", "opener"} and not (e.kind == "span" and (facts.given or self.target))]
+        stated = [
+            e
+            for e in facts.entries
+            if ledger.holds(facts, e, thing)
+            and not e.flags & {"article", "opener"}
+            and not (e.kind == "span" and (facts.given or self.target))
+        ]
         stated = [entry for entry in stated if "goal" not in (entry.kind,) or not entry.rate]
         if stated and all("regroup" in entry.flags and entry.kind == "fill" for entry in stated):
-            return not facts.given and not self._asks_for_more() or bool(facts.given)
-        return not stated or bool(facts.given) and not any(given.overlaps(thing) for given, _ in facts.given) and any(rate.count for rate in facts.rates)
+            return (not facts.given and not self._asks_for_more()) or bool(facts.given)
+        return (
+            not stated
+            or (bool(facts.given)
+            and not any(given.overlaps(thing) for given, _ in facts.given)
+            and any(rate.count for rate in facts.rates))
+        )
 
     def _groups(self) -> Callable[[], Expr]:
         facts, thing, frame = self.facts, self.thing, self.frame
         rates = [rate for rate in facts.rates if rate.per.overlaps(thing)]
-        verbs = GROUP_VERBS | {entry.verb for entry in facts.entries} | {rate.verb for rate in rates} | {"finish", "complete"}
+        verbs = (
+            GROUP_VERBS
+            | {entry.verb for entry in facts.entries}
+            | {rate.verb for rate in rates}
+            | {"finish", "complete"}
+        )
+        verbs |= {tag.label for rate in rates for tag in rate.tags if tag.head.endswith("ing")}
         priced = any(rate.kind == "cost" for rate in rates)
-        sensible = frame.verb in verbs and (frame.kind not in ("lose", "consume", "give", "sell") or frame.verb == "use" or priced or any(rate.verb == frame.verb for rate in rates) or frame.kind != "sell" and self._contents_verb())
-        able = self.clause.modal in ("can", "could") and frame.kind in ("do", "give", "take") and frame.verb not in ("give", "give away")
-        if not (sensible or able or frame.kind == "make" and (frame.verb in effects.MAKING or self.clause.modal or self.clause.intent) or frame.kind in ("buy", "sell") and (priced or "up" in facts.asks and frame.kind == "buy") or thing.dimension == "time") or self.clause.flags & {"start", "left"} and not self.target:
+        sensible = frame.verb in verbs and (
+            frame.kind not in ("lose", "consume", "give", "sell")
+            or frame.verb == "use"
+            or priced
+            or any(rate.verb == frame.verb for rate in rates)
+            or (frame.kind != "sell"
+            and self._contents_verb())
+        )
+        able = (
+            self.clause.modal in ("can", "could")
+            and frame.kind in ("do", "give", "take")
+            and frame.verb not in ("give", "give away")
+        )
+        if (
+            not (
+                sensible
+                or able
+                or (frame.kind == "make"
+                and (frame.verb in effects.MAKING or self.clause.modal or self.clause.intent))
+                or (frame.kind in ("buy", "sell")
+                and (priced or ("up" in facts.asks and frame.kind == "buy")))
+                or thing.dimension == "time"
+            )
+            or (self.clause.flags & {"start", "left"}
+            and not self.target)
+        ):
             raise Flawed(f'The story does not say how many {thing.words()} one would "{frame.verb}".')
-        if not any(thing.covers(per) or per.unit and per.overlaps(thing) or per == replace(thing, stuff=None) for per, _ in groups.links(facts)):
+        if not any(
+            thing.covers(per) or (per.unit and per.overlaps(thing)) or per == replace(thing, stuff=None)
+            for per, _ in groups.links(facts)
+        ):
             raise Flawed(f"The story says nothing about {thing.words()}.")
         if self.target:
             self._claim_target()
@@ -565,13 +820,19 @@ class Question:
         facts = self.facts
         assert self.target
         thing, value = self.target
-        repeated = [entry for entry in facts.entries if entry.rate and entry.rate.count is None and entry.thing.overlaps(thing)]
+        repeated = [
+            entry for entry in facts.entries if entry.rate and entry.rate.count is None and entry.thing.overlaps(thing)
+        ]
         if len(repeated) != 1:
             raise Unreadable("I cannot tell what repeats until then.")
         facts.claim(lambda: self._progress(repeated[0], thing), lambda: value)
 
     def _progress(self, entry: Entry, thing: Thing) -> Expr:
-        stocks = [stock for stock in effects.stocks_with(self.facts, thing) if any(move.entry is entry for move in stock.moves)]
+        stocks = [
+            stock
+            for stock in effects.stocks_with(self.facts, thing)
+            if any(move.entry is entry for move in stock.moves)
+        ]
         if stocks:
             return ledger.balance(self.facts, stocks[0], thing, left=True)
         return measures.measure(self.facts, Description(entry.kind, entry.verb, thing, entry.agent))
@@ -592,7 +853,11 @@ class Question:
             source, value = facts.given[0]
             self._require_fresh(source, rates)
             return self._convert(value, source)
-        made = [entry for entry in facts.entries if entry.kind == "fill" and "regroup" in entry.flags and thing.covers(entry.thing)]
+        made = [
+            entry
+            for entry in facts.entries
+            if entry.kind == "fill" and "regroup" in entry.flags and thing.covers(entry.thing)
+        ]
         if made:
             return ledger.sum_of(entry.value() for entry in made)
         sources = list(dict.fromkeys(of.general() for per, of in groups.links(facts) if per.overlaps(thing)))
@@ -605,9 +870,15 @@ class Question:
     def _require_fresh(self, source: Thing, rates: list[Rate]) -> None:
         """ "How many days to read 90 pages?" is unclear if some pages have been read already."""
         for entry in self.facts.entries:
-            if ledger.holds(self.facts, entry, source) and not entry.rate and not any(r.time == entry.time for r in self.facts.rates):
+            if (
+                ledger.holds(self.facts, entry, source)
+                and not entry.rate
+                and not any(r.time == entry.time for r in self.facts.rates)
+            ):
                 if "implied" not in entry.flags and entry.kind not in ("hold", "goal"):
-                    raise Unreadable(f"I cannot tell whether these {source.words()} count towards the question.", entry.sentence)
+                    raise Unreadable(
+                        f"I cannot tell whether these {source.words()} count towards the question.", entry.sentence
+                    )
 
     def _to_divide(self, source: Thing, skip: Rate | None) -> Expr:
         facts = self.facts
@@ -617,16 +888,31 @@ class Question:
                 raise Unreadable(f"I cannot tell which {source.words()} the question is about.")
             return last[0].value()
         if source.is_money:
-            spent = [e for e in facts.entries if e.kind == "pay" and "implied" not in e.flags and not e.rate and measures.has_tag(e, self.thing)]
+            spent = [
+                e
+                for e in facts.entries
+                if e.kind == "pay" and "implied" not in e.flags and not e.rate and measures.has_tag(e, self.thing)
+            ]
             if spent and self.clause.modal not in ("can", "could"):
                 return ledger.deeds(facts, spent, source)
         goals = [entry for entry in facts.entries if entry.kind == "goal" and ledger.holds(facts, entry, source)]
-        others = [e for e in facts.entries if e.kind != "goal" and ledger.holds(facts, e, source) and not e.rate and e.kind != "span"]
+        others = [
+            e
+            for e in facts.entries
+            if e.kind != "goal" and ledger.holds(facts, e, source) and not e.rate and e.kind != "span"
+        ]
         if goals and others:
-            if not (facts.asks & {"more", "rest", "still", "up"} or any(p.head == "enough" for p in self.clause.within())):
+            if not (
+                facts.asks & {"more", "rest", "still", "up"} or any(p.head == "enough" for p in self.clause.within())
+            ):
                 raise Unreadable(f"I cannot tell whether the question is about all the {source.words()} or the rest.")
             return groups.shortfall(facts, source, self.frame.agent, "", skip=skip)
-        if self.clause.modal not in ("can", "could") and self.frame.kind == "buy" and not goals and not any(e.kind == "pay" or e.verb == "spend" for e in others):
+        if (
+            self.clause.modal not in ("can", "could")
+            and self.frame.kind == "buy"
+            and not goals
+            and not any(e.kind == "pay" or e.verb == "spend" for e in others)
+        ):
             raise Flawed("The story does not say how much money is spent.")
         return self._supply(source, skip)
 
@@ -639,11 +925,26 @@ class Question:
     def _asks_for_more(self) -> bool:
         clause = self.clause
         needs = self.frame.kind == "need" or clause.intent in ("need", "have") or clause.modal in ("must", "should")
-        to_do = self.frame.kind == "hold" and any(adjunct.link == "to" for adjunct in clause.adjuncts) and clause.flags & {"left", "still"}
-        if self.facts.asked and not any(ledger.holds(self.facts, e, self.thing) for e in self.facts.entries if e.kind != "span") and not self.thing.is_money:
+        to_do = (
+            self.frame.kind == "hold"
+            and any(adjunct.link == "to" for adjunct in clause.adjuncts)
+            and clause.flags & {"left", "still"}
+        )
+        if (
+            self.facts.asked
+            and not any(ledger.holds(self.facts, e, self.thing) for e in self.facts.entries if e.kind != "span")
+            and not self.thing.is_money
+        ):
             return False
-        has_done = clause.intent == "have" and any(e.kind == "do" and e.thing.overlaps(self.thing) for e in self.facts.entries)
-        return bool(to_do) or has_done or needs and (self.asked.direction == "more" or bool(clause.flags & {"left", "still"}) or self.target is not None)
+        has_done = clause.intent == "have" and any(
+            e.kind == "do" and e.thing.overlaps(self.thing) for e in self.facts.entries
+        )
+        return (
+            bool(to_do)
+            or has_done
+            or (needs
+            and (self.asked.direction == "more" or bool(clause.flags & {"left", "still"}) or self.target is not None))
+        )
 
     def _more(self) -> Expr:
         facts, frame, clause = self.facts, self.frame, self.clause
@@ -659,7 +960,9 @@ class Question:
             target = in_unit(self.target[1], self.target[0], self.thing)
         elif self.thing.is_money and not any(e.kind == "goal" and e.thing.is_money for e in facts.entries):
             if facts.given:
-                target = ledger.sum_of(times(value, prices.price_of(facts, thing, self.thing)) for thing, value in facts.given)
+                target = ledger.sum_of(
+                    times(value, prices.price_of(facts, thing, self.thing)) for thing, value in facts.given
+                )
             else:
                 target = prices.bill(facts, self.thing)
             if any(entry.kind == "pay" for entry in facts.entries):
@@ -673,16 +976,38 @@ class Question:
         facts = self.facts
         rates = [rate for rate in facts.rates if self.thing.overlaps(rate.thing)]
         if facts.given:
-            return not any(entry.rate and entry.rate.count is None and entry.thing.overlaps(self.thing) for entry in facts.entries)
-        return any(rate.kind == "ratio" for rate in facts.rates) or bool(rates) and not any(ledger.holds(facts, e, self.thing) for e in facts.entries)
+            return not any(
+                entry.rate and entry.rate.count is None and entry.thing.overlaps(self.thing) for entry in facts.entries
+            )
+        return (
+            any(rate.kind == "ratio" for rate in facts.rates)
+            or (bool(rates)
+            and not any(ledger.holds(facts, e, self.thing) for e in facts.entries))
+        )
 
     def _demand(self) -> Expr:
         """ "How much flour does she need for 3 cakes?": a number of things, times the rate for one."""
         facts, frame = self.facts, self.frame
-        needs = frame.kind in ("need", "cost") or self.clause.intent in ("need", "have") or self.clause.modal in ("should", "must")
+        needs = (
+            frame.kind in ("need", "cost")
+            or self.clause.intent in ("need", "have")
+            or self.clause.modal in ("should", "must")
+        )
         rates = [rate for rate in facts.rates if self.thing.overlaps(rate.thing) or rate.kind == "ratio"]
-        fits = any(rate.verb == frame.verb or rate.verb == "take" or rate.kind in (frame.kind, "ratio") or rate.kind == "cost" and frame.kind in ("pay", "earn") or frame.verb in ledger.GENERAL_VERBS and rate.kind in ledger.GENERAL_VERBS[frame.verb] or {rate.kind, frame.kind} <= {"need", "consume"} for rate in rates)
-        holds = (frame.kind in ("hold", "weigh") or frame.verb == "ride") and (not rates or any(rate.kind in ("share", "hold", "weigh") for rate in rates))
+        fits = any(
+            rate.verb == frame.verb
+            or rate.verb == "take"
+            or rate.kind in (frame.kind, "ratio")
+            or (rate.kind == "cost"
+            and frame.kind in ("pay", "earn"))
+            or (frame.verb in ledger.GENERAL_VERBS
+            and rate.kind in ledger.GENERAL_VERBS[frame.verb])
+            or {rate.kind, frame.kind} <= {"need", "consume"}
+            for rate in rates
+        )
+        holds = (frame.kind in ("hold", "weigh") or frame.verb == "ride") and (
+            not rates or any(rate.kind in ("share", "hold", "weigh") for rate in rates)
+        )
         if not (needs or fits or holds) or self.clause.flags & {"left", "start"} or self.asked.direction:
             raise Flawed(f'The story does not say how many {self.thing.words()} one would "{frame.verb}".')
         if facts.given:
@@ -690,40 +1015,82 @@ class Question:
         direct = [e for e in facts.entries if ledger.holds(facts, e, self.thing) and e.kind != "span"]
         goals = [entry for entry in direct if entry.kind == "goal"]
         if direct and len(goals) == len(direct):
-            return ledger.running_total(facts, [(1, ledger.worth(facts, g, self.thing), g.sentence) for g in goals], self.thing, "")
+            return ledger.running_total(
+                facts, [(1, ledger.worth(facts, g, self.thing), g.sentence) for g in goals], self.thing, ""
+            )
         if goals and needs and frame.kind in GAINS:
             return groups.shortfall(facts, self.thing, frame.agent, frame.verb)
         if self.thing.is_money and any(entry.kind == "goal" for entry in facts.entries) and not direct:
             return prices.bill(facts, self.thing)
         pairs = [(per, of) for per, of in groups.links(facts) if self.thing.overlaps(of)]
-        sources = [per for per, _ in pairs] + [rate.thing for rate in facts.rates if rate.kind == "ratio" and self.thing.overlaps(rate.per)]
-        loose = [entry for entry in direct if self.thing.covers(entry.thing) and not entry.rate and not any(rate.time == entry.time for rate in facts.rates)]
+        sources = [per for per, _ in pairs] + [
+            rate.thing for rate in facts.rates if rate.kind == "ratio" and self.thing.overlaps(rate.per)
+        ]
+        loose = [
+            entry
+            for entry in direct
+            if self.thing.covers(entry.thing)
+            and not entry.rate
+            and not any(rate.time == entry.time for rate in facts.rates)
+        ]
         if len(dict.fromkeys(sources)) != 1 or loose:
-            nested = any(a is not b and a.covers(b) for a in sources for b in sources) or any(e.inside for e in facts.entries)
+            nested = any(a is not b and a.covers(b) for a in sources for b in sources) or any(
+                e.inside for e in facts.entries
+            )
             if len(sources) > 1 and not loose and not nested:
-                return ledger.sum_of(facts.note(self._convert(self._supply(source), source), self.thing) for source in sources)
+                return ledger.sum_of(
+                    facts.note(self._convert(self._supply(source), source), self.thing) for source in sources
+                )
             raise Flawed(f"The story does not say how many {self.thing.words()} are needed.")
-        if any(rate.count and rate.total for rate in rates) and not any(e.kind != "span" and "regroup" not in e.flags and ledger.holds(facts, e, sources[0]) for e in facts.entries):
+        if any(rate.count and rate.total for rate in rates) and not any(
+            e.kind != "span" and "regroup" not in e.flags and ledger.holds(facts, e, sources[0]) for e in facts.entries
+        ):
             raise Flawed(f"The story does not say how many {sources[0].words()} the question is about.")
         return self._convert(self._supply(sources[0]), sources[0])
 
     def _stock(self) -> Callable[[], Expr]:
         facts, clause, wanted = self.facts, self.clause, self.wanted
-        changes = [entry for entry in facts.entries if entry.kind not in ("hold", "part", "span", "goal") and "implied" not in entry.flags and ledger.holds(facts, entry, self.thing)]
+        changes = [
+            entry
+            for entry in facts.entries
+            if entry.kind not in ("hold", "part", "span", "goal")
+            and "implied" not in entry.flags
+            and ledger.holds(facts, entry, self.thing)
+        ]
         start = "start" in facts.asks
         if self.asked.direction or "elsewhere" in wanted.flags:
             raise Unreadable("I cannot tell what this is compared with.")
         for tag in wanted.tags:
             self._require_harmless(tag, changes)
-        if clause.classes & {"stay"} and clause.verb not in ("remain", "stay") and not any(e.verb in (clause.verb, "exist", "have") for e in facts.entries if e.kind == "hold"):
+        if (
+            clause.classes & {"stay"}
+            and clause.verb not in ("remain", "stay")
+            and not any(e.verb in (clause.verb, "exist", "have") for e in facts.entries if e.kind == "hold")
+        ):
             raise Flawed(f'The story does not say how many {self.thing.words()} "{clause.verb}".')
         if clause.verb in ("remain", "stay"):
             wanted = replace(wanted, flags=wanted.flags | {"left"})
-        later = [entry for entry in changes if any(e.kind == "hold" and e.time < entry.time and ledger.holds(facts, e, self.thing) for e in facts.entries)]
-        timed = clause.flags & {"now", "left", "still", "total", "then", "over"} or any("after" in tag.modifiers or is_when(tag) for tag in wanted.tags)
-        if clause.tense == "past" and not start and not timed and later and clause.verb not in ("remain",):
+        later = [
+            entry
+            for entry in changes
+            if any(
+                e.kind == "hold" and e.time < entry.time and ledger.holds(facts, e, self.thing) for e in facts.entries
+            )
+        ]
+        timed = clause.flags & {"now", "left", "still", "total", "then", "over"} or any(
+            "after" in tag.modifiers or is_when(tag) for tag in wanted.tags
+        )
+        if clause.tense == "past" and not start and not timed and later and clause.verb not in ("remain", "stay"):
             raise Unreadable("I cannot tell whether the question is about the start or the end.")
-        if clause.tense != "future" and not start and any(entry.tense == "future" for entry in facts.entries if entry.kind not in ("hold", "goal") and ledger.holds(facts, entry, self.thing)):
+        if (
+            clause.tense != "future"
+            and not start
+            and any(
+                entry.tense == "future"
+                for entry in facts.entries
+                if entry.kind not in ("hold", "goal") and ledger.holds(facts, entry, self.thing)
+            )
+        ):
             raise Unreadable("I cannot tell whether the question is about now or about later.")
         aspect = sizes.SAME_ASPECT.get(self.asked.aspect, self.asked.aspect)
         stated = facts.aspects.get(wanted.agent, set()) if wanted.agent else set()
@@ -740,18 +1107,35 @@ class Question:
             fine = "start" in facts.asks and (len(changes) <= 1 or having[:1] == changes[:1])
         elif "after" in tag.modifiers:
             fine = not having or having[-1].time >= max((entry.time for entry in changes), default=0)
-            fine &= bool(having) or len(changes) <= 1 or not is_when(bare) or tag.head not in ("breakfast", "lunch", "dinner")
+            fine &= (
+                bool(having)
+                or len(changes) <= 1
+                or not is_when(bare)
+                or tag.head not in ("breakfast", "lunch", "dinner")
+            )
         elif is_when(tag) and not all(measures.has_tag(e, tag) for e in facts.entries if e.kind == "hold" and e.tags):
-            fine = bool(having) and having[-1].time >= facts.entries[-1].time and not any(e.kind == "hold" for e in having[:-1])
+            fine = (
+                bool(having)
+                and having[-1].time >= facts.entries[-1].time
+                and not any(e.kind == "hold" for e in having[:-1])
+            )
         else:
             relevant = [entry for entry in facts.entries if ledger.holds(facts, entry, self.thing)]
-            fine = measures.is_setting(facts, tag) or bool(having) and all(e in having or not e.tags or e.kind != "hold" for e in relevant) or tag.head.endswith("ing") and not having
+            fine = (
+                measures.is_setting(facts, tag)
+                or (bool(having)
+                and all(e in having or not e.tags or e.kind != "hold" for e in relevant))
+                or (tag.head.endswith("ing")
+                and not having)
+            )
         if not fine:
             raise Unreadable(f'I cannot tell how "{tag.label}" bears on the question.')
 
     def _deeds(self) -> Callable[[], Expr]:
         facts, wanted = self.facts, self.wanted
-        if self.clause.flags & {"left", "still", "start"} and not (self.clause.flags & {"start"} and wanted.kind in GAINS):
+        if self.clause.flags & {"left", "still", "start"} and not (
+            self.clause.flags & {"start"} and wanted.kind in GAINS
+        ):
             raise Unreadable("I cannot tell what the question asks for.")
         found = measures.deeds_for(facts, wanted)
         if not found and (opposite := self._opposite()):
@@ -761,7 +1145,12 @@ class Question:
         elif self.asked.direction:
             if len(found) != 1 or not (found[0].flags & {"more"} or names(found[0].value())):
                 raise Unreadable("I cannot tell what this is compared with.")
-        if found and self.clause.tense != "future" and len(found) > 1 and any(entry.tense == "future" for entry in found):
+        if (
+            found
+            and self.clause.tense != "future"
+            and len(found) > 1
+            and any(entry.tense == "future" for entry in found)
+        ):
             raise Unreadable("I cannot tell whether the question is about what will happen, too.")
         return lambda: measures.measure(facts, wanted)
 
@@ -771,7 +1160,11 @@ class Question:
         if len(entries) != 2 or frozenset({entries[1].verb, self.wanted.verb}) not in OPPOSITE_VERBS:
             return None
         whole, part = entries
-        if part.agent is not self.wanted.agent or whole.agent is part.agent or whole.verb not in ("exist", "play", "have"):
+        if (
+            part.agent is not self.wanted.agent
+            or whole.agent is part.agent
+            or whole.verb not in ("exist", "play", "have")
+        ):
             return None
         self.facts.situation("put-together")
         return lambda: whole.value() - part.value()
@@ -779,21 +1172,54 @@ class Question:
     def _suppose_deed(self) -> None:
         """ "There were 7. Now there are 9. How many did he add?" asks about an event that was never told."""
         facts, wanted = self.facts, self.wanted
-        totals = [e for e in facts.entries if e.flags & {"total", "summary"} and ledger.does(e, wanted.verb) and e.thing.covers(self.thing)]
+        totals = [
+            e
+            for e in facts.entries
+            if e.flags & {"total", "summary"} and ledger.does(e, wanted.verb) and e.thing.covers(self.thing)
+        ]
         if totals:
             total = totals[-1]
             in_group = total.agent is not None and wanted.agent in total.agent.members
-            if in_group or wanted.tags and "spans" in total.flags and all(measures.has_tag(total, tag) for tag in wanted.tags) or self.thing.modifiers and self.thing.modifiers <= facts.listed_kinds:
+            if (
+                in_group
+                or (wanted.tags
+                and "spans" in total.flags
+                and all(measures.has_tag(total, tag) for tag in wanted.tags))
+                or (self.thing.modifiers
+                and self.thing.modifiers <= facts.listed_kinds)
+            ):
                 measures.suppose(facts, wanted)
             return
-        states = [e for e in facts.entries if e.kind == "hold" and ledger.holds(facts, e, self.thing) and "placeholder" not in e.flags]
-        if len(states) < 2 or any(is_when(tag) and not measures.has_tag(states[-1], tag) and tag.head != "today" for tag in wanted.tags):
+        states = [
+            e
+            for e in facts.entries
+            if e.kind == "hold" and ledger.holds(facts, e, self.thing) and "placeholder" not in e.flags
+        ]
+        if len(states) < 2 or any(
+            is_when(tag) and not measures.has_tag(states[-1], tag) and tag.head != "today" for tag in wanted.tags
+        ):
             return
         last = states[-1]
-        if not (last.flags & {"now", "left", "still"} or last.tense != states[0].tense) or wanted.kind in ("do", "travel", "share"):
+        if not (last.flags & {"now", "left", "still"} or last.tense != states[0].tense) or wanted.kind in (
+            "do",
+            "travel",
+            "share",
+        ):
             return
         value = Value(facts.unknown(f"how many {self.thing.words()} that is"))
-        entry = Entry(wanted.kind, wanted.verb, self.thing, value, last.time - 0.25, facts.sentence, wanted.agent, wanted.other, wanted.place, wanted.tags, {"more"})
+        entry = Entry(
+            wanted.kind,
+            wanted.verb,
+            self.thing,
+            value,
+            last.time - 0.25,
+            facts.sentence,
+            wanted.agent,
+            wanted.other,
+            wanted.place,
+            wanted.tags,
+            {"more"},
+        )
         facts.entries.append(entry)
         holder = next(stock for stock in facts.stocks if any(move.entry is last for move in stock.moves))
         gains = wanted.kind in (*GAINS, "put", "arrive", "rise")
@@ -808,5 +1234,3 @@ class Question:
 
 def _adjuncts(clause: Clause) -> list[Clause]:
     return [inner for adjunct in clause.adjuncts for inner in (adjunct, *_adjuncts(adjunct))]
-
-

@@ -31,6 +31,7 @@ class References:
         self.subject_sentence = -1
         self.focus: list[Thing] = []  # the things that the latest list of amounts counted
         self.mentions: list[Thing] = []
+        self._definite: list[Entity] = []
         self._resolved: dict[Phrase, Entity] = {}
 
     def subject(self, phrase: Phrase) -> Entity:
@@ -54,8 +55,23 @@ class References:
             return self.entity(phrase.of)
         if not phrase.head and not phrase.unit:
             raise Unreadable("I cannot tell who or what this sentence is about.")
+        if (
+            phrase.owner
+            and phrase.modifiers
+            and phrase.label.split()[-1][:1].isupper()
+            and _is_kin(phrase.modifiers[-1])
+        ):
+            name = phrase.label.split()[-1]
+            return self.entity(Phrase(head=name.lower(), label=name, is_name=True))
         owner = self.entity(phrase.owner) if phrase.owner else None
         head, modifiers = self._noun(phrase)
+        again = [
+            e
+            for e in self.entities
+            if e.head == head and e.modifiers == modifiers and e.is_place and e in self._definite
+        ]
+        if phrase.determiner in ("a", "an") and len(again) == 1:
+            return again[0]
         if phrase.amount != "one" or phrase.of:
             known = [
                 entity
@@ -72,11 +88,14 @@ class References:
                 raise Unreadable(f'I cannot tell which one "{phrase.label}" means.')
             if matches and phrase.amount != "one":
                 return matches[0]
-        label = phrase.label if phrase.is_name else f"{owner.label}'s {phrase.label}" if owner else f"the {phrase.label}"
+        label = (
+            phrase.label if phrase.is_name else f"{owner.label}'s {phrase.label}" if owner else f"the {phrase.label}"
+        )
         pronoun = pronoun_for(head.split()[0] if phrase.is_name else head)
         if phrase.is_name and head.split()[0] in TITLES:
             label = label.replace(" ", ". ", 1)
         self.entities.append(Entity(head, label, modifiers, phrase.is_name, phrase.plural, pronoun, owner))
+        self._definite += self.entities[-1:] if phrase.determiner == "the" else []
         return self.entities[-1]
 
     def _noun(self, phrase: Phrase) -> tuple[str, frozenset[str]]:
@@ -84,7 +103,7 @@ class References:
         modifiers = frozenset(phrase.modifiers) - EMPTY_MODIFIERS
         if phrase.determiner in ("last", "next", "another") or (phrase.determiner == "this" and _is_time(phrase.head)):
             modifiers |= {phrase.determiner}
-        if phrase.head in ORDINALS or phrase.head == "one" and phrase.modifiers[:1] and phrase.modifiers[0] in ORDINALS:
+        if phrase.head in ORDINALS or (phrase.head == "one" and phrase.modifiers[:1] and phrase.modifiers[0] in ORDINALS):
             modifiers |= {phrase.head} - {"one"}
             for earlier in (*reversed(self.mentions), *reversed(self.entities)):
                 if earlier.modifiers & ORDINALS:
@@ -122,7 +141,11 @@ class References:
             return measured[0]
         places = [entry.place for entry in self.facts.entries if entry.place and not entry.place.plural]
         for pool in (self.subjects, self.entities):
-            things = [e for e in pool if not (e.is_name or e.plural or e.pronoun or e is besides or _is_person(e) and e not in places)]
+            things = [
+                e
+                for e in pool
+                if not (e.is_name or e.plural or e.pronoun or e is besides or (_is_person(e) and e not in places))
+            ]
             if things:
                 return things[-1]
         return None
@@ -137,7 +160,11 @@ class References:
             return actors[0]
         # Someone who is only compared with, or given to, is one of "them" as well.
         holders = [stock.holder for stock in self.facts.stocks if stock.holder in people]
-        named = [e.agent for e in self.facts.entries if e.agent and not e.flags & {"implied", "article"} and not ("partitive" in e.flags and e.kind == "consume")]
+        named = [
+            e.agent
+            for e in self.facts.entries
+            if e.agent and not e.flags & {"implied", "article"} and not ("partitive" in e.flags and e.kind == "consume")
+        ]
         members = tuple(entity for entity in dict.fromkeys([*named, *holders]) if entity)
         if len(members) > 1:
             return self._group(members)
@@ -151,14 +178,17 @@ class References:
         unmarked = [e for e in single if not e.pronoun and not e.is_place and (e in self.subjects or e.is_name)]
         latest = self.subjects[-1] if self.subjects else None
         if not candidates or (latest in unmarked and latest.is_name and self._has_opening(latest)):
-            candidates += [entity for entity in unmarked if entity in self.subjects] or unmarked
+            people = [entity for entity in unmarked if _is_person(entity) and entity in self.subjects]
+            candidates += people or [entity for entity in unmarked if entity in self.subjects] or unmarked
         if len(candidates) > 1:
             owners = [entity for entity in candidates if self._has_opening(entity)]
             if latest in candidates and self.subject_sentence == self.facts.sentence and besides is None:
                 candidates = [latest] if latest in owners or not owners else owners
             elif len(owners) == 1:
                 candidates = owners
-            elif latest in candidates and all(other not in self.subjects for other in candidates if other is not latest):
+            elif latest in candidates and all(
+                other not in self.subjects for other in candidates if other is not latest
+            ):
                 candidates = [latest]
         if len(candidates) != 1:
             return None
@@ -189,7 +219,7 @@ class References:
         """What the phrase counts, filling in a noun that it leaves out: "3 more", "5 of them"."""
         if phrase.unit:
             stuff = self.thing(phrase.of) if phrase.of and (phrase.of.head or phrase.of.pronoun) else Thing()
-            if phrase.unit.dimension == "money" or phrase.of and phrase.of.amount == "number":
+            if phrase.unit.dimension == "money" or (phrase.of and phrase.of.amount == "number"):
                 stuff = Thing()
             modifiers = stuff.modifiers | frozenset(phrase.modifiers)
             return Thing(stuff.head, modifiers, phrase.unit, label=stuff.label)
@@ -208,7 +238,9 @@ class References:
         """Money in the story's own currency: its largest unit that the story uses."""
         from mwpgen.checker.things import DOLLARS
 
-        things = [entry.thing for entry in self.facts.entries if "unpriced" not in entry.flags] + [rate.thing for rate in self.facts.rates]
+        things = [entry.thing for entry in self.facts.entries if "unpriced" not in entry.flags] + [
+            rate.thing for rate in self.facts.rates
+        ]
         units = [thing.unit for thing in things if thing.unit and thing.is_money]
         return Thing(unit=max(units, key=lambda unit: unit.size)) if units else DOLLARS
 
@@ -228,6 +260,11 @@ class References:
         if shared:
             return Thing.named(max(sorted(shared), key=lambda category: len(nouns.categories(category))))
         raise Unreadable("I cannot tell what is being counted here.")
+
+
+def _is_kin(word: str) -> bool:
+    """Whether a name may follow this word: "her friend Kylie"."""
+    return "person" in nouns.categories(nouns.canonical(word))
 
 
 def _is_time(head: str) -> bool:

@@ -11,6 +11,8 @@ from mwpgen.equation.tree import rewrite
 from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
 
+# A price of one of these is added to the others.
+FEES = ("fee", "charge", "fare", "shipping", "delivery", "admission", "entry")
 # Hours in a day and in a week, and minutes in a day. Nobody works or walks around the clock.
 AROUND_THE_CLOCK = (24, 168, 1440, 10080, 86400)
 
@@ -44,7 +46,7 @@ def require_events_used(facts: Facts, asked: Thing) -> None:
         elif "article" in entry.flags:
             is_priced = any(other.time == entry.time and "implied" in other.flags for other in facts.entries)
             may_count = entry.kind in (*GAINS, *LOSSES) and asked.is_money and not is_priced and entry.kind != "make"
-            may_count |= entry.thing.stuff is not None and entry.thing.stuff.general().overlaps(asked.general())
+            may_count |= entry.thing.stuff is not None and entry.kind != "make"
         else:
             may_count = "vague" in entry.flags and not ("deeds" in facts.asks and entry.kind == "do")
         if may_count:
@@ -66,7 +68,7 @@ def _require_no_cancelling(expression: Expr, numbers: list[Number]) -> None:
 
 
 def _entries(facts: Facts, quantity: Quantity) -> list[Entry]:
-    return [e for e in facts.entries if e.time == facts.times[quantity.at] and "implied" not in e.flags]
+    return [e for e in facts.entries if facts.times[quantity.at] in (e.time, e.told) and "implied" not in e.flags]
 
 
 def _is_aside(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
@@ -119,13 +121,24 @@ def _is_other_thing(facts: Facts, quantity: Quantity) -> bool:
 
 def _is_idle_rate(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
     time, asked = facts.times[quantity.at], facts.asked
-    if any(rate.kind == "cost" and rate.time == time for rate in facts.rates):
-        names_goods = bool(facts.given) or any(entry.kind in ("buy", "sell") for entry in facts.entries)
+    if priced := [rate.per for rate in facts.rates if rate.kind == "cost" and rate.time == time]:
+        if priced[0].head in FEES or priced[0].head in facts.mentioned:
+            return asked is not None and not asked.is_money and not any(other.role == "rate" for other in used)
+        names_goods = (
+            "names goods" in facts.asks
+            or bool(facts.given)
+            or any(entry.kind in ("buy", "sell") for entry in facts.entries)
+        )
         return names_goods or "than" in facts.asks or asked is None or not asked.is_money
-    if quantity.thing not in _in_play(facts, used):
-        return len(facts.quantities) <= len(used) + 1 and "stock" not in facts.asks or quantity.per not in _in_play(facts, used)
     has_sibling = any(other.role == "rate" and other.per == quantity.per for other in used)
-    if has_sibling and ("than" in facts.asks or asked is not None and bool(asked.modifiers)):
+    if quantity.thing not in _in_play(facts, used):
+        return (
+            has_sibling
+            or ("stock" not in facts.asks
+            and len(facts.quantities) <= len(used) + 1)
+            or quantity.per not in _in_play(facts, used)
+        )
+    if has_sibling and ("than" in facts.asks or (asked is not None and bool(asked.modifiers))):
         return True
     entries = _entries(facts, quantity)
     return bool(entries) and all(_is_someone_elses(facts, entry) for entry in entries)
@@ -137,12 +150,23 @@ def _is_excluded(facts: Facts, entry: Entry, others: list[Entry]) -> bool:
         return True
     if entry.kind == "goal":
         return False
+    if (
+        "start" in facts.asks
+        and entry.kind != "hold"
+        and all(other.kind == "hold" and not other.flags & {"now", "left"} for other in others)
+    ):
+        return True
     if any(ledger.is_sample(facts, stock) for stock in facts.stocks if stock.holder is entry.agent):
         return False
     kinds = [other.thing for other in others] + ([facts.asked] if facts.asked else [])
     if "deeds" in facts.asks or not any(kind.overlaps(entry.thing) for kind in kinds):
         return True
-    if facts.where and entry.kind == "hold" and entry.place and entry.place is not facts.where:
+    if (
+        facts.where
+        and entry.kind == "hold"
+        and facts.where not in (entry.place, entry.agent)
+        and (entry.place or entry.agent)
+    ):
         return True
     return _is_someone_elses(facts, entry)
 
@@ -153,5 +177,7 @@ def _is_someone_elses(facts: Facts, entry: Entry) -> bool:
     if whose is None or agent is None or whose.includes(agent) or whose.includes(entry.other):
         return False
     is_person = agent.is_name or bool(agent.pronoun) or entry.kind == "hold" or "deeds" in facts.asks
+    if entry.rate and "deeds" in facts.asks:
+        return True
     own = [move for stock in facts.stocks if stock.holder is agent for move in stock.moves]
     return is_person and (entry.kind in ("do", "travel") or any(move.sign >= 0 for move in own))

@@ -66,7 +66,9 @@ def _share_phrases(clauses: list[Clause]) -> list[Clause]:
     for before, clause in zip(clauses, clauses[1:], strict=False):
         if clause.link in ("list", "and") and not clause.opening and not clause.asked and before.opening:
             dated = any(is_time(phrase) for _, phrase in clause.phrases)
-            opening = [(w, p) for w, p in before.phrases[-before.opening :] if p.amount == "each" or not (dated and is_time(p))]
+            opening = [
+                (w, p) for w, p in before.phrases[-before.opening :] if p.amount == "each" or not (dated and is_time(p))
+            ]
             clause.phrases += opening
             clause.opening = len(opening)
     return clauses
@@ -84,7 +86,7 @@ def _share_backwards(clause: Clause, before: Clause) -> None:
     _lend_noun(clause.objects[-1], item)
     if any(word == "with" and phrase.is_counted for word, phrase in closing):
         closing = [(w, p) for w, p in closing if not p.amount and w != "with"]
-    repeats = [phrase for word, phrase in closing if word == "per" and phrase.head != "" or phrase.amount == "each"]
+    repeats = [phrase for word, phrase in closing if (word == "per" and phrase.head != "") or phrase.amount == "each"]
     priced = any(phrase.unit and phrase.unit.dimension == "money" for _, phrase in closing)
     if mine or before.adjuncts:
         if repeats and not priced and not any(p.amount == "each" for _, p in mine) and not clause.objects[-1].of:
@@ -94,7 +96,12 @@ def _share_backwards(clause: Clause, before: Clause) -> None:
         if item.unit and item.unit.dimension == "money":
             return
         if "each" not in clause.flags:
-            if "total" not in clause.flags and clause.objects[-1].amount == "one" == item.amount or item.size or item.relative:
+            if (
+                ("total" not in clause.flags
+                and clause.objects[-1].amount == "one" == item.amount)
+                or item.size
+                or item.relative
+            ):
                 return
             raise Unreadable("I cannot tell whether this price is for both things or for the last.")
         before.flags.add("each")
@@ -110,10 +117,21 @@ def _share_backwards(clause: Clause, before: Clause) -> None:
 
 def _lend_noun(last: Phrase, first: Phrase) -> None:
     """In "3 green and 5 red marbles", the first number counts green marbles."""
-    if last.of and not last.of.is_counted and not first.of and (first.head == last.head and first.head or first.unit and last.unit and first.unit != last.unit):
+    if (
+        last.of
+        and not last.of.is_counted
+        and not first.of
+        and ((first.head == last.head and first.head) or (first.unit and last.unit and first.unit != last.unit))
+    ):
         first.of = last.of
     many = first.amount == "number" and getattr(first.value, "value", 0) > 1
-    if many and first.head and last.modifiers and last.plural and not (first.plural or first.of or nouns.is_invariant(first.head)):
+    if (
+        many
+        and first.head
+        and last.modifiers
+        and last.plural
+        and not (first.plural or first.of or nouns.is_invariant(first.head))
+    ):
         first.modifiers, first.head, first.plural = (*first.modifiers, first.head, *last.modifiers[1:]), last.head, True
         first.label += " " + last.label.partition(" ")[2]
 
@@ -126,19 +144,44 @@ def _name_the_groups(clause: Clause) -> Clause:
     if clause.verb == "form" and subject.plural and len(clause.objects) == 1:
         return clause.copy(verb="split", objects=[], phrases=[("into", clause.objects[0]), *clause.phrases])
     item, size = clause.objects[-1] if clause.objects else None, clause.find("with")
-    if clause.verb == "fill" and item and item.plural and not item.amount and size and size.head and size.amount == "number":
+    if (
+        clause.verb == "fill"
+        and item
+        and item.plural
+        and not item.amount
+        and size
+        and size.head
+        and size.amount == "number"
+    ):
         loose = Phrase(modifiers=size.modifiers, head=size.head, label=size.label, plural=True)
         return clause.copy(verb="put", objects=[loose], phrases=[("into", item), *clause.phrases])
     if clause.verb == "fill" and item and item.amount == "one" and size and size.amount == "number":
         others = [(word, phrase) for word, phrase in clause.phrases if phrase is not size]
         return clause.copy(verb="put", objects=[size], phrases=[("in", item), *others])
     purpose = clause.adjuncts[0] if len(clause.adjuncts) == 1 else None
-    if clause.verb == "use" and item and item.amount in ("", "one") and purpose and purpose.classes & {"buy"} and item.head in ("money", "grant", "allowance"):
+    if (
+        clause.verb == "use"
+        and item
+        and item.amount in ("", "one")
+        and purpose
+        and purpose.classes & {"buy"}
+        and item.head in ("money", "grant", "allowance")
+    ):
         return purpose.copy(subject=subject, link=clause.link, tense=clause.tense)
-    if clause.verb == "share" and item and item.amount == "number" and size and not size.plural and not size.is_counted and "equal" not in clause.flags:
-        return clause.copy(verb="give", phrases=[("to" if phrase is size else word, phrase) for word, phrase in clause.phrases])
+    if (
+        clause.verb == "share"
+        and item
+        and item.amount == "number"
+        and size
+        and not size.plural
+        and not size.is_counted
+        and "equal" not in clause.flags
+    ):
+        return clause.copy(
+            verb="give", phrases=[("to" if phrase is size else word, phrase) for word, phrase in clause.phrases]
+        )
     packs = clause.find("in")
-    sold = clause.verb in ("come", "come in") or clause.classes & {"sell", "buy"} and "passive" in clause.flags
+    sold = clause.verb in ("come", "come in") or (clause.classes & {"sell", "buy"} and "passive" in clause.flags)
     if sold and packs and packs.of and packs.of.amount == "number" and not packs.of.head and not subject.is_counted:
         contents = copy(subject)
         contents.amount, contents.value, contents.determiner = "number", packs.of.value, ""
@@ -153,19 +196,31 @@ def _pull_out(clause: Clause) -> tuple[list[Clause], list[Clause]]:
     """Make clauses of what is said in passing: "after eating 3", "that costs $4", "a 20-page book"."""
     before: list[Clause] = []
     after: list[Clause] = []
+    if clause.than and clause.asked:
+        # "... than Bo in 2 hours" and "... than swim each day" hold for both sides.
+        both = [(word, phrase) for word, phrase in clause.than.phrases if phrase.amount in ("number", "each")]
+        clause.than.phrases = [pair for pair in clause.than.phrases if pair not in both]
+        clause.phrases[:0] = both
     if whole := clause.find("of"):
         clause.phrases = [(word, phrase) for word, phrase in clause.phrases if phrase is not whole]
         clause.opening -= 1
         before.append(Clause("exist", objects=[whole], tense=clause.tense))
     for adjunct in list(clause.adjuncts):
-        changes = adjunct.classes - {"do", "stay", "travel", "idle"} or any(p.amount == "number" for p in adjunct.within())
+        changes = adjunct.classes - {"do", "stay", "travel", "idle"} or any(
+            p.amount == "number" for p in adjunct.within()
+        )
         if adjunct.link == "after" and changes:
             clause.adjuncts.remove(adjunct)
             before.append(adjunct.copy(subject=clause.subject, link="", asked=None, tense=clause.tense))
         elif adjunct.link == "ing" and clause.verb == "exist" and "each" in adjunct.flags and len(clause.objects) == 1:
             clause.adjuncts.remove(adjunct)
             after.append(adjunct.copy(subject=each(clause.objects[0]), flags=adjunct.flags - {"each"}, link=""))
-        elif adjunct.link == "ed" and adjunct.classes & {"share", "put"} or adjunct.link == "ing" and clause.verb == "exist":
+        elif (
+            (adjunct.link == "ed"
+            and adjunct.classes & {"share", "put"})
+            or (adjunct.link == "ing"
+            and clause.verb == "exist")
+        ):
             if adjunct.link == "ing" and not adjunct.classes & {"stay", "do", "idle"}:
                 raise Unreadable(f'I cannot tell whether those that "{adjunct.verb}" are still there.')
             clause.adjuncts.remove(adjunct)
@@ -175,7 +230,13 @@ def _pull_out(clause: Clause) -> tuple[list[Clause], list[Clause]]:
     for phrase in list(clause.within()):
         if phrase.relative:
             (before if clause.asked else after).extend(_relative(phrase, clause))
-        if phrase.size and phrase.size.unit and phrase.amount == "one" and (clause.verb == "cut" or clause.classes & {"share"} or "equal" in clause.flags) and phrase is (clause.objects[-1] if clause.objects else clause.subject):
+        if (
+            phrase.size
+            and phrase.size.unit
+            and phrase.amount == "one"
+            and (clause.verb == "cut" or clause.classes & {"share"} or "equal" in clause.flags)
+            and phrase is (clause.objects[-1] if clause.objects else clause.subject)
+        ):
             # "Cuts a 12-foot rope into 4 pieces" is "cuts 12 feet into 4 pieces".
             phrase.amount, phrase.value, phrase.unit = "number", phrase.size.value, phrase.size.unit
             phrase.head, phrase.size, phrase.modifiers, phrase.of = "", None, (), None
@@ -193,7 +254,7 @@ def _relative(phrase: Phrase, outer: Clause) -> list[Clause]:
         phrase.relative = None
         one = not phrase.plural and phrase.amount != "number"
         sized = phrase.plural and inner.verb in ("be", "weigh") and "total" not in inner.flags
-        subject = each(phrase) if "each" in inner.flags or sized or one and inner.verb == "cost" else copy(phrase)
+        subject = each(phrase) if "each" in inner.flags or sized or (one and inner.verb == "cost") else copy(phrase)
         if subject.amount != "each":
             if inner.verb == "cost" and "total" not in inner.flags and subject.amount == "number":
                 raise Unreadable("I cannot tell whether this price is for one or for all.")
@@ -209,13 +270,14 @@ def _relative(phrase: Phrase, outer: Clause) -> list[Clause]:
         elif len(inner.objects) == 1 and not inner.phrases:
             phrase.modifiers += (inner.objects[0].head,)
         else:
-            raise Unreadable(f'I cannot tell which {phrase.label} are meant.')
+            raise Unreadable(f"I cannot tell which {phrase.label} are meant.")
     elif outer.asked and phrase.head in ("number", "distance", "amount"):
         return []
     elif inner.subject and inner.verb == "have" and "left" in inner.flags and phrase.is_definite and not inner.objects:
         phrase.relative, phrase.amount = None, "rest"
     elif phrase.amount == "each" and inner.subject and "not" not in inner.flags and not inner.objects:
         phrase.relative = None
+        outer.adjuncts.append(Clause(inner.verb, link="ing"))
     return []
 
 
@@ -231,7 +293,11 @@ def _sized(phrase: Phrase) -> list[Clause]:
         return []
     if size.is_fraction and not size.unit and not size.head:
         raise Unreadable(f'I cannot tell what the percent before "{phrase.label}" is of.')
-    subject = each(phrase) if phrase.plural or is_money else Phrase(determiner="the", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers)
+    subject = (
+        each(phrase)
+        if phrase.plural or is_money
+        else Phrase(determiner="the", head=phrase.head, label=phrase.label, modifiers=phrase.modifiers)
+    )
     size.plural = True
     return [Clause("cost" if is_money else "have", subject, [size])]
 
@@ -257,21 +323,32 @@ def _name_the_measure(clause: Clause) -> Clause:
         if item is None:
             return clause
         flags = clause.flags | ({"total"} if subject.is_total else set())
-        return clause.copy(subject=whose or Phrase(pronoun="it"), objects=[_with_aspect(item, MEASURES[subject.head])], flags=flags)
+        return clause.copy(
+            subject=whose or Phrase(pronoun="it"), objects=[_with_aspect(item, MEASURES[subject.head])], flags=flags
+        )
     if subject.head == "number" and subject.of and not changes and item:
         counted = copy(subject.of)
         counted.amount, counted.value, counted.determiner = item.amount, item.value, ""
         if set(counted.modifiers) <= {"whole", "full"} and (unit := find_unit(counted.head)):
             counted.unit, counted.head, counted.modifiers = unit, "", ()
         relative, counted.relative = subject.relative or counted.relative, None
-        flags = clause.flags | {"least" if w in ("least", "fewest", "smallest") else "greatest" for w in subject.modifiers}
+        flags = clause.flags | {
+            "least" if w in ("least", "fewest", "smallest") else "greatest" for w in subject.modifiers
+        }
         flags |= {"total"} if subject.is_total else set()
         asked = counted if clause.asked else None
         if relative is None:
             return clause.copy(verb="exist", subject=None, objects=[counted], flags=flags, asked=asked)
         objects = [counted, *relative.objects] if relative.subject else relative.objects
-        return relative.copy(subject=relative.subject or counted, objects=objects, flags=flags | relative.flags, asked=asked)
-    if subject.head == "amount" and clause.asked and (inner := subject.relative or subject.of and subject.of.relative) and inner.subject:
+        return relative.copy(
+            subject=relative.subject or counted, objects=objects, flags=flags | relative.flags, asked=asked
+        )
+    if (
+        subject.head == "amount"
+        and clause.asked
+        and (inner := subject.relative or (subject.of and subject.of.relative))
+        and inner.subject
+    ):
         asked = Phrase("ask", aspect="much")
         if subject.of:
             asked.head, asked.modifiers, asked.label = subject.of.head, subject.of.modifiers, subject.of.label

@@ -45,7 +45,12 @@ class SentenceParser(PredicateParser):
         if index >= self.end or self.tries > MAX_TRIES:
             return
         start, link = self._link(index)
-        if previous and start == index and previous.link not in ("if", "when", "after", "while") and self.words[index] not in ("how", "what"):
+        if (
+            previous
+            and start == index
+            and previous.link not in ("if", "when", "after", "while")
+            and self.words[index] not in ("how", "what")
+        ):
             return
         for clause, end in self._clause(start, link, previous):
             clause.flags |= {"then"} if link == "then" else set()
@@ -60,7 +65,7 @@ class SentenceParser(PredicateParser):
             return index, link
         if self.words[index] in ("and", "but", "so", "plus"):
             link, index = self.words[index], index + 1
-            index += self.words[index] == "," or self.words[index] == "that" and link == "so"
+            index += self.words[index] == "," or (self.words[index] == "that" and link == "so")
         if self.words[index] in CONJUNCTIONS and next(self._full_clause(index + 1, Clause()), None):
             if self.words[index + 1] not in ("that", "how"):
                 link, index = self.words[index], index + 1
@@ -93,7 +98,13 @@ class SentenceParser(PredicateParser):
         """Another object for the verb before: "buys 3 pears *and 4 plums*"."""
         found = self.phrase(index)
         lasted = previous.find("for")
-        if found and lasted and found[0].unit and lasted.unit and lasted.unit.dimension == found[0].unit.dimension == "time":
+        if (
+            found
+            and lasted
+            and found[0].unit
+            and lasted.unit
+            and lasted.unit.dimension == found[0].unit.dimension == "time"
+        ):
             clause = previous.copy(link="and", phrases=front.phrases.copy(), adjuncts=[], flags=front.flags.copy())
             end = self._finish(found[1], clause)
             clause.phrases.insert(0, ("for", found[0]))
@@ -106,7 +117,13 @@ class SentenceParser(PredicateParser):
         if previous.find("for") and not previous.objects:
             return
         measure = found[0].of is not None and found[0].of.unit is not None
-        if not (priced or repeated or measure or found[0].is_counted and any(p.is_counted or p.of and p.of.unit for p in previous.objects)):
+        if not (
+            priced
+            or repeated
+            or measure
+            or (found[0].is_counted
+            and any(p.is_counted or (p.of and p.of.unit) for p in previous.objects))
+        ):
             return
         clause = previous.copy(link="list", phrases=front.phrases.copy(), adjuncts=[], than=None)
         clause.flags = front.flags | previous.flags & {"not", "passive", "ongoing", "perfect", "each", "start", "now"}
@@ -182,7 +199,27 @@ class SentenceParser(PredicateParser):
 
     def _post_modifiers(self, index: int, clause: Clause) -> Iterator[tuple[int, Clause]]:
         word = self.words[index]
-        if word in ("in", "on", "at", "from", "for", "with", "near", "by", "inside", "under", "along", "to", "about", "among", "outside", "behind", "by", "around", "above"):
+        if word in (
+            "in",
+            "on",
+            "at",
+            "from",
+            "for",
+            "with",
+            "near",
+            "by",
+            "inside",
+            "under",
+            "along",
+            "to",
+            "about",
+            "among",
+            "outside",
+            "behind",
+            "by",
+            "around",
+            "above",
+        ):
             for place, end in self.phrases(index + 1):
                 if place.head or place.unit or place.of or place.pronoun:
                     yield end, clause.copy(phrases=[*clause.phrases, (word, place)])
@@ -210,7 +247,9 @@ class SentenceParser(PredicateParser):
         return end
 
     def _question(self, index: int, front: Clause) -> Iterator[Parse]:
-        if self.words[index] == "find" or (self.words[index] == "what" and self.words[index + 1] in AUXILIARIES | {"'s"}):
+        if self.words[index] == "find" or (
+            self.words[index] == "what" and self.words[index + 1] in AUXILIARIES | {"'s"}
+        ):
             yield from self._what(index, front)
             return
         if self.sees(index, "how big is each") and (group := self.phrase(index + 3)):
@@ -250,10 +289,14 @@ class SentenceParser(PredicateParser):
         auxiliary = self.words[index]
         if auxiliary in AUXILIARIES:
             if self.words[index + 1] == "there" and auxiliary in MODALS:
-                for found, after in self.after_auxiliary(auxiliary, index + 2, clause.copy(verb="exist", subject=asked)):
+                for found, after in self.after_auxiliary(
+                    auxiliary, index + 2, clause.copy(verb="exist", subject=asked)
+                ):
                     yield found, self._finish(after, found)
             for subject, end, longer in self._subjects(index + 1, clause):
-                if _can_invert(subject) and not (auxiliary in BE and _is_bare(subject) and self.words[end] in ("", ",")):
+                if _can_invert(subject) and not (
+                    auxiliary in BE and _is_bare(subject) and self.words[end] in ("", ",")
+                ):
                     inverted = longer.copy(subject=subject, objects=[asked])
                     for found, after in self.after_auxiliary(auxiliary, end, inverted):
                         yield found, self._finish(after, found)
@@ -286,7 +329,11 @@ def _repeats_a_number(subject: Phrase | None) -> bool:
 def _is_plain_object(clause: Clause, previous: Clause) -> bool:
     """Whether no word of a listed object could be a verb of its own, as in "and 3 birds left"."""
     item = clause.objects[-1] if clause.objects else None
-    if item is None or not (item.plural and item.head or item.unit or item.amount == "one") or item.label.split()[-1:] == ["leaves"]:
+    if (
+        item is None
+        or not ((item.plural and item.head) or item.unit or item.amount == "one")
+        or item.label.split()[-1:] == ["leaves"]
+    ):
         return False
     if len(clause.objects) > len(previous.objects):
         return False

@@ -15,15 +15,27 @@ def is_size(clause: Clause) -> bool:
     item = clause.objects[-1] if clause.objects else None
     if item is None or clause.subject is None or clause.verb not in ("be", "weigh", "measure"):
         return False
-    measured = item.unit is not None and item.unit.dimension != "money" or item.aspect not in ("", "much", "what", "fraction", "percent")
-    return measured or clause.verb == "weigh" or item.amount == "times" and bool(item.modifiers)
+    measured = (
+        (item.unit is not None
+        and item.unit.dimension != "money")
+        or item.aspect not in ("", "much", "what", "fraction", "percent")
+    )
+    return measured or clause.verb == "weigh" or (item.amount == "times" and bool(item.modifiers))
 
 
 def measured(refs: References, entity: Entity, item: Phrase) -> Thing:
     """What a measure of the object counts: feet of that rope."""
     stuff = "" if entity.is_name or entity.head in ("temperature", "piece") else entity.head
-    known = [e.thing for e in refs.facts.entries if "measure" in e.flags and item.unit and e.thing.dimension == item.unit.dimension]
-    return Thing(known[-1].head if known else "" if item.unit and item.unit.dimension != "length" else stuff and "", frozenset(), item.unit)
+    known = [
+        e.thing
+        for e in refs.facts.entries
+        if "measure" in e.flags and item.unit and e.thing.dimension == item.unit.dimension
+    ]
+    return Thing(
+        known[-1].head if known else "" if item.unit and item.unit.dimension != "length" else stuff and "",
+        frozenset(),
+        item.unit,
+    )
 
 
 def read_size(clause: Clause, refs: References) -> bool:
@@ -46,9 +58,11 @@ def _read_measure(clause: Clause, refs: References) -> bool:
         if subject.amount == "each" or each_side:
             if not {entity.head, *entity.modifiers, *facts.shapes.get(entity, ())} & {"square", "cube"}:
                 raise Unreadable(f"I cannot tell how many sides {entity.label} has.")
-        geometry.record(facts, entity, "base" if subject.head == "base" and aspect == "area" else "side", item.value, thing)
+        geometry.record(
+            facts, entity, "base" if subject.head == "base" and aspect == "area" else "side", item.value, thing
+        )
         return True
-    if subject.amount == "each" or "each" in clause.flags or subject.amount == "number" and subject.plural:
+    if subject.amount == "each" or "each" in clause.flags or (subject.amount == "number" and subject.plural):
         if aspect not in ("long", "") and clause.verb != "weigh":
             raise Unreadable("I do not read the sizes of several shapes at once.")
         clause.verb = "have"
@@ -110,7 +124,7 @@ def _read_change(clause: Clause, refs: References) -> bool:
         return False
     facts, subject = refs.facts, clause.subject
     counted = refs.thing(subject.of) if subject.head == "number" and subject.of else Thing(unit=end.unit)
-    if counted == Thing() or start.head or end.head or start.unit and start.unit != end.unit or facts.change:
+    if counted == Thing() or start.head or end.head or (start.unit and start.unit != end.unit) or facts.change:
         raise Unreadable("I cannot tell what is changing here.")
     before, after = (facts.register(value, "amount", counted) for value in (start.value, end.value))
     for value in (before, after):

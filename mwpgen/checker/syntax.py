@@ -46,7 +46,9 @@ class Phrase:
     @property
     def is_fraction(self) -> bool:
         value = self.value
-        return self.amount == "number" and isinstance(value, Number) and (value.form == "percent" or 0 < value.value < 1)
+        return (
+            self.amount == "number" and isinstance(value, Number) and (value.form == "percent" or 0 < value.value < 1)
+        )
 
     def within(self) -> Iterator["Phrase"]:
         """This phrase and every phrase inside it."""

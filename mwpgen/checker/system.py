@@ -46,19 +46,33 @@ def gather_equations(facts: Facts) -> None:
 def _restate(facts: Facts, stock: Stock, move: ledger.Move) -> None:
     entry, group = move.entry, stock.holder
     if group and group.members and any(measures.effects.stock_at(facts, m, entry.thing) for m in group.members):
-        whole = measures.held(facts, measures.Description("hold", "have", entry.thing, group), max(entry.time, _first_change(facts, entry)))
+        whole = measures.held(
+            facts,
+            measures.Description("hold", "have", entry.thing, group),
+            max(entry.time, _first_change(facts, entry)),
+        )
         facts.equations.append((whole, entry.value(), entry.sentence))
         facts.situation("put-together")
     elif ledger.restates(facts, stock, move):
         left = bool(entry.flags & {"left", "still"})
-        facts.equations.append((ledger.balance(facts, stock, entry.thing, entry.time, left), entry.value(), entry.sentence))
+        facts.equations.append(
+            (ledger.balance(facts, stock, entry.thing, entry.time, left), entry.value(), entry.sentence)
+        )
     elif part := ledger.part_value(facts, entry.thing, [e for e in facts.entries if e.time < entry.time]):
         facts.equations.append((part[0], entry.value(), entry.sentence))
     else:
         for other in stock.moves:
             wider = other.entry.thing
-            if other.entry.time < entry.time and wider != entry.thing and ledger.holds(facts, entry, wider) and ledger.repackages(facts, stock, move, wider):
-                whole, term = ledger.balance(facts, stock, wider, entry.time, left=True), ledger.worth(facts, entry, wider)
+            if (
+                other.entry.time < entry.time
+                and wider != entry.thing
+                and ledger.holds(facts, entry, wider)
+                and ledger.repackages(facts, stock, move, wider)
+            ):
+                whole, term = (
+                    ledger.balance(facts, stock, wider, entry.time, left=True),
+                    ledger.worth(facts, entry, wider),
+                )
                 if wider.covers(entry.thing):
                     facts.note(whole - term.count, wider)
                 else:
@@ -67,16 +81,20 @@ def _restate(facts: Facts, stock: Stock, move: ledger.Move) -> None:
 
 
 def _first_change(facts: Facts, entry: Entry) -> float:
-    later = (e.time for e in facts.entries if e.time > entry.time and e.kind != "hold" and e.thing.overlaps(entry.thing))
+    later = (
+        e.time for e in facts.entries if e.time > entry.time and e.kind != "hold" and e.thing.overlaps(entry.thing)
+    )
     return min(later, default=ledger.END)
 
 
 def _sum_up(facts: Facts, total: Entry, parts: list[Entry]) -> None:
     rates = [part for part in parts if part.rate and part.rate.count is None and part.time > total.time]
-    value = ledger.running_total(facts, [(1, ledger.worth(facts, p, total.thing), p.sentence) for p in parts], total.thing, "")
+    value = ledger.running_total(
+        facts, [(1, ledger.worth(facts, p, total.thing), p.sentence) for p in parts], total.thing, ""
+    )
     members = total.agent.members if total.agent else ()
     complete = any(part.time < total.time or part.flags & {"everything", "placeholder"} for part in parts) or rates
-    if complete or members and all(any(part.agent is member for part in parts) for member in members):
+    if complete or (members and all(any(part.agent is member for part in parts) for member in members)):
         facts.equations.append((value, total.value(), total.sentence))
         facts.situation("put-together")
     else:
@@ -90,10 +108,25 @@ def note_everything(facts: Facts) -> None:
         for move in stock.moves:
             entry = move.entry
             jobs.append(lambda e=entry: facts.note(e.value(), e.thing, sentence=e.sentence))  # type: ignore[misc]
-            if move.sign < 0 and "implied" not in entry.flags or move.sign < 0 and any(m.sign == 0 for m in stock.moves):
+            if (
+                (move.sign < 0
+                and "implied" not in entry.flags)
+                or (move.sign < 0
+                and any(m.sign == 0 for m in stock.moves))
+            ):
                 jobs.append(lambda s=stock, e=entry: ledger.balance(facts, s, e.thing, e.time + 0.1, left=True))  # type: ignore[misc]
-    jobs += [lambda e=entry: facts.note(e.value(), e.thing, sentence=e.sentence) for entry in facts.entries if "implied" not in entry.flags]  # type: ignore[misc]
-    jobs += [lambda r=rate: facts.note(r.size(), r.thing, sentence=r.sentence, rule="plain" if r.per.unit or r.kind == "ratio" else "amount") for rate in facts.rates if rate.total is None]  # type: ignore[misc]
+    jobs += [
+        lambda e=entry: facts.note(e.value(), e.thing, sentence=e.sentence)
+        for entry in facts.entries
+        if "implied" not in entry.flags
+    ]  # type: ignore[misc]
+    jobs += [
+        lambda r=rate: facts.note(
+            r.size(), r.thing, sentence=r.sentence, rule="plain" if r.per.unit or r.kind == "ratio" else "amount"
+        )
+        for rate in facts.rates
+        if rate.total is None
+    ]  # type: ignore[misc]
     for job in jobs:
         try:
             job()
@@ -116,13 +149,18 @@ def solve(facts: Facts) -> Solution:
         if not unknowns:
             if value_of(left, sentence) != value_of(right, sentence):
                 said, found = (format_value(value_of(side, sentence)) for side in (right, left))
-                raise Flawed(f"The facts disagree: this sentence makes an amount {said}, and the others make it {found}.", sentence)
+                raise Flawed(
+                    f"The facts disagree: this sentence makes an amount {said}, and the others make it {found}.",
+                    sentence,
+                )
             continue
         if identical(symbolic(left), symbolic(right)):
             continue
         for unknown in reversed(unknowns):
             found = isolate(left, right, unknown)
-            if found is not None and identical(*(symbolic(substitute(side, {unknown: found})) for side in (left, right))):
+            if found is not None and identical(
+                *(symbolic(substitute(side, {unknown: found})) for side in (left, right))
+            ):
                 solution.values = {name: substitute(value, {unknown: found}) for name, value in solution.values.items()}
                 solution.values[unknown] = found
                 break
@@ -140,7 +178,9 @@ def value_of(expr: Expr, sentence: int | None = None) -> Fraction:
 
 def require_sense(facts: Facts, solution: Solution) -> None:
     signed = any(q.value < 0 for q in facts.quantities.values()) or any("signed" in e.flags for e in facts.entries)
-    fractional = {q.thing for q in facts.quantities.values() if q.value.denominator > 1 and q.role in ("amount", "rate")}
+    fractional = {
+        q.thing for q in facts.quantities.values() if q.value.denominator > 1 and q.role in ("amount", "rate")
+    }
     seen = set()
     for note in facts.notes:
         if (key := (id(note.value), note.thing, note.rule)) in seen:
@@ -155,23 +195,36 @@ def _require(note: Note, value: Fraction, signed: bool, fractional: set[str], fa
     thing = note.thing
     amount = f"{format_value(value)} {thing.words()}".strip()
     if note.rule == "gap" and value <= 0:
-        raise Flawed(f"The difference comes to {amount}, so the comparison is the wrong way round or empty.", note.sentence)
-    may_be_negative = thing.dimension == "temperature" or signed and (thing.unit is not None or thing.head == "point")
+        raise Flawed(
+            f"The difference comes to {amount}, so the comparison is the wrong way round or empty.", note.sentence
+        )
+    may_be_negative = thing.dimension == "temperature" or (signed and (thing.unit is not None or thing.head == "point"))
     if value < 0 and not may_be_negative:
         raise Flawed(f"This would make {amount}.", note.sentence)
     if value.denominator == 1 or note.rule == "plain" or not (thing.head or thing.unit):
         return
     if thing.is_money:
-        if in_unit(Number(value), thing, Thing(unit=thing.unit)) and thing.unit and (value * thing.unit.size).denominator > 1:
+        if (
+            in_unit(Number(value), thing, Thing(unit=thing.unit))
+            and thing.unit
+            and (value * thing.unit.size).denominator > 1
+        ):
             raise Flawed(f"This would make {amount}, which is not a whole number of cents.", note.sentence)
     elif not thing.unit and not _divides(thing, note.rule, fractional, facts):
         raise Flawed(f"This would make {amount}, and {thing.words()} are counted whole.", note.sentence)
 
 
 def _divides(thing: Thing, rule: str, fractional: set[str], facts: Facts) -> bool:
-    if thing.head == "percent" or any("of one" in entry.flags and entry.thing.overlaps(thing) for entry in facts.entries):
+    if thing.head == "percent" or any(
+        "of one" in entry.flags and entry.thing.overlaps(thing) for entry in facts.entries
+    ):
         return not nouns.categories(thing.head) & {"person", "animal"}
     if rule != "count" and thing.head in nouns.listed("divisible"):
         return True
-    portion = thing.head in nouns.listed("container") or nouns.categories(thing.head) & {"fruit", "pastry"} or thing.stuff and thing.stuff.head in nouns.listed("mass")
+    portion = (
+        thing.head in nouns.listed("container")
+        or nouns.categories(thing.head) & {"fruit", "pastry"}
+        or (thing.stuff
+        and thing.stuff.head in nouns.listed("mass"))
+    )
     return bool(portion) and thing.noun in fractional

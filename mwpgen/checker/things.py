@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
+from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.vocabulary import EMPTY_MODIFIERS
 from mwpgen.equation import Expr, Number, constant
-from mwpgen.checker.verdicts import Unreadable
 from mwpgen.language import nouns
 from mwpgen.language.units import Unit, find_unit
 
@@ -107,7 +107,7 @@ def over(top: Expr, bottom: Expr) -> Expr:
 def in_unit(value: Expr, source: Thing, target: Thing) -> Expr:
     """`value`, which is in the unit of `source`, in the unit of `target`."""
     have, want = source.unit, target.unit
-    if have is None or want is None or have.size == want.size and have.system == want.system:
+    if have is None or want is None or (have.size == want.size and have.system == want.system):
         return value
     if have.system != want.system:
         raise Unreadable(f"I do not convert {source.words()} to {target.words()}: there is no exact factor.")

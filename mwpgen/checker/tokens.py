@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from mwpgen.checker.number_words import read_number_words
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.vocabulary import CLOSED, GUARDED, IDIOMS, LABELLED, ORDINALS, NOT_ADVERBS, TITLES
+from mwpgen.checker.vocabulary import CLOSED, GUARDED, IDIOMS, LABELLED, NOT_ADVERBS, ORDINALS, TITLES
 from mwpgen.equation import NUMERAL, Number, parse_numeral
 from mwpgen.errors import InputError
-from mwpgen.language import verbs
+from mwpgen.language.names import pronoun_for
 
 # One character for one, so that offsets still point into the user's text.
 PLAIN = str.maketrans(dict.fromkeys("’‘`", "'") | dict.fromkeys("“”", '"') | dict.fromkeys("\xa0\t\r\n\u202f", " "))
@@ -100,7 +100,8 @@ def _tokens(match: re.Match[str], earlier: list[Token]) -> list[Token]:
     if word in CLOSED:
         is_open = named and word in ("will", "may")
     else:
-        is_open = is_word and (not adverb or text[0].isupper()) and not _hides_maths(word)
+        is_name = text[0].isupper() and (bool(earlier) or bool(pronoun_for(word)))
+        is_open = is_word and (not adverb or is_name) and not _hides_maths(word)
     return [Token(word.title() if is_open and word in CLOSED else word, text, at, open=is_open)]
 
 
@@ -165,7 +166,11 @@ def _without_idioms(tokens: list[Token]) -> list[Token]:
 
 def _is_label(noun: Token, position: int, after: list[Token]) -> bool:
     """Whether the number after this noun only names it: "Room 5", "grade 2"."""
-    return noun.word in LABELLED and position > 1 and not any(token.open or token.word in ("of", "more") for token in after)
+    return (
+        noun.word in LABELLED
+        and position > 1
+        and not any(token.open or token.word in ("of", "more") for token in after)
+    )
 
 
 def _is_plain_noun(token: Token, last: Token | None, after: list[str]) -> bool:

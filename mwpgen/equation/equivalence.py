@@ -53,10 +53,7 @@ def _letter_choices(quantities: list[Number], equation: Equation) -> list[Expr]:
     wholes = [_spell_out(quantity)[0] for quantity in quantities]
     spare = len(equation.letters) > len(quantities)
     return wholes + [
-        part
-        for quantity in quantities
-        if spare or quantity.form == "percent"
-        for _, part in _spell_out(quantity)[1]
+        part for quantity in quantities if spare or quantity.form == "percent" for _, part in _spell_out(quantity)[1]
     ]
 
 

@@ -173,9 +173,7 @@ class _Parser:
         if self.next.text != "%":
             return expr
         after = self.pieces[self.index + 1]
-        if after.text == "(" or (
-            after.kind in ("number", "name") and after.text.lower() not in ("of", "mod")
-        ):
+        if after.text == "(" or (after.kind in ("number", "name") and after.text.lower() not in ("of", "mod")):
             if after.text == "(" or (after.at - self.next.at > 1 and self.is_tight()):
                 raise InputError("'%' can be read in two ways here. Write 20% * 50, or 50 mod 8.")
             return expr
@@ -204,9 +202,7 @@ class _Parser:
         if self.next.text == "(" and sum(letter.isalpha() for letter in piece.text) > 1:
             raise InputError(f"{piece.text}() is not a known function. The functions are ceil and floor.")
         if len(piece.text) == 2 and piece.text.isalpha() and "x" in piece.text:
-            raise InputError(
-                f"'{piece.text}' could be one name or a product. Write {' * '.join(piece.text)}."
-            )
+            raise InputError(f"'{piece.text}' could be one name or a product. Write {' * '.join(piece.text)}.")
         return Name(piece.text)
 
     def bracket(self) -> Expr:

@@ -93,11 +93,7 @@ def is_category(noun: str) -> bool:
 
 @cache
 def _synonyms() -> dict[str, str]:
-    return {
-        other: group.split("/")[0]
-        for group in load("nouns")["synonyms"].split()
-        for other in group.split("/")
-    }
+    return {other: group.split("/")[0] for group in load("nouns")["synonyms"].split() for other in group.split("/")}
 
 
 def canonical(noun: str) -> str:
