@@ -30,15 +30,20 @@ def _fraction(words: list[str], start: int) -> tuple[Number, int] | None:
     top, bottom = SMALL_NUMBERS.get(top_word, int(top_word == "a")), DENOMINATORS.get(bottom_word.removesuffix("s"))
     if not top or not bottom:
         return None
-    # "Three quarters" are coins and "a third box" is an ordinal, unless "of" follows.
-    if not hyphen and words[end : end + 1] != ["of"] and (top_word == "a" or bottom_word.startswith("quarter")):
-        return None
-    if not hyphen and top > 1 and not bottom_word.endswith("s"):
+    if not hyphen and _only_looks_like_fraction(top_word, bottom_word, words[end : end + 1]):
         return None
     return Number(Fraction(top, bottom), "fraction", parts=(top, bottom)), end
 
 
+def _only_looks_like_fraction(top: str, bottom: str, after: list[str]) -> bool:
+    """Without "of", "three quarters" are coins and "a third box" is an ordinal. So is "two third graders"."""
+    if after != ["of"] and (top == "a" or bottom.startswith("quarter")):
+        return True
+    return top not in ("a", "one") and not bottom.endswith("s")
+
+
 def _whole(words: list[str], index: int) -> tuple[int, int] | None:
+    """A whole number of any size: "two thousand fifty"."""
     total, limit = 0, 10**9
     while group := _group(words, index):
         value, index = group
@@ -61,6 +66,7 @@ def _group(words: list[str], index: int) -> tuple[int, int] | None:
 
 
 def _small(words: list[str], index: int) -> tuple[int, int] | None:
+    """A number below 100."""
     if index >= len(words):
         return None
     tens, hyphen, ones = words[index].partition("-")

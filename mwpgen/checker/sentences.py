@@ -1,20 +1,19 @@
 """Parsing whole sentences into clauses."""
 
 from collections.abc import Iterator
-from copy import copy
 
-from mwpgen.checker.predicates import PredicateParser
-from mwpgen.checker.syntax import Clause, Phrase
+from mwpgen.checker.cursor import verb_forms
+from mwpgen.checker.interrogatives import QuestionParser
+from mwpgen.checker.syntax import Clause, ParsedClause, Phrase
 from mwpgen.checker.tokens import Sentence
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.vocabulary import ASPECTS, BE, CONJUNCTIONS, DO, GUARDED, HAVE, MODALS, PREPOSITIONS
-from mwpgen.language import nouns, verbs
+from mwpgen.checker.vocabulary import CONJUNCTIONS, GUARDED, word_list
 
-AUXILIARIES = frozenset({*BE, *DO, *HAVE, *MODALS})
+BLAMELESS = word_list("blameless")
+# The flags of a clause that hold for every object in its list.
+LIST_FLAGS = frozenset({"not", "passive", "ongoing", "perfect", "each", "start", "now"})
 # The parser backtracks. No real sentence needs this many tries, and a hostile one must not hang it.
 MAX_TRIES = 300
-
-Parse = tuple[Clause, int]
 
 
 def parse_sentence(sentence: Sentence, names: frozenset[str]) -> list[Clause]:
@@ -25,13 +24,15 @@ def parse_sentence(sentence: Sentence, names: frozenset[str]) -> list[Clause]:
     raise Unreadable(parser.complaint())
 
 
-class SentenceParser(PredicateParser):
-    reached = 0
+class SentenceParser(QuestionParser):
+    """Reads clauses one after another, and goes back to another reading when the rest does not fit."""
+
     tries = 0
 
     def complaint(self) -> str:
+        """Why no reading reached the end."""
         guarded = [token for token in self.tokens[self.reached : self.end] if token.word in GUARDED]
-        if guarded and guarded[0].word not in ("how", "many", "much", "each", "more", "left", "there", "all"):
+        if guarded and guarded[0].word not in BLAMELESS:
             return f'I cannot tell what "{guarded[0].text or "not"}" does to the numbers here.'
         rest = " ".join(token.text for token in self.tokens[min(self.reached, self.end - 1) : self.end][:4])
         return f'I cannot follow this sentence from "{rest}".'
@@ -45,20 +46,20 @@ class SentenceParser(PredicateParser):
         if index >= self.end or self.tries > MAX_TRIES:
             return
         start, link = self._link(index)
-        if (
-            previous
-            and start == index
-            and previous.link not in ("if", "when", "after", "while")
-            and self.words[index] not in ("how", "what")
-        ):
+        if previous and start == index and not self._may_run_on(index, previous):
             return
         for clause, end in self._clause(start, link, previous):
-            clause.flags |= {"then"} if link == "then" else set()
+            if link == "then":
+                clause.flags.add("then")
             if all(part.verb in ("be", "exist") or part.classes for part in (clause, *clause.adjuncts)):
-                for rest in self.clauses(end, clause):
-                    yield [clause, *rest]
+                yield from ([clause, *rest] for rest in self.clauses(end, clause))
+
+    def _may_run_on(self, index: int, previous: Clause) -> bool:
+        """Whether a clause may start with no comma or conjunction: "If she eats 2 *how* many are left?"."""
+        return previous.link in ("if", "when", "after", "while") or self.words[index] in ("how", "what")
 
     def _link(self, index: int) -> tuple[int, str]:
+        """The index after any comma and conjunctions, and the last conjunction."""
         link = ""
         index += self.words[index] == ","
         if self.sees(index, "so far"):
@@ -66,278 +67,115 @@ class SentenceParser(PredicateParser):
         if self.words[index] in ("and", "but", "so", "plus"):
             link, index = self.words[index], index + 1
             index += self.words[index] == "," or (self.words[index] == "that" and link == "so")
-        if self.words[index] in CONJUNCTIONS and next(self._full_clause(index + 1, Clause()), None):
-            if self.words[index + 1] not in ("that", "how"):
-                link, index = self.words[index], index + 1
-        elif self.words[index] == "then":
-            link, index = "then", index + 1
-        return index, link
+        word = self.words[index]
+        if word in CONJUNCTIONS and next(self._full_clause(index + 1, ""), None):
+            return (index, link) if self.words[index + 1] in ("that", "how") else (index + 1, word)
+        return (index + 1, word) if word == "then" else (index, link)
 
-    def _clause(self, index: int, link: str, previous: Clause | None) -> Iterator[Parse]:
+    def _clause(self, index: int, link: str, previous: Clause | None) -> Iterator[ParsedClause]:
+        """Each reading of one clause, which may borrow the subject, or the verb too, of the one before."""
         if previous is None or previous.asked or link not in ("", "and", "but", "then", "plus"):
-            yield from self._full_clause(index, Clause(link=link))
+            yield from self._full_clause(index, link)
             return
-        front = Clause(link=link or "and", subject=previous.subject)
-        fronts = list(self._fronts(index, front))
+        fronts = list(self.fronts(index, Clause(link=link or "and", subject=previous.subject)))
         # "... and 4 postcards at the print shop" is another object, before it is postcards that shop.
-        listed = [parse for clause, start in fronts for parse in self._listed(start, clause, previous)]
+        listed = [found for front, start in fronts if (found := self._list_item(start, front, previous))]
         plain = [(clause, end) for clause, end in listed if _is_plain_object(clause, previous)]
         yield from plain
-        yield from self._full_clause(index, Clause(link=link))
-        for clause, start in fronts if previous.verb != "exist" else ():
-            if _repeats_a_number(previous.subject):
-                break
-            yield from self._predicates(start, clause)
-            if previous.intent or previous.modal:
-                carried = clause.copy(intent=previous.intent, modal=previous.modal, tense=previous.tense)
-                for verb, after in self.infinitive(start, carried):
-                    yield verb, self._finish(after, verb)
-        yield from (parse for parse in listed if parse not in plain)
+        yield from self._full_clause(index, link)
+        if _lends_subject(previous):
+            for front, start in fronts:
+                yield from self._next_verb(start, front, previous)
+        yield from (found for found in listed if found not in plain)
 
-    def _listed(self, index: int, front: Clause, previous: Clause) -> Iterator[Parse]:
+    def _full_clause(self, index: int, link: str) -> Iterator[ParsedClause]:
+        """Each reading of a clause with its own subject and verb."""
+        for front, start in self.fronts(index, Clause(link=link)):
+            self.reached = max(self.reached, start)
+            if (readings := self.question(start, front)) is not None:
+                yield from readings
+            elif self.words[start] == "there":
+                groups = self.verb_groups(start + 1, front.copy(verb="exist"))
+                yield from self.finished((clause, after) for clause, after in groups if clause.verb == "exist")
+            else:
+                for subject, after, clause in self.subjects(start, front):
+                    yield from self.predicates(after, clause.copy(subject=subject))
+
+    def _next_verb(self, index: int, front: Clause, previous: Clause) -> Iterator[ParsedClause]:
+        """Another verb for the subject before: "wants to buy 3 *and sell 2*"."""
+        yield from self.predicates(index, front)
+        if previous.intent or previous.modal:
+            carried = front.copy(intent=previous.intent, modal=previous.modal, tense=previous.tense)
+            yield from self.finished(self.infinitive(index, carried))
+
+    def _list_item(self, index: int, front: Clause, previous: Clause) -> ParsedClause | None:
         """Another object for the verb before: "buys 3 pears *and 4 plums*"."""
         found = self.phrase(index)
+        if found is None:
+            return None
+        item, end = found
         lasted = previous.find("for")
-        if (
-            found
-            and lasted
-            and found[0].unit
-            and lasted.unit
-            and lasted.unit.dimension == found[0].unit.dimension == "time"
-        ):
-            clause = previous.copy(link="and", phrases=front.phrases.copy(), adjuncts=[], flags=front.flags.copy())
-            end = self._finish(found[1], clause)
-            clause.phrases.insert(0, ("for", found[0]))
-            yield clause, end
-            return
-        if not found or not previous.objects:
-            return
-        priced = previous.find("for") is not None and self.words[found[1]] == "for"
-        repeated = self.words[found[1]] == "#" and self.words[found[1] + 1] == "times"
-        if previous.find("for") and not previous.objects:
-            return
-        measure = found[0].of is not None and found[0].of.unit is not None
-        if not (
-            priced
-            or repeated
-            or measure
-            or (found[0].is_counted
-            and any(p.is_counted or (p.of and p.of.unit) for p in previous.objects))
-        ):
-            return
+        if lasted and lasted.dimension == item.dimension == "time":
+            return self._next_duration(item, end, front, previous)
+        if not previous.objects or not self._continues_list(item, end, previous):
+            return None
         clause = previous.copy(link="list", phrases=front.phrases.copy(), adjuncts=[], than=None)
-        clause.flags = front.flags | previous.flags & {"not", "passive", "ongoing", "perfect", "each", "start", "now"}
-        if previous.objects[-1].amount == "number" and previous.verb not in ("be", "exist"):
-            clause.flags -= set() if previous.subject and previous.subject.plural else {"each"}
+        clause.flags = front.flags | (previous.flags & LIST_FLAGS)
+        if _each_is_for_one_object(previous):
+            clause.flags.discard("each")
         clause.objects = previous.objects[:-1] if len(previous.objects) == 2 else []
-        yield clause, self._finish(index, clause)
+        return clause, self.finish(index, clause)
 
-    def _fronts(self, index: int, clause: Clause) -> Iterator[Parse]:
-        """The clause with the adverbs and phrases that open it, fewest first."""
-        clause = clause.copy()
-        index = self.adverbs(index, clause)
-        index += self.words[index] == "," and index > 0
-        if (after := self.adverbs(index, clause)) > index:
-            yield from self._fronts(after, clause)
-            return
-        yield clause, index
-        longer = clause.copy()
-        end = self._adjunct(index, longer) if self.words[index] in ("to", "after", "while") else index
-        if end > index and self.words[end] in (",", "he", "she", "they"):
-            yield from self._fronts(end, longer)
-        longer = clause.copy()
-        if self.words[index] in ("each", "every") and (found := self._per(index, longer)):
-            longer.phrases.append(("per", found[0]))
-            yield from self._fronts(found[1], longer)
-        elif (end := self.prepositional(index, longer)) > index:
-            yield from self._fronts(end, longer)
-            # With no comma, the phrase may have run on into the subject: "For Halloween Ana got ...".
-            if self.words[end] != "," and (word := self.listed(index, PREPOSITIONS)):
-                for phrase, shorter in self.phrases(word[1]):
-                    if shorter < end and self.tokens[shorter].capital:
-                        yield clause.copy(phrases=[*clause.phrases, (word[0], phrase)]), shorter
+    def _next_duration(self, time: Phrase, index: int, front: Clause, previous: Clause) -> ParsedClause:
+        """Finish "reads for 2 hours on Monday and" with "3 hours on Friday"."""
+        clause = previous.copy(link="and", phrases=front.phrases.copy(), adjuncts=[], flags=front.flags.copy())
+        end = self.finish(index, clause)
+        clause.phrases.insert(0, ("for", time))
+        return clause, end
 
-    def _full_clause(self, index: int, empty: Clause) -> Iterator[Parse]:
-        for front, start in self._fronts(index, empty):
-            self.reached = max(self.reached, start)
-            word = self.words[start]
-            if word in ("how", "what", "find") or self.sees(start, "by how") or self.sees(start, "by what"):
-                yield from self._question(start + (word == "by"), front)
-            elif word == "for" and self.sees(start + 1, "how many"):
-                yield from self._question(start + 1, front)
-            elif word in ("after", "in") and self.sees(start + 1, "how many"):
-                yield from self._question(start + 1, front.copy(flags=front.flags | {"when"}))
-            elif word == "there":
-                for clause, after in self.verb_groups(start + 1, front.copy(verb="exist")):
-                    if clause.verb == "exist":
-                        yield clause, self._finish(after, clause)
-            else:
-                for subject, after, clause in self._subjects(start, front):
-                    yield from self._predicates(after, clause.copy(subject=subject))
-
-    def _subjects(self, index: int, clause: Clause) -> Iterator[tuple[Phrase, int, Clause]]:
-        """Each subject that starts here, with any phrases after it: "the ducks in the pond"."""
-        subjects = [(subject, end) for subject, end in self._joined(index, 0) if self._agrees(subject, end)]
-        for subject, end in subjects:
-            yield subject, end, clause
-            named = self.phrase(end + 1) if self.words[end] == "," and subject.owner else None
-            if named and named[0].is_name and self.words[named[1]] == ",":
-                yield named[0], named[1] + 1, clause
-        for subject, end in subjects:
-            yield from ((subject, after, longer) for after, longer in self._post_modifiers(end, clause))
-
-    def _agrees(self, subject: Phrase, end: int) -> bool:
-        """Whether the noun fits its number, so that "2 board games" is not read as 2 that board games."""
-        if subject.amount == "one":
-            return not subject.plural
-        if subject.amount not in ("number", "some") or subject.unit or subject.of or subject.is_fraction:
+    def _continues_list(self, item: Phrase, end: int, previous: Clause) -> bool:
+        """Whether the item has a price, a number of times, a measure or an amount, as one in a list would."""
+        priced = self.words[end] == "for" and previous.find("for") is not None
+        if priced or self.sees(end, "# times") or _is_of_measure(item):
             return True
-        if not subject.head:
-            return not self.tokens[end + 1].open or self.words[end] in AUXILIARIES or self.words[end + 1] == "home"
-        one = subject.amount == "number" and getattr(subject.value, "value", 0) == 1
-        return subject.plural or one or nouns.is_invariant(subject.head) or subject.head in nouns.listed("mass")
-
-    def _post_modifiers(self, index: int, clause: Clause) -> Iterator[tuple[int, Clause]]:
-        word = self.words[index]
-        if word in (
-            "in",
-            "on",
-            "at",
-            "from",
-            "for",
-            "with",
-            "near",
-            "by",
-            "inside",
-            "under",
-            "along",
-            "to",
-            "about",
-            "among",
-            "outside",
-            "behind",
-            "by",
-            "around",
-            "above",
-        ):
-            for place, end in self.phrases(index + 1):
-                if place.head or place.unit or place.of or place.pronoun:
-                    yield end, clause.copy(phrases=[*clause.phrases, (word, place)])
-
-    def _joined(self, index: int, depth: int) -> Iterator[tuple[Phrase, int]]:
-        for first, end in self.phrases(index):
-            joiner = 2 if self.sees(end, ", and") else int(self.words[end] in ("and", ","))
-            if joiner and depth < 6:
-                for rest, after in self._joined(end + joiner, depth + 1):
-                    if rest.members or self.words[end + joiner - 1] == "and":
-                        yield Phrase(members=(first, *(rest.members or (rest,))), plural=True), after
-            yield first, end
-
-    def _predicates(self, index: int, clause: Clause) -> Iterator[Parse]:
-        for verb, after in self.verb_groups(index, clause):
-            yield verb, self._finish(after, verb)
-
-    def _finish(self, index: int, clause: Clause) -> int:
-        """Read the complements. Phrases that opened the clause go last, so that the rest keep their order."""
-        opening, clause.phrases = clause.phrases, []
-        end = self.complements(index, clause)
-        clause.phrases += opening
-        clause.opening = len(opening)
-        self.reached = max(self.reached, end)
-        return end
-
-    def _question(self, index: int, front: Clause) -> Iterator[Parse]:
-        if self.words[index] == "find" or (
-            self.words[index] == "what" and self.words[index + 1] in AUXILIARIES | {"'s"}
-        ):
-            yield from self._what(index, front)
-            return
-        if self.sees(index, "how big is each") and (group := self.phrase(index + 3)):
-            asked = Phrase(amount="ask", plural=True)
-            yield front.copy(verb="be", subject=asked, asked=asked, phrases=[("in", group[0])]), group[1]
-        if self.words[index] == "how" and self.words[index + 1] in (*ASPECTS, "far", "fast", "heavy"):
-            options = [(Phrase(amount="ask", aspect=self.words[index + 1]), index + 2)]
-        else:
-            options = [(copy(phrase), end) for phrase, end in self.phrases(index) if phrase.amount == "ask"]
-            if both := self._both_kinds(index):
-                options.insert(0, both)
-        for asked, end in options:
-            clause = front.copy(asked=asked)
-            if self.words[end] == ("as" if asked.aspect == "times" else "than") and (other := self.phrases(end + 1)):
-                for thing, after in other:
-                    yield from self._after_asked(after, clause.copy(than=Clause(objects=[thing])), asked)
-                continue
-            yield from self._after_asked(end, clause, asked)
-            if self.words[end] == "per" and (per := self._per(end, clause)):
-                yield from self._after_asked(per[1], clause.copy(phrases=[*clause.phrases, ("per", per[0])]), asked)
-            for after, longer in self._post_modifiers(end, clause):
-                yield from self._after_asked(after, longer, asked)
-
-    def _both_kinds(self, index: int) -> tuple[Phrase, int] | None:
-        """ "How many pears and plums"."""
-        first = self.phrase(index)
-        if first and first[0].amount == "ask" and first[0].head and self.words[first[1]] == "and":
-            for second, end in self.phrases(first[1] + 1):
-                if second.plural and not second.amount:
-                    return Phrase(amount="ask", members=(first[0], second), plural=True), end
-        return None
-
-    def _after_asked(self, index: int, clause: Clause, asked: Phrase) -> Iterator[Parse]:
-        clause = clause.copy()
-        if self.words[index] != "left" or self.words[index + 1] in AUXILIARIES:
-            index = self.adverbs(index, clause)
-        auxiliary = self.words[index]
-        if auxiliary in AUXILIARIES:
-            if self.words[index + 1] == "there" and auxiliary in MODALS:
-                for found, after in self.after_auxiliary(
-                    auxiliary, index + 2, clause.copy(verb="exist", subject=asked)
-                ):
-                    yield found, self._finish(after, found)
-            for subject, end, longer in self._subjects(index + 1, clause):
-                if _can_invert(subject) and not (
-                    auxiliary in BE and _is_bare(subject) and self.words[end] in ("", ",")
-                ):
-                    inverted = longer.copy(subject=subject, objects=[asked])
-                    for found, after in self.after_auxiliary(auxiliary, end, inverted):
-                        yield found, self._finish(after, found)
-        yield from self._predicates(index, clause.copy(subject=asked))
-
-    def _what(self, index: int, front: Clause) -> Iterator[Parse]:
-        """ "What is the area of the garden?" and "Find the total cost.": the thing named is the subject."""
-        asked = Phrase(amount="ask", aspect="what")
-        auxiliary = self.words[index + 1] if self.words[index] == "what" else "is"
-        start = index + 1 + (self.words[index] == "what")
-        for subject, end in self.phrases(start, auxiliary not in (*BE, "'s")):
-            clause = front.copy(subject=subject, objects=[asked], asked=asked)
-            for found, after in self.after_auxiliary(auxiliary.replace("'s", "is"), end, clause):
-                yield found, self._finish(after, found)
+        return item.is_counted and any(other.is_counted or _is_of_measure(other) for other in previous.objects)
 
 
-def _can_invert(subject: Phrase) -> bool:
-    """Whether this can be the subject of "How many ... does X have?", and is not the verb of "... are eating"."""
-    return not _is_bare(subject) or (subject.plural and not subject.label.split()[0].endswith(("ing", "ed")))
+def _is_of_measure(phrase: Phrase) -> bool:
+    """As in "a width of 3 feet"."""
+    return phrase.of is not None and phrase.of.unit is not None
 
 
-def _is_bare(phrase: Phrase) -> bool:
-    return not (phrase.amount or phrase.is_definite or phrase.is_name or phrase.members)
+def _each_is_for_one_object(clause: Clause) -> bool:
+    """Whether an "each" would go with the object, as in "buys 3 pens at $2 each", and not with the subject."""
+    if clause.objects[-1].amount != "number" or clause.verb in ("be", "exist"):
+        return False
+    return not (clause.subject and clause.subject.plural)
 
 
-def _repeats_a_number(subject: Phrase | None) -> bool:
-    return subject is not None and subject.amount == "number" and not subject.is_definite
+def _lends_subject(clause: Clause) -> bool:
+    """Whether the next verb may have this clause's subject. "There" and "3 birds" cannot be used again."""
+    subject = clause.subject
+    is_new_number = subject is not None and subject.amount == "number" and not subject.is_definite
+    return clause.verb != "exist" and not is_new_number
 
 
 def _is_plain_object(clause: Clause, previous: Clause) -> bool:
     """Whether no word of a listed object could be a verb of its own, as in "and 3 birds left"."""
-    item = clause.objects[-1] if clause.objects else None
-    if (
-        item is None
-        or not ((item.plural and item.head) or item.unit or item.amount == "one")
-        or item.label.split()[-1:] == ["leaves"]
-    ):
+    item = clause.last_object
+    if item is None or len(clause.objects) > len(previous.objects) or not _is_surely_noun(item):
         return False
-    if len(clause.objects) > len(previous.objects):
+    if any(adjunct.link == "ed" for adjunct in clause.adjuncts):
         return False
     keeps = previous.verb in ("have", "exist") and item.head != previous.objects[-1].head
-    if item.amount == "one" and any(word in verbs.forms() for word in item.label.split()[1:]) and item.plural:
+    return keeps or "left" not in clause.flags
+
+
+def _is_surely_noun(item: Phrase) -> bool:
+    """Whether the phrase does not end in a verb, as "1 bird leaves" and "a dog walks" do."""
+    words = item.label.split()
+    if words[-1:] == ["leaves"]:
         return False
-    return not any(adjunct.link == "ed" for adjunct in clause.adjuncts) and ("left" not in clause.flags or keeps)
+    if item.amount == "one":
+        return not (item.plural and any(verb_forms(word) for word in words[1:]))
+    return item.unit is not None or (item.plural and bool(item.head))

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from mwpgen.equation import Expr, Number
 from mwpgen.language import verbs
 from mwpgen.language.units import Unit
+
+COUNTED = frozenset({"number", "one", "some", "rest", "all", "times", "same", "ask"})
 
 
 @dataclass(eq=False)
@@ -37,7 +40,7 @@ class Phrase:
 
     @property
     def is_counted(self) -> bool:
-        return self.amount in ("number", "one", "some", "rest", "all", "times", "same", "ask")
+        return self.amount in COUNTED
 
     @property
     def is_definite(self) -> bool:
@@ -46,9 +49,51 @@ class Phrase:
     @property
     def is_fraction(self) -> bool:
         value = self.value
-        return (
-            self.amount == "number" and isinstance(value, Number) and (value.form == "percent" or 0 < value.value < 1)
-        )
+        if self.amount != "number" or not isinstance(value, Number):
+            return False
+        return value.form == "percent" or 0 < value.value < 1
+
+    @property
+    def is_undetermined(self) -> bool:
+        """Whether no quantifier, determiner or owner stands before the noun."""
+        return not (self.amount or self.determiner or self.owner)
+
+    @property
+    def count(self) -> Fraction | int:
+        """The number as written, or 0 if the value is anything but one number."""
+        return self.value.value if isinstance(self.value, Number) else 0
+
+    @property
+    def position(self) -> int:
+        """Where the number stands in the story, or 0 if it stands nowhere."""
+        return (self.value.at or 0) if isinstance(self.value, Number) else 0
+
+    @property
+    def is_single(self) -> bool:
+        """Whether this is "1 box" or "a box", and not a measure."""
+        return self.count == 1 and not self.unit
+
+    @property
+    def is_of_number(self) -> bool:
+        """As in "packs of 6"."""
+        return self.of is not None and self.of.amount == "number"
+
+    @property
+    def dimension(self) -> str:
+        return self.unit.dimension if self.unit else ""
+
+    def copy(self, **changes: object) -> "Phrase":
+        fields = vars(self).copy()
+        fields.update(changes)
+        return Phrase(**fields)
+
+    def noun(self, amount: str = "", **changes: object) -> "Phrase":
+        """Only the noun and its modifiers, with another amount: "each red box" from "3 red boxes of pens"."""
+        return Phrase(amount, modifiers=self.modifiers, head=self.head, label=self.label).copy(**changes)
+
+    def each(self) -> "Phrase":
+        """Make "each box of pens" of a phrase about boxes of pens."""
+        return self.noun("each", of=self.of if self.of and not self.of.is_counted else None)
 
     def within(self) -> Iterator["Phrase"]:
         """This phrase and every phrase inside it."""
@@ -82,11 +127,23 @@ class Clause:
     def classes(self) -> frozenset[str]:
         return verbs.classes().get(self.verb, frozenset())
 
+    @property
+    def last_object(self) -> Phrase | None:
+        return self.objects[-1] if self.objects else None
+
+    @property
+    def closing_phrases(self) -> list[tuple[str, Phrase]]:
+        """The phrases that stood after the subject."""
+        return self.phrases[: len(self.phrases) - self.opening]
+
     def within(self) -> Iterator[Phrase]:
         """Every phrase in the clause."""
-        for phrase in (self.subject, *self.objects, *(phrase for _, phrase in self.phrases)):
-            if phrase:
-                yield from phrase.within()
+        if self.subject:
+            yield from self.subject.within()
+        for phrase in tuple(self.objects):
+            yield from phrase.within()
+        for _, phrase in tuple(self.phrases):
+            yield from phrase.within()
         for clause in (*self.adjuncts, self.than):
             if clause:
                 yield from clause.within()
@@ -100,4 +157,14 @@ class Clause:
         fields = vars(self).copy()
         for name in ("objects", "phrases", "flags", "adjuncts"):
             fields[name] = fields[name].copy()
-        return Clause(**(fields | changes))
+        fields.update(changes)
+        return Clause(**fields)
+
+    def with_phrase(self, preposition: str, phrase: Phrase) -> "Clause":
+        """A copy with one more phrase at the end."""
+        return self.copy(phrases=[*self.phrases, (preposition, phrase)])
+
+
+# What was read, and the index of the token after it.
+ParsedPhrase = tuple[Phrase, int]
+ParsedClause = tuple[Clause, int]

@@ -43,7 +43,7 @@ class Thing:
     def words(self, many: bool = True) -> str:
         """How to write it after a number."""
         if self.unit:
-            name = self.unit.name if not many else nouns.plural(self.unit.name)
+            name = nouns.plural(self.unit.name) if many else self.unit.name
             return {"£": "pounds" if many else "pound", "£s": "pounds"}.get(name, name)
         lead, space, last = (self.label or self.head).rpartition(" ")
         one = nouns.singular(last.lower())
@@ -97,10 +97,13 @@ class Entity:
 
 def times(left: Expr, right: Expr) -> Expr:
     """The product, without a factor that is only the 1 of "a box"."""
-    return right if left == ONE else left if right == ONE else left * right
+    if left == ONE:
+        return right
+    return left if right == ONE else left * right
 
 
 def over(top: Expr, bottom: Expr) -> Expr:
+    """The quotient, without a divisor that is only the 1 of "a box"."""
     return top if bottom == ONE else top / bottom
 
 

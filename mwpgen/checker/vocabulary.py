@@ -1,4 +1,4 @@
-"""The closed word classes of `words.toml`, in the shapes that the parser looks them up in."""
+"""The closed word classes of `words.toml` and `grammar.toml`, in the shapes that the parser looks them up in."""
 
 from collections import defaultdict
 
@@ -9,6 +9,16 @@ _DATA = load("words")
 
 def _set(name: str) -> frozenset[str]:
     return frozenset(words(_DATA[name]))
+
+
+def word_list(name: str) -> frozenset[str]:
+    """One of the lists in `grammar.toml`."""
+    return frozenset(words(load("grammar")[name]))
+
+
+def word_table(name: str) -> dict[str, str]:
+    """One of the tables in `grammar.toml`, from each word to its meaning."""
+    return {word: meaning for meaning, entries in load("grammar")[name].items() for word in words(entries)}
 
 
 def _phrases(meanings: dict[str, str]) -> dict[str, list[tuple[list[str], str]]]:
@@ -39,6 +49,8 @@ ADVERBS = _phrases({phrase: flag for flag, phrases in _DATA["adverbs"].items() f
 BE = {"is": "present", "are": "present", "am": "present", "was": "past", "were": "past"}
 DO = {"do": "present", "does": "present", "did": "past"}
 HAVE = {"have": "present", "has": "present", "had": "past"}
+TENSES = BE | DO | HAVE
+AUXILIARIES = MODALS.union(TENSES)
 DAYS = frozenset({"today", "yesterday", "tomorrow", "tonight", "overnight"})
 
 # None of these can be part of a noun phrase's run of modifiers and noun.
