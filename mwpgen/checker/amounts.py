@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from mwpgen.checker import effects, groups, ledger, prices
+from mwpgen.checker.each import each_of
 from mwpgen.checker.facts import GAINS, LOSSES, Entry, Move, Rate, Stock, Value
 from mwpgen.checker.frames import Frame, is_money
 from mwpgen.checker.references import References
 from mwpgen.checker.syntax import Phrase
 from mwpgen.checker.things import ONE, Entity, Thing, in_unit, over, times
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.equation import Expr, Number, constant
+from mwpgen.equation import Expr, Number
 from mwpgen.language import nouns
 
 EARLIER = frozenset({"yesterday", "last"})
@@ -579,33 +580,7 @@ class AmountReader:
 
     def _per(self, marker: Phrase) -> tuple[Thing, Value | None]:
         """What "each" ranges over, and how many of those there are if the phrase says."""
-        whole = marker.of if not marker.head and not marker.unit else None
-        if whole and whole.members:
-            return Thing.named("person"), Value(constant(len(whole.members)))
-        if whole and whole.amount == "number":
-            per = self.refs.thing(whole)
-            return per, self.value(whole, per)
-        if (whole and whole.pronoun) or not (whole or marker.head or marker.unit) or marker.head == "one":
-            counted = [
-                entry.thing
-                for entry in self.facts.entries
-                if entry.thing != self.thing and not entry.thing.unit and not entry.flags & {"article"}
-            ]
-            named = [self.refs.thing(phrase) for _, phrase in self.frame.groups]
-            if not (named or counted):
-                raise Unreadable('I cannot tell what "each" refers to.')
-            kinds = {thing.head for thing in counted}
-            if not named and len(kinds) > 1:
-                shared = frozenset.intersection(*(nouns.categories(head) for head in kinds))
-                if not shared:
-                    raise Unreadable('I cannot tell what "each" refers to.')
-                return Thing.named(min(shared)), None
-            return (named[-1] if named else counted[-1] if len(set(counted)) == 1 else counted[-1].general()), None
-        per = self.refs.thing(whole or marker)
-        daily = ledger.span_of(per) == 0 and per.head not in self.facts.counted
-        if not per.unit and (unit := _period("day" if daily else per.head)) and not per.modifiers:
-            per = unit
-        return per, None
+        return each_of(replace(self.frame, per=marker), self.refs, self.thing)
 
     def _has_size(self, per: Thing, thing: Thing) -> bool:
         return any(known.overlaps(per) and of.overlaps(thing) for known, of in groups.links(self.facts))
@@ -891,10 +866,3 @@ class AmountReader:
         if size is None:
             raise Flawed(f"The story does not say how many {rate.thing.words()} go in each {rate.per.words(False)}.")
         return size
-
-
-def _period(head: str) -> Thing | None:
-    from mwpgen.language.units import find_unit
-
-    unit = find_unit(head)
-    return Thing(unit=unit) if unit else None
