@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 
 from mwpgen.checker.verdicts import Quantity, Reading
@@ -31,6 +32,9 @@ PERCENTS = {
     "off|discount|sale|increases?d?|decreases?d?|rises?|rose|drops?|dropped|up|down": (10, 15, 20, 25, 30, 40, 50),
 }
 CHANGE = re.compile(r"\b(grow|grew|rise|rose|fall|fell|drop|go(es)? (up|down)|went|warm|cool|increase|decrease)")
+SIDE = re.compile(r"\b(?:(?P<long>long|length)|(?P<wide>wide|width))\b")
+# Answers that count no thing, by their unit.
+ANSWERS = {"times as many": Span(*TIMES), "percent": Span(5, 100, ONE)}
 CLAUSE_END = re.compile(r"[.?!,] | and | but ")
 
 
@@ -75,6 +79,7 @@ class _Story:
         self, reading: Reading, rendering: Rendering, scene: Scene, limits: Limits, currency: Currency
     ) -> None:
         self.scene, self.limits, self.currency, self.rendering = scene, limits, currency, rendering
+        self.unit = reading.unit
         self.quantities = {
             slot: quantity for quantity in reading.quantities if (slot := rendering.slot_at(quantity.at))
         }
@@ -100,7 +105,20 @@ class _Story:
             for node in walk(self.expression)
             if isinstance(node, Op | Call) and node not in rounded
         )
-        return Spans(slots, tuple((node, span) for node, span in results if span))
+        return Spans(slots, (*((node, span) for node, span in results if span), *self._proportions()))
+
+    def _proportions(self) -> Iterator[tuple[Expr, Span]]:
+        """A rectangle is longer than it is wide, and nothing is 43 times as many or 500 percent dearer."""
+        if self.unit in ANSWERS:
+            yield self.expression, ANSWERS[self.unit]
+        sides: dict[str, Expr] = {}
+        for slot, quantity in self.quantities.items():
+            if self.scene.side and (side := SIDE.search(self._clause(quantity))):
+                sides.setdefault(side.lastgroup or "", Name(slot))
+        if len(sides) == 1 and (asked := SIDE.search(self.rendering.text.rpartition(". ")[2])):
+            sides.setdefault(asked.lastgroup or "", self.expression)
+        if len(sides) == 2:
+            yield sides["long"] - sides["wide"], Span(low=0)
 
     def _clause(self, quantity: Quantity) -> str:
         text = self.rendering.text

@@ -11,5 +11,5 @@ def require_extra(command: str) -> None:
     if missing := [name for name in _PACKAGES if find_spec(name) is None]:
         raise InputError(
             f"`mwpgen {command}` needs the train extra ({', '.join(missing)} missing). "
-            "Install it with: pip install 'mwpgen[train]'"
+            "In mwpgen's folder, install it with: pip install '.[train]'"
         )

@@ -1,0 +1,1 @@
+"""Measuring the problems that the shipped model delivers."""
