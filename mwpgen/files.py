@@ -2,7 +2,10 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from mwpgen.errors import InputError
 
@@ -17,17 +20,26 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace `path` with `content` in one step."""
-    scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step, once the block has ended without an error."""
+    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
+    target = path.resolve()
+    scratch = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with scratch.open("xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(path)
+        scratch.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         if scratch.exists():
             scratch.unlink()
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)

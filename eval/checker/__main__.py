@@ -28,7 +28,7 @@ def _development(args: argparse.Namespace) -> Part:
     wrong_gold = problems.data("wrong-gold")
     table, faults = {}, []
     for name, load in problems.DEVELOPMENT.items():
-        table[name], found = coverage.measure(load(_folder(args)), wrong_gold[name])
+        table[name], found = coverage.measure(load(_folder(args)), wrong_gold.get(name, ()))
         faults += [f"{name} {fault}" for fault in found]
     return table, faults
 

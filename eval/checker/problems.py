@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from mwpgen.equation import evaluate, parse_equation
 from mwpgen.files import read_text
 
 STEP = re.compile(r"<<([^=>]*)=([^>]*)>>")
@@ -80,7 +81,22 @@ def mathclean(folder: Path) -> list[tuple[str, str]]:
     return [(row["type"], row["output"]) for row in _rows(folder / "mathclean/correct_question_gsm8k.json")]
 
 
+def model_written(name: str) -> list[Problem]:
+    """One of our own sets in `eval/data`. A row's id is its line number."""
+    rows = map(json.loads, read_text(Path(__file__).parents[1] / "data" / f"{name}.jsonl").splitlines())
+    return [
+        Problem(str(line), row["text"], row["equation"], float(evaluate(parse_equation(row["equation"]).solution)))
+        for line, row in enumerate(rows, 1)
+    ]
+
+
 Loader = Callable[[Path], list[Problem]]
-DEVELOPMENT: dict[str, Loader] = {"arithmetic": arithmetic, "mawps": mawps, "gsm8k": gsm8k}
+DEVELOPMENT: dict[str, Loader] = {
+    "arithmetic": arithmetic,
+    "mawps": mawps,
+    "gsm8k": gsm8k,
+    "textbook": lambda _: model_written("textbook"),
+    "variations": lambda _: model_written("variations"),
+}
 # Only totals are ever reported for the test set, so that no rule can be written from one of its rows.
 TEST: dict[str, Loader] = {"svamp": svamp}

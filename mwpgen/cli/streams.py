@@ -1,7 +1,6 @@
 """The input and output of a command that works row by row."""
 
-import os
-import secrets
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from mwpgen.errors import InputError
+from mwpgen.files import replacing
 
 
 def open_input(name: str) -> TextIO:
@@ -26,18 +26,9 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
     if path is None:
         yield sys.stdout
         return
-    if (path.exists() and not path.is_file()) or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
-    target = path.resolve()
-    scratch = target.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        with scratch.open("x", encoding="utf-8") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        scratch.replace(target)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        if scratch.exists():
-            scratch.unlink()
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, encoding="utf-8", write_through=True)
+        try:
+            yield text
+        finally:
+            text.detach()
