@@ -3,13 +3,26 @@
 from mwpgen.checker.reading import read_story
 from mwpgen.checker.tokens import Sentence, split_sentences
 from mwpgen.checker.verdicts import Check, Quantity, Reading, Rejection
-from mwpgen.equation import Equation, parse_equation, show
+from mwpgen.equation import Equation, Expr, parse_equation, show
 from mwpgen.equation.equivalence import gives
 from mwpgen.errors import InputError
 
 __all__ = ["MAX_LENGTH", "Check", "Quantity", "Reading", "check"]
 
 MAX_LENGTH = 3000
+
+# English that no rule foresaw can break a rule's assumptions. That is doubt, and doubt is rejection.
+# Each such error is still a bug, so the fuzz tests call `read_story` itself.
+_UNFORESEEN = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
 
 
 def check(text: str, equation: str | Equation | None = None) -> Check:
@@ -29,18 +42,13 @@ def check(text: str, equation: str | Equation | None = None) -> Check:
     except Rejection as rejection:
         at_fault = sentences[rejection.sentence].text if sentences and rejection.sentence is not None else None
         return Check(rejection.verdict, rejection.reason, sentence=at_fault)
-    except (
-        ArithmeticError,
-        AssertionError,
-        AttributeError,
-        LookupError,
-        RecursionError,
-        StopIteration,
-        TypeError,
-        ValueError,
-    ):
-        # English that no rule foresaw can break a rule's assumptions. That is doubt, and doubt is rejection.
+    except _UNFORESEEN:
         return Check("unreadable", "I cannot follow this story.")
+    return _compare(reading, rounded, wanted)
+
+
+def _compare(reading: Reading, rounded: Expr, wanted: Equation | None) -> Check:
+    """The verdict on a sound story. The equation may show or leave out a rounding that changes nothing."""
     found = f"{show(reading.expression)} = {reading.answer}"
     if wanted is None:
         return Check("solved", f"The story gives {found}.", reading)

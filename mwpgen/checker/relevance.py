@@ -2,7 +2,9 @@
 
 from mwpgen.checker import ledger
 from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts
+from mwpgen.checker.question_words import FEES
 from mwpgen.checker.things import Thing
+from mwpgen.checker.tokens import Sentence
 from mwpgen.checker.verdicts import Quantity, Unreadable
 from mwpgen.equation import Expr, Name, Number, format_value, names, walk
 from mwpgen.equation.algebra import fingerprint
@@ -11,13 +13,20 @@ from mwpgen.equation.tree import rewrite
 from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
 
-# A price of one of these is added to the others.
-FEES = ("fee", "charge", "fare", "shipping", "delivery", "admission", "entry")
 # Hours in a day and in a week, and minutes in a day. Nobody works or walks around the clock.
 AROUND_THE_CLOCK = (24, 168, 1440, 10080, 86400)
 
 
+def require_numbers_read(facts: Facts, sentences: list[Sentence]) -> None:
+    """Every number must have been read as an amount or as a label."""
+    for index, sentence in enumerate(sentences):
+        for token in sentence.tokens:
+            if token.number and token.at not in facts.quantities and token.at not in facts.labels:
+                raise Unreadable(f'I cannot tell what "{token.text}" counts.', index)
+
+
 def require_understood(facts: Facts, expression: Expr, used: set[int | None]) -> None:
+    """The answer must show no sign of a misreading. `used` holds the offsets of its numbers."""
     numbers = [node for node in walk(expression) if isinstance(node, Number)]
     _require_no_cancelling(expression, [number for number in numbers if number.at is not None])
     if ZERO in numbers:
@@ -36,21 +45,36 @@ def require_events_used(facts: Facts, asked: Thing) -> None:
     """An event with no number, once the counting has begun, must have been taken into account."""
     start = min(facts.times.values(), default=0)
     for entry in facts.entries:
-        if entry.value.is_used or entry.time < start or entry.flags & {"opener", "implied"} or entry.rate:
-            continue
-        if "everything" in entry.flags and (facts.adjustments or any(rate.time == entry.time for rate in facts.rates)):
-            continue
-        if entry.kind == "hold":
-            may_count = "vague" in entry.flags and (nouns.is_category(asked.head) or asked.covers(entry.thing))
-            may_count &= facts.whose is None or facts.whose.includes(entry.agent)
-        elif "article" in entry.flags:
-            is_priced = any(other.time == entry.time and "implied" in other.flags for other in facts.entries)
-            may_count = entry.kind in (*GAINS, *LOSSES) and asked.is_money and not is_priced and entry.kind != "make"
-            may_count |= entry.thing.stuff is not None and entry.kind != "make"
-        else:
-            may_count = "vague" in entry.flags and not ("deeds" in facts.asks and entry.kind == "do")
-        if may_count:
+        if entry.time >= start and not _is_accounted_for(facts, entry) and _may_count(facts, entry, asked):
             raise Unreadable("This may change an amount, and it does not say by how much.", entry.sentence)
+
+
+def _is_accounted_for(facts: Facts, entry: Entry) -> bool:
+    if entry.value.is_used or entry.rate or entry.flags & {"opener", "implied"}:
+        return True
+    has_rate = any(rate.time == entry.time for rate in facts.rates)
+    return "everything" in entry.flags and (has_rate or bool(facts.adjustments))
+
+
+def _may_count(facts: Facts, entry: Entry, asked: Thing) -> bool:
+    """Whether "has some pears", "buys a hat" or "eats some" could change the answer."""
+    if entry.kind == "hold":
+        is_asked_kind = nouns.is_category(asked.head) or asked.covers(entry.thing)
+        is_own = facts.whose is None or facts.whose.includes(entry.agent)
+        return "vague" in entry.flags and is_asked_kind and is_own
+    if "article" in entry.flags:
+        return _hides_amount(facts, entry, asked)
+    return "vague" in entry.flags and not ("deeds" in facts.asks and entry.kind == "do")
+
+
+def _hides_amount(facts: Facts, entry: Entry, asked: Thing) -> bool:
+    """True of "buys a bag of pears", and of "buys a hat" with no price if the question is about money."""
+    if entry.kind == "make":
+        return False
+    if entry.thing.stuff:
+        return True
+    is_priced = any(other.time == entry.time and "implied" in other.flags for other in facts.entries)
+    return asked.is_money and entry.kind in (*GAINS, *LOSSES) and not is_priced
 
 
 def _require_no_cancelling(expression: Expr, numbers: list[Number]) -> None:
@@ -68,6 +92,7 @@ def _require_no_cancelling(expression: Expr, numbers: list[Number]) -> None:
 
 
 def _entries(facts: Facts, quantity: Quantity) -> list[Entry]:
+    """The entries that were read together with this number."""
     return [e for e in facts.entries if facts.times[quantity.at] in (e.time, e.told) and "implied" not in e.flags]
 
 
@@ -78,7 +103,7 @@ def _is_aside(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
         return _is_idle_rate(facts, quantity, used)
     if quantity.role == "factor":
         return bool(entries) and all(entry.kind == "part" for entry in entries) and "rest" not in facts.asks
-    if quantity.role in ("difference", "size") or _is_redundant(facts, quantity, used):
+    if quantity.role in ("difference", "size") or _is_redundant(facts, quantity):
         return True
     if not any(_same_measure(quantity.thing, noun) for noun in _in_play(facts, used)):
         return _is_other_thing(facts, quantity)
@@ -89,15 +114,18 @@ def _is_aside(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
 
 
 def _in_play(facts: Facts, used: list[Quantity]) -> set[str]:
+    """The nouns that the answer has to do with."""
     return {noun for other in used for noun in (other.thing, other.per)} | {facts.asked.noun if facts.asked else ""}
 
 
 def _same_measure(noun: str, other: str) -> bool:
     first, second = find_unit(noun), find_unit(other)
-    return noun == other or (first is not None and second is not None and first.dimension == second.dimension)
+    if first and second:
+        return first.dimension == second.dimension
+    return noun == other
 
 
-def _is_redundant(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
+def _is_redundant(facts: Facts, quantity: Quantity) -> bool:
     """Whether the number stands in an equation that has already been checked against the others."""
     return any(
         isinstance(node, Number) and node.at == quantity.at
@@ -114,34 +142,40 @@ def _is_other_thing(facts: Facts, quantity: Quantity) -> bool:
     actors = {rate.agent.head for rate in facts.rates if rate.agent}
     if quantity.thing in actors or any("of one" in entry.flags for entry in _entries(facts, quantity)):
         return False
-    asked = facts.asked
     is_known = bool(nouns.categories(quantity.thing)) or find_unit(quantity.thing) is not None
-    return is_known or asked is None or not nouns.is_category(asked.head) or bool(asked.modifiers)
+    return is_known or not _is_broad(facts.asked)
+
+
+def _is_broad(asked: Thing | None) -> bool:
+    """True of "animals", which may take in a noun that the lexicon lacks."""
+    return asked is not None and nouns.is_category(asked.head) and not asked.modifiers
 
 
 def _is_idle_rate(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
-    time, asked = facts.times[quantity.at], facts.asked
-    if priced := [rate.per for rate in facts.rates if rate.kind == "cost" and rate.time == time]:
-        if priced[0].head in FEES or priced[0].head in facts.mentioned:
-            return asked is not None and not asked.is_money and not any(other.role == "rate" for other in used)
-        names_goods = (
-            "names goods" in facts.asks
-            or bool(facts.given)
-            or any(entry.kind in ("buy", "sell") for entry in facts.entries)
-        )
-        return names_goods or "than" in facts.asks or asked is None or not asked.is_money
+    if priced := [rate.per for rate in facts.rates if rate.kind == "cost" and rate.time == facts.times[quantity.at]]:
+        return _is_idle_price(facts, priced[0], used)
     has_sibling = any(other.role == "rate" and other.per == quantity.per for other in used)
-    if quantity.thing not in _in_play(facts, used):
-        return (
-            has_sibling
-            or ("stock" not in facts.asks
-            and len(facts.quantities) <= len(used) + 1)
-            or quantity.per not in _in_play(facts, used)
-        )
-    if has_sibling and ("than" in facts.asks or (asked is not None and bool(asked.modifiers))):
+    in_play = _in_play(facts, used)
+    if quantity.thing not in in_play:
+        is_only_spare = "stock" not in facts.asks and len(facts.quantities) <= len(used) + 1
+        return has_sibling or is_only_spare or quantity.per not in in_play
+    asks_for_one_kind = facts.asked is not None and bool(facts.asked.modifiers)
+    if has_sibling and ("than" in facts.asks or asks_for_one_kind):
         return True
     entries = _entries(facts, quantity)
     return bool(entries) and all(_is_someone_elses(facts, entry) for entry in entries)
+
+
+def _is_idle_price(facts: Facts, goods: Thing, used: list[Quantity]) -> bool:
+    """Whether the price is just one on a list, of something that the question leaves out."""
+    asked = facts.asked
+    if goods.head in FEES or goods.head in facts.mentioned:
+        return asked is not None and not asked.is_money and not any(other.role == "rate" for other in used)
+    if asked is None or not asked.is_money:
+        return True
+    if facts.given or facts.asks & {"names goods", "than"}:
+        return True
+    return any(entry.kind in ("buy", "sell") for entry in facts.entries)
 
 
 def _is_excluded(facts: Facts, entry: Entry, others: list[Entry]) -> bool:
@@ -150,34 +184,39 @@ def _is_excluded(facts: Facts, entry: Entry, others: list[Entry]) -> bool:
         return True
     if entry.kind == "goal":
         return False
-    if (
-        "start" in facts.asks
-        and entry.kind != "hold"
-        and all(other.kind == "hold" and not other.flags & {"now", "left"} for other in others)
-    ):
+    if "start" in facts.asks and entry.kind != "hold" and all(_is_opening_stock(other) for other in others):
         return True
     if any(ledger.is_sample(facts, stock) for stock in facts.stocks if stock.holder is entry.agent):
         return False
     kinds = [other.thing for other in others] + ([facts.asked] if facts.asked else [])
     if "deeds" in facts.asks or not any(kind.overlaps(entry.thing) for kind in kinds):
         return True
-    if (
-        facts.where
-        and entry.kind == "hold"
-        and facts.where not in (entry.place, entry.agent)
-        and (entry.place or entry.agent)
-    ):
-        return True
-    return _is_someone_elses(facts, entry)
+    return _is_elsewhere(facts, entry) or _is_someone_elses(facts, entry)
+
+
+def _is_opening_stock(entry: Entry) -> bool:
+    return entry.kind == "hold" and not entry.flags & {"now", "left"}
+
+
+def _is_elsewhere(facts: Facts, entry: Entry) -> bool:
+    """Whether the question is about one place, and the entry about what another holds."""
+    if facts.where is None or entry.kind != "hold":
+        return False
+    holders = [holder for holder in (entry.place, entry.agent) if holder]
+    return bool(holders) and facts.where not in holders
 
 
 def _is_someone_elses(facts: Facts, entry: Entry) -> bool:
     """Whether the question is about one owner, and the entry about another who keeps a stock apart."""
     whose, agent = facts.whose, entry.agent
-    if whose is None or agent is None or whose.includes(agent) or whose.includes(entry.other):
+    if whose is None or agent is None:
         return False
-    is_person = agent.is_name or bool(agent.pronoun) or entry.kind == "hold" or "deeds" in facts.asks
+    if whose.includes(agent) or whose.includes(entry.other):
+        return False
     if entry.rate and "deeds" in facts.asks:
         return True
+    is_person = agent.is_name or bool(agent.pronoun)
+    if not (is_person or entry.kind == "hold" or "deeds" in facts.asks):
+        return False
     own = [move for stock in facts.stocks if stock.holder is agent for move in stock.moves]
-    return is_person and (entry.kind in ("do", "travel") or any(move.sign >= 0 for move in own))
+    return entry.kind in ("do", "travel") or any(move.sign >= 0 for move in own)

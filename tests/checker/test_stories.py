@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mwpgen.checker import MAX_LENGTH, check
+from mwpgen.checker.reading import read_story
+from mwpgen.checker.tokens import split_sentences
+from mwpgen.checker.verdicts import Rejection
 from mwpgen.equation import evaluate, parse_equation
 from mwpgen.errors import InputError
 
@@ -74,12 +78,22 @@ def test_a_stock_never_goes_below_zero(boxes, each, sold):
 
 
 def assert_well_formed(text):
+    with suppress(Rejection):
+        read_story(split_sentences(text))  # check() would turn a crash into a verdict
     result = check(text)
     assert result.verdict in ("solved", "flawed", "unreadable")
     assert result.reason
     assert (result.answer is not None) == result.passed
     if result.passed:
         assert evaluate(parse_equation(f"x = {result.answer}").solution) == Fraction(result.reading.value)
+
+
+def test_a_crash_is_unreadable_to_users_but_fails_the_fuzz_tests(monkeypatch):
+    monkeypatch.setattr("mwpgen.checker.reading.read_question", lambda clause, refs: [][0])
+    text = STORIES[0][2]
+    assert check(text).verdict == "unreadable"
+    with pytest.raises(IndexError):
+        assert_well_formed(text)
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

@@ -1,0 +1,34 @@
+"""The word lists of `questions.toml`, which says what each is for."""
+
+from mwpgen.language.resources import load, words
+
+_DATA = load("questions")
+
+
+def _set(name: str) -> frozenset[str]:
+    return frozenset(words(_DATA[name]))
+
+
+ABLE_MODALS = _set("able_modals")
+OBLIGED_MODALS = _set("obliged_modals")
+OBLIGED_INTENTS = _set("obliged_intents")
+NEEDING_VERBS = _set("needing_verbs")
+STAYING_VERBS = _set("staying_verbs")
+PAYING_VERBS = _set("paying_verbs")
+GIVING_VERBS = _set("giving_verbs")
+CAPACITY_VERBS = _set("capacity_verbs")
+TIMELESS_VERBS = _set("timeless_verbs")
+BALANCE_VERBS = _set("balance_verbs")
+EXTENT_VERBS = _set("extent_verbs")
+LENGTH_VERBS = _set("length_verbs")
+REACHING_VERBS = _set("reaching_verbs")
+WHOLE_VERBS = _set("whole_verbs")
+GROUP_VERBS = _set("group_verbs")
+SHARE_VERBS = _set("share_verbs")
+WHOLE_WORDS = _set("whole_words")
+EXTENTS = _set("extents")
+MEALS = _set("meals")
+ALWAYS_KNOWN = _set("always_known")
+FEES = _set("fees")
+DIMENSIONS: dict[str, str] = {word: name for name, aspects in _DATA["dimensions"].items() for word in words(aspects)}
+TALLIES: dict[str, str] = _DATA["tallies"]

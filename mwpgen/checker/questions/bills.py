@@ -1,0 +1,179 @@
+"""Questions about a bill: its total, the change from it, or the tax, tip, discount or interest on it."""
+
+from functools import partial
+
+from mwpgen.checker import prices
+from mwpgen.checker.facts import Facts, Later
+from mwpgen.checker.frames import is_money
+from mwpgen.checker.money import AFTER, BEFORE, PRICE_NOUNS
+from mwpgen.checker.question_words import BALANCE_VERBS, PAYING_VERBS
+from mwpgen.checker.questions.question import Answer, asked_in
+from mwpgen.checker.references import References
+from mwpgen.checker.syntax import Clause, Phrase
+from mwpgen.checker.things import Thing, in_unit
+from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.vocabulary import ADJUSTMENTS
+from mwpgen.equation import Expr
+
+
+def read(clause: Clause, refs: References) -> Answer | None:
+    """A question about the price of some goods is left to `costs`, and reworded in place for it."""
+    asked, noun = asked_in(clause), _noun(clause)
+    money = Thing(unit=asked.unit) if is_money(asked) and asked.unit else refs.money()
+    _require_payer(clause, noun, refs)
+    answer = _answer(clause, noun, money, refs)
+    return (answer, money) if answer else None
+
+
+def _noun(clause: Clause) -> Phrase:
+    """The "tax" of "How much tax ...?" and of "How much is the tax?"."""
+    asked = asked_in(clause)
+    return clause.subject if clause.subject and clause.verb == "be" and not asked.head else asked
+
+
+def _require_payer(clause: Clause, noun: Phrase, refs: References) -> None:
+    """The person in "How much change does Bo get?" must be the one who paid."""
+    facts, subject = refs.facts, clause.subject
+    if subject is None or subject is noun:
+        return
+    is_person = subject.is_name or subject.pronoun in ("he", "she")
+    if is_person and ("change" in facts.asks or facts.adjustments):
+        person = refs.entity(subject)
+        payers = [entry.agent for entry in facts.entries if entry.kind == "pay"] or refs.subjects
+        if payers and person not in payers:
+            raise Flawed(f"The story does not say what {subject.label} pays.")
+
+
+def _answer(clause: Clause, noun: Phrase, money: Thing, refs: References) -> Later | None:
+    facts = refs.facts
+    if noun.head == "change" or any(word == "in" and phrase.head == "change" for word, phrase in clause.phrases):
+        return _change(facts, money)
+    if any(each.kind == "interest" for each in facts.adjustments):
+        return _interest(clause, noun, money, facts)
+    if kind := _adjustment_named(clause, noun, facts):
+        return _adjustment(facts, kind, money)
+    if clause.than or _has_amounts(clause):
+        _reword_as_cost(clause, noun)
+        if facts.adjustments:
+            _reword_as_list_price(clause, noun)
+        return None
+    if not _asks_for_price(clause, noun, facts):
+        if facts.adjustments:
+            raise Unreadable("I cannot tell how the change in price bears on this question.")
+        return None
+    if _means_whole_bill(_goods(clause, noun), refs):
+        return _total(clause, noun, money, facts)
+    _reword_as_cost(clause, noun)
+    return None
+
+
+def _amount_due(facts: Facts, money: Thing) -> Expr:
+    return prices.adjusted(facts, prices.bill(facts, money), money)
+
+
+def _change(facts: Facts, money: Thing) -> Later:
+    if len(facts.tendered) != 1:
+        raise Flawed("The story does not say how much money is handed over.")
+    value, unit = facts.tendered[0]
+    facts.situation("take-from")
+    return lambda: in_unit(value, unit, money) - _amount_due(facts, money)
+
+
+def _interest(clause: Clause, noun: Phrase, money: Thing, facts: Facts) -> Later:
+    """Answer "How much interest does she earn in 3 years?" or "How much is in the account after 3 years?"."""
+    terms = [(p.value, p.unit) for _, p in clause.phrases if p.value and p.unit and p.unit.name == "year"]
+    sums = [entry for entry in facts.entries if entry.thing.is_money and "everything" not in entry.flags]
+    has_one_percent = len(facts.adjustments) == 1 and not facts.adjustments[0].thing
+    if len(terms) != 1 or len(sums) != 1 or not has_one_percent:
+        raise Unreadable("I cannot tell how much earns interest, or for how long.")
+    years, year = terms[0]
+    principal = in_unit(sums[0].value(), sums[0].thing, money)
+    yearly = facts.note(principal * facts.adjustments[0].value, money, f"{money.words()} a year", "plain")
+    interest = facts.note(yearly * facts.register(years, "amount", Thing(unit=year)), money)
+    facts.situation("interest")
+    if noun.head == "interest":
+        return lambda: interest
+    if clause.verb in BALANCE_VERBS and is_money(noun) and sums[0].kind == "put":
+        return lambda: principal + interest
+    raise Unreadable("I cannot tell whether the question is about the interest.")
+
+
+def _adjustment_named(clause: Clause, noun: Phrase, facts: Facts) -> str:
+    """The kind of adjustment in "How much is the tip?" or "How much does she save?", if any."""
+    if not noun.plural and noun.head in ADJUSTMENTS:
+        return ADJUSTMENTS[noun.head]
+    return "discount" if clause.verb == "save" and facts.adjustments else ""
+
+
+def _adjustment(facts: Facts, kind: str, money: Thing) -> Later:
+    if not any(each.kind == kind for each in facts.adjustments):
+        raise Flawed(f"The story gives no {kind}.")
+
+    def first_amount() -> Expr:
+        changes = prices.changes(facts, prices.bill(facts, money), money)
+        return next(amount for each, amount, _ in changes if each.kind == kind)
+
+    return first_amount
+
+
+def _has_amounts(clause: Clause) -> bool:
+    return any(phrase.amount in ("number", "each") for phrase in clause.within() if phrase is not clause.asked)
+
+
+def _is_before_adjustments(clause: Clause, noun: Phrase) -> bool:
+    """True of "the regular price" and "before tax"."""
+    return bool(BEFORE.intersection(noun.modifiers) or clause.find("before"))
+
+
+def _reword_as_cost(clause: Clause, noun: Phrase) -> None:
+    """Turn "What is the price of 3 pens?" into "How much do 3 pens cost?"."""
+    if noun.head in PRICE_NOUNS:
+        clause.verb, clause.subject = "cost", noun.of or Phrase(pronoun="it")
+        asked_in(clause).aspect = "much"
+
+
+def _reword_as_list_price(clause: Clause, noun: Phrase) -> None:
+    """Drop the "before tax" of "How much does each pen cost before tax?"."""
+    if clause.than or not _is_before_adjustments(clause, noun):
+        raise Unreadable("I cannot tell whether this is before or after the price changes.")
+    clause.phrases = [(word, phrase) for word, phrase in clause.phrases if word != "before"]
+
+
+def _asks_for_price(clause: Clause, noun: Phrase, facts: Facts) -> bool:
+    if noun.head in PRICE_NOUNS or clause.verb == "cost":
+        return True
+    return bool(facts.adjustments) and clause.verb in PAYING_VERBS
+
+
+def _goods(clause: Clause, noun: Phrase) -> Phrase | None:
+    """The "hat" of "What is the price of the hat?" and of "How much does the hat cost?"."""
+    if noun.head in PRICE_NOUNS:
+        goods = noun.of
+    else:
+        goods = clause.subject if clause.verb == "cost" else None
+    return None if goods and goods.head == "purchase" else goods
+
+
+def _means_whole_bill(goods: Phrase | None, refs: References) -> bool:
+    """Whether the price asked for is that of everything bought, and not that of the goods named."""
+    facts = refs.facts
+    if goods and goods.members and not facts.adjustments:
+        return False
+    if goods and goods.head and not goods.plural:
+        if goods.head not in PRICE_NOUNS and not facts.adjustments:
+            return False
+        if facts.priced and not facts.priced.overlaps(refs.thing(goods)):
+            raise Flawed(f"The story gives no price for the {goods.label}.")
+    if facts.adjustments:
+        return True
+    if goods and goods.head and goods.plural:
+        return False
+    return any(entry.kind in ("pay", "goal") for entry in facts.entries)
+
+
+def _total(clause: Clause, noun: Phrase, money: Thing, facts: Facts) -> Later:
+    if _is_before_adjustments(clause, noun):
+        return partial(prices.bill, facts, money)
+    if set(noun.modifiers) - AFTER or clause.flags & {"start", "left"}:
+        raise Unreadable(f'I do not know how to work out "{noun.label}".')
+    return partial(_amount_due, facts, money)

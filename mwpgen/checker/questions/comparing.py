@@ -1,0 +1,75 @@
+"""Questions that compare: "How many more pears does Ana have than Bo?", "How many times as long is it?"."""
+
+from dataclasses import replace
+
+from mwpgen.checker import comparisons, groups, ledger, measures
+from mwpgen.checker.measures import Description
+from mwpgen.checker.question_words import STAYING_VERBS
+from mwpgen.checker.questions import needs
+from mwpgen.checker.questions.question import Answer, Question
+from mwpgen.checker.things import Thing
+from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.equation import Expr
+
+
+def is_asked(question: Question) -> bool:
+    """Whether the question compares, as "How much taller is Bo?" does even without "than"."""
+    clause, asked = question.clause, question.asked
+    if clause.than or asked.aspect == "times":
+        return True
+    if not asked.direction:
+        return False
+    if clause.verb == "be" and asked is not clause.subject:
+        return True
+    if asked.direction == "fewer":
+        raise Unreadable("I cannot tell what this is compared with.")
+    return asked.aspect not in ("", "much") and not needs.asks_for_more(question)
+
+
+def read(question: Question) -> Answer:
+    facts, asked, thing = question.facts, question.asked, question.thing
+    first, second = _sides(question)
+    if asked.aspect == "times":
+        facts.situation("times-compare")
+        return lambda: _amount(question, first) / _amount(question, second), Thing(label="times as many")
+    if asked.direction in ("", "other"):
+        raise Unreadable("I cannot follow this comparison.")
+    big, small = (first, second) if asked.direction == "more" else (second, first)
+    facts.situation("compare")
+    return lambda: facts.note(_amount(question, big) - _amount(question, small), thing, rule="gap"), thing
+
+
+def _sides(question: Question) -> tuple[Description, Description]:
+    clause, first = question.clause, question.wanted
+    if clause.intent or question.frame.kind == "need":
+        raise Unreadable("I cannot follow this comparison.")
+    if clause.verb in STAYING_VERBS:
+        first = replace(first, flags=first.flags | {"left"})
+    second = comparisons.other_side(first, clause.than, question.frame, question.refs)
+    if _is_time_unclear(question, first) or _is_time_unclear(question, second):
+        raise Unreadable("I cannot tell whether the question is about the start or the end.")
+    return first, second
+
+
+def _is_time_unclear(question: Question, side: Description) -> bool:
+    """Once a stock has changed, "How many more did she have?" could be about the start or the end."""
+    if side.kind != "hold" or side.flags & {"start", "now", "left", "still", "total", "then"}:
+        return False
+    facts, tense = question.facts, question.clause.tense
+    stocks = measures.stocks_for(facts, side)
+    moves = [move for stock in stocks for move in stock.moves if ledger.holds(facts, move.entry, side.thing)]
+    is_stated, has_changed = any(move.sign == 0 for move in moves), any(move.sign for move in moves)
+    if not (is_stated and has_changed) or tense == "future":
+        return False
+    return tense == "past" or any(move.entry.tense == "future" for move in moves)
+
+
+def _amount(question: Question, side: Description) -> Expr:
+    """One side's amount, or its rate if the question says "each day"."""
+    if question.frame.per is None:
+        return measures.measure(question.facts, side)
+    per = question.refs.thing(question.frame.per)
+    size = groups.size_of(question.facts, per, side.thing, side.agent, verb=side.verb)
+    if size is None or side.priced:
+        raise Flawed(f"The story does not say how many {side.thing.words()} there are for each {per.words(False)}.")
+    return size
