@@ -43,6 +43,8 @@ def _clauses(sentences: list[Sentence], facts: Facts) -> list[tuple[int, Clause]
         has_numbers |= any(token.number for token in sentence.tokens)
         try:
             parsed = plain_clauses(parse_sentence(sentence, names))
+        except RecursionError:
+            raise Unreadable("This sentence has too many phrases inside one another.") from None
         except Unreadable:
             if has_numbers or not _is_harmless(sentence):
                 raise

@@ -147,10 +147,8 @@ def _asks_for_price(clause: Clause, noun: Phrase, facts: Facts) -> bool:
 
 def _goods(clause: Clause, noun: Phrase) -> Phrase | None:
     """The "hat" of "What is the price of the hat?" and of "How much does the hat cost?"."""
-    if noun.head in PRICE_NOUNS:
-        goods = noun.of
-    else:
-        goods = clause.subject if clause.verb == "cost" else None
+    subject = clause.subject if clause.verb == "cost" else None
+    goods = noun.of if noun.head in PRICE_NOUNS else subject
     return None if goods and goods.head == "purchase" else goods
 
 
