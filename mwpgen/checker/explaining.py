@@ -1,151 +1,91 @@
-"""A reading in words: the facts that were read, and the steps to the answer."""
+"""The answer in words: how its numbers are written, and the steps that lead to it."""
 
 from collections.abc import Callable
 from fractions import Fraction
 
-from mwpgen.checker.facts import Entry, Facts, Rate
+from mwpgen.checker.facts import Facts
+from mwpgen.checker.retelling import facts_in_words
 from mwpgen.checker.things import Thing
-from mwpgen.checker.verdicts import Rejection
 from mwpgen.equation import Call, Expr, Number, Op, evaluate, format_value, names, show, walk
 from mwpgen.equation.algebra import fingerprint
 from mwpgen.equation.equivalence import symbolic
-from mwpgen.language.verbs import inflect
+
+__all__ = ["facts_in_words", "number_form", "steps", "unit_words", "with_unit"]
 
 SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
+DIRECTIONS = {"ceil": "up", "floor": "down"}
 
 
 def number_form(facts: Facts, expression: Expr, unit: Thing) -> str:
     """Answers are written as fractions where the story works in fractions, and otherwise as decimals."""
     forms = {node.form for node in walk(expression) if isinstance(node, Number) and node.at is not None}
-    in_fractions = (
-        forms & {"fraction", "mixed"} or "as fraction" in facts.asks or (not unit.unit and "decimal" not in forms)
-    )
-    return (
-        "fraction"
-        if in_fractions and not unit.is_money and unit.head != "percent" and "decimal" not in forms
-        else "decimal"
-    )
-
-
-def facts_in_words(facts: Facts) -> tuple[str, ...]:
-    inner = [
-        (m.entry.time, f"{s.label}: {_signed(m.sign)}{_amount(m.entry.value, m.entry.thing)}")
-        for s in facts.stocks
-        if s.each and not s.regroups
-        for m in s.moves
-    ]
-    told = [
-        (entry.time, _entry(entry))
-        for entry in facts.entries
-        if not entry.flags & {"unpriced", "opener"} and not (entry.rate and "regroup" not in entry.flags)
-    ]
-    rates = [(rate.time, _rate(rate)) for rate in facts.rates if rate.total is None or rate.count is None]
-    sizes = [f"{size.entity.label}, {size.aspect}: {show(size.value)} {size.thing.words()}" for size in facts.sizes]
-    lines = (
-        [line for _, line in sorted(told + inner + rates, key=lambda pair: pair[0])]
-        if not facts.sizes or len(facts.sizes) == 1
-        else sizes
-    )
-    if facts.change:
-        lines.append(f"from {show(facts.change[1])} to {show(facts.change[2])} {facts.change[3].words()}")
-    given = [f"the question is about {show(value)} {thing.words()}" for thing, value in facts.given]
-    return tuple(line[0].upper() + line[1:] for line in dict.fromkeys(lines + facts.lines + given))
-
-
-def _signed(sign: int) -> str:
-    return {1: "gains ", -1: "loses ", 0: ""}[sign]
-
-
-def _amount(value: Callable[[], Expr], thing: Thing) -> str:
-    what = f" of {thing.label}" if thing.unit and thing.label else f" of {thing.stuff.label}" if thing.stuff else ""
-    try:
-        expr = value()
-    except Rejection:
-        return f"some {thing.words()}{what}"
-    if names(expr):
-        return f"an unknown number of {thing.words()}{what}"
-    return f"{show(expr)} {thing.words(not (isinstance(expr, Number) and 0 < expr.value <= 1))}{what}"
-
-
-def _entry(entry: Entry) -> str:
-    amount = _amount(entry.value, entry.thing)
-    when = " now" if entry.flags & {"now", "left"} else " in all" if "total" in entry.flags else ""
-    tags = ", ".join(tag.label for tag in entry.tags if tag.label and entry.kind not in ("part",))
-    end = f"{when}{f' ({tags})' if tags else ''}"
-    if entry.kind == "part":
-        return f"{amount} among the {entry.tags[0].words()}"
-    if entry.kind == "span" or entry.agent is None:
-        return f"{amount}{'' if entry.kind in ('hold', 'span', 'fill') else f' {entry.verb}'}{end}"
-    verb = "need" if entry.kind == "goal" else "measure" if entry.verb == "be" else entry.verb
-    return f"{entry.agent.label} {verb if entry.agent.plural else inflect(verb, 'third')} {amount}{end}"
-
-
-def _rate(rate: Rate) -> str:
-    who = f"{rate.agent.label}: " if rate.agent else ""
-    count = f", for {_amount(rate.count, rate.per)}" if rate.count else ""
-    return f"{who}{_amount(rate.size, rate.thing)} for each {rate.per.words(False)}{count}"
+    if unit.is_money or unit.head == "percent" or "decimal" in forms:
+        return "decimal"
+    in_fractions = forms & {"fraction", "mixed"} or "as fraction" in facts.asks
+    return "fraction" if in_fractions or not unit.unit else "decimal"
 
 
 def steps(facts: Facts, expression: Expr, solve: Callable[[Expr], Expr], unit: Thing, form: str) -> tuple[str, ...]:
     """One line for each operation, labelled with what its result counts."""
-    labels: dict[int, Thing] = {}
-    for note in facts.notes:
-        if not isinstance(note.value, Number):
-            value = solve(note.value)
-            if not names(value):
-                labels.setdefault(fingerprint(symbolic(value)), note.thing)
-    lines: list[str] = []
-    for node in dict.fromkeys(walk(expression)):
-        if isinstance(node, Op | Call) and not _is_rounded(node, expression):
-            thing = unit if node == expression else labels.get(fingerprint(symbolic(node)))
-            lines.append(_step(node, thing, form))
+    labels = _labels(facts, solve)
+    nodes = dict.fromkeys(node for node in walk(expression) if isinstance(node, Op | Call))
+    told_with_rounding = {_rounded_division(node) for node in nodes}
+    lines = (
+        _step(node, unit if node == expression else labels.get(fingerprint(symbolic(node))), form)
+        for node in nodes
+        if node not in told_with_rounding
+    )
     return tuple(line for line in lines if line)
 
 
-def _is_rounded(node: Expr, expression: Expr) -> bool:
-    return (
-        any(isinstance(n, Call) and n.function != "neg" and n.argument == node for n in walk(expression))
-        and isinstance(node, Op)
-        and node.op == "/"
-    )
+def _labels(facts: Facts, solve: Callable[[Expr], Expr]) -> dict[int, Thing]:
+    """What each worked-out value counts, by its fingerprint."""
+    labels: dict[int, Thing] = {}
+    for note in facts.notes:
+        if not isinstance(note.value, Number) and not names(value := solve(note.value)):
+            labels.setdefault(fingerprint(symbolic(value)), note.thing)
+    return labels
+
+
+def _rounded_division(node: Expr) -> Op | None:
+    if not isinstance(node, Call) or node.function not in DIRECTIONS:
+        return None
+    return node.argument if isinstance(node.argument, Op) and node.argument.op == "/" else None
 
 
 def _step(node: Op | Call, thing: Thing | None, form: str) -> str:
-    value = evaluate(node)
-    result = with_unit(value, thing, form)
-    division = node.argument if isinstance(node, Call) else node
-    if isinstance(division, Op) and (
-        division.op == "mod" or (division is not node and division.op == "/" and node.function != "neg")
-    ):  # type: ignore[union-attr]
-        count, rest = divmod(evaluate(division.left), evaluate(division.right))
-        worked = f"{_operand(division.left, form)} ÷ {_operand(division.right, form)} = {count} remainder {format_value(rest, form)}"
-        how = (
-            "so the leftover is"
-            if isinstance(node, Op)
-            else "so round up to"
-            if node.function == "ceil"
-            else "so round down to"
-        )
-        return f"{worked}, {how} {result}"
-    if isinstance(node, Call):
-        return "" if node.function == "neg" else f"Round {'up' if node.function == 'ceil' else 'down'} to {result}"
-    return f"{_operand(node.left, form)} {SIGNS[node.op]} {_operand(node.right, form)} = {result}"
+    """The line for one operation. A change of sign needs none."""
+    result = with_unit(evaluate(node), thing, form)
+    if isinstance(node, Op):
+        if node.op == "mod":
+            return f"{_with_remainder(node, form)}, so the leftover is {result}"
+        return f"{_operand(node.left, form)} {SIGNS[node.op]} {_operand(node.right, form)} = {result}"
+    if division := _rounded_division(node):
+        return f"{_with_remainder(division, form)}, so round {DIRECTIONS[node.function]} to {result}"
+    return f"Round {DIRECTIONS[node.function]} to {result}" if node.function in DIRECTIONS else ""
+
+
+def _with_remainder(division: Op, form: str) -> str:
+    count, rest = divmod(evaluate(division.left), evaluate(division.right))
+    top, bottom = _operand(division.left, form), _operand(division.right, form)
+    return f"{top} ÷ {bottom} = {count} remainder {format_value(rest, form)}"
+
+
+def _written(value: Fraction, form: str) -> str:
+    return format_value(value, "mixed" if form == "fraction" else form)
 
 
 def _operand(expr: Expr, form: str) -> str:
-    text = (
-        show(expr)
-        if isinstance(expr, Number) and expr.form != "factor"
-        else format_value(evaluate(expr), "mixed" if form == "fraction" else form)
-    )
+    is_as_told = isinstance(expr, Number) and expr.form != "factor"
+    text = show(expr) if is_as_told else _written(evaluate(expr), form)
     return f"({text})" if text.startswith("-") else text
 
 
 def with_unit(value: Fraction, thing: Thing | None, form: str) -> str:
-    text = format_value(value, "mixed" if form == "fraction" else form)
+    text = _written(value, form)
     if thing is None:
         return text
-    if thing.is_money and "." in text and len(text.partition(".")[2]) == 1:
+    if thing.is_money and len(text.partition(".")[2]) == 1:
         text += "0"
     return f"{text} {unit_words(thing, value)}".strip()
 
@@ -153,4 +93,6 @@ def with_unit(value: Fraction, thing: Thing | None, form: str) -> str:
 def unit_words(thing: Thing, value: Fraction) -> str:
     if (not thing.head and not thing.unit) or thing.head == "percent":
         return thing.label
-    return thing.words(not (value == 1 or (0 < value < 1 and bool(thing.unit) and not thing.is_money)))
+    is_measure = thing.unit is not None and not thing.is_money
+    is_singular = value == 1 or (is_measure and 0 < value < 1)
+    return thing.words(not is_singular)

@@ -1,191 +1,28 @@
 """Equal groups and rates: how many groups there are, how big each is, and converting by a rate."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 from mwpgen.checker import ledger
-from mwpgen.checker.facts import GAINS, Entry, Facts, Rate, Stock
-from mwpgen.checker.things import Entity, Thing, in_unit, over, times
+from mwpgen.checker.containment import insides, sample_kind, stocks_any
+from mwpgen.checker.facts import Entry, Facts, Rate, Value
+from mwpgen.checker.ledger_words import listed
+from mwpgen.checker.supplies import shortfall, supply
+from mwpgen.checker.things import ONE, Entity, Thing, in_unit, over, times
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Call, Expr
-from mwpgen.language.verbs import classes
+
+__all__ = ["convert", "count_of", "divide", "links", "made", "shortfall", "size_of", "supply"]
 
 MAX_HOPS = 3
-
-
-def supply(
-    facts: Facts, thing: Thing, who: Entity | None, time: float = ledger.END, skip: Rate | None = None
-) -> Expr | None:
-    """How much of `thing` is in play: what there is to share out, or the number that a rate applies to."""
-    entries = [
-        entry
-        for entry in facts.entries
-        if entry.time < time and ledger.holds(facts, entry, thing) and entry.kind != "part"
-        if not (skip and (entry.rate is skip or (entry.time == skip.time and "regroup" in entry.flags)))
-        if not (
-            entry.rate
-            and entry.rate.count is None
-            and skip
-            and entry.rate.per.overlaps(skip.per)
-            and skip.thing.overlaps(thing)
-        )
-        if "implied" not in entry.flags or not thing.is_money or entry.kind == "pay"
-        if not any(stock.each and any(move.entry is entry for move in stock.moves) for stock in facts.stocks)
-    ]
-    if not entries:
-        part = ledger.part_value(facts, thing, [entry for entry in facts.entries if entry.time < time])
-        return part[0] if part else None
-    if who and who.is_name and all(e.agent and e.agent.is_name and who not in (e.agent, e.other) for e in entries):
-        raise Flawed(f"The story does not say how many {thing.words()} {who.label} has.")
-    has_goal = any(entry.kind == "goal" for entry in entries)
-    if (
-        not has_goal
-        and len({entry.agent for entry in entries}) > 1
-        and any(who and who.includes(entry.agent) for entry in entries)
-    ):
-        stocks = _stocks_with(facts, entries)
-        if len(stocks) != 1 or not any(move.sign == 0 or move.fresh for move in stocks[0].moves):
-            entries = [entry for entry in entries if who and who.includes(entry.agent)]
-    goals = [entry for entry in entries if entry.kind == "goal"]
-    if goals:
-        return _goal_supply(facts, goals, entries, thing)
-    stocks = [stock for stock in _stocks_with(facts, entries) if _is_stated(facts, stock, thing)]
-    stocks = [stock for stock in stocks if not ledger.is_sample(facts, stock)] or stocks
-    if who and (own := [stock for stock in stocks if who.includes(stock.holder)]):
-        stocks = own
-    done = [entry for entry in entries if entry.kind == "do"]
-    if len(stocks) == 1 and done and facts.asks & {"rest", "left", "still", "more"}:
-        return facts.note(
-            _without_doubts(facts, stocks[0], thing, done, time) - ledger.deeds(facts, done, thing), thing
-        )
-    if stocks:
-        return facts.note(ledger.sum_of(_loose(facts, stock, thing, time, skip) for stock in stocks), thing)
-    if len({entry.kind for entry in entries}) > 1 or len({entry.verb for entry in entries}) > 1:
-        raise Unreadable(f"I cannot tell which {thing.words()} this is about.")
-    paced = {rate.verb for rate in facts.rates if rate.per.overlaps(thing)}
-    if thing.dimension == "time" and entries[0].kind == "do" and paced and entries[0].verb not in paced:
-        earns = entries[0].verb == "work" and any(
-            rate.per.overlaps(thing) and rate.kind in ("earn", "make", "cost", "receive", "do") for rate in facts.rates
-        )
-        moves = all("travel" in classes().get(verb, ()) for verb in (entries[0].verb, *paced)) and {
-            entries[0].verb,
-            *paced,
-        } & {"travel", "go", "move"}
-        if not (earns or moves):
-            raise Unreadable(
-                f'I cannot tell whether the rate holds while one would "{entries[0].verb}".', entries[0].sentence
-            )
-    if entries[0].kind == "span":
-        return ledger.sum_of(in_unit(entry.value(), entry.thing, thing) for entry in entries)
-    return ledger.deeds(facts, entries, thing)
-
-
-def _loose(facts: Facts, stock: Stock, thing: Thing, time: float, skip: Rate | None) -> Expr:
-    """The balance, leaving out the very deed whose number of repeats is being worked out."""
-
-    def is_own(entry: Entry) -> bool:
-        return bool(skip and entry.time == skip.time and entry.kind == "fill") or bool(
-            skip
-            and entry.rate
-            and entry.rate.count is None
-            and entry.rate.per.overlaps(skip.per)
-            and skip.thing.overlaps(thing)
-        )
-
-    if any(is_own(move.entry) for move in stock.moves) or any(map(is_own, stock.doubts)):
-        moves = [move for move in stock.moves if not is_own(move.entry)]
-        doubts = [entry for entry in stock.doubts if not is_own(entry)]
-        stock = Stock(stock.holder, stock.is_place, None, moves, doubts, stock.unknown_starts)
-    return ledger.balance(facts, stock, thing, time, left=True)
-
-
-def _without_doubts(facts: Facts, stock: Stock, thing: Thing, done: list[Entry], time: float) -> Expr:
-    doubts = [entry for entry in stock.doubts if entry not in done]
-    clear = Stock(stock.holder, stock.is_place, None, stock.moves, doubts, stock.unknown_starts)
-    return ledger.balance(facts, clear, thing, time, left=True)
-
-
-def _goal_supply(facts: Facts, goals: list[Entry], entries: list[Entry], thing: Thing) -> Expr:
-    others = [entry for entry in entries if entry.kind != "goal"]
-    if not others:
-        return ledger.sum_of(in_unit(goal.value(), goal.thing, thing) for goal in goals)
-    if not facts.asks & {"rest", "left", "still", "more"}:
-        raise Unreadable(f"I cannot tell whether the question is about all the {thing.words()} or the rest.")
-    agent = goals[0].agent
-    return shortfall(facts, thing, agent if agent and (agent.is_name or agent.pronoun) else None, "")
-
-
-def _stocks_with(facts: Facts, entries: list[Entry]) -> list[Stock]:
-    return [stock for stock in facts.stocks if not stock.each and any(move.entry in entries for move in stock.moves)]
-
-
-def _is_stated(facts: Facts, stock: Stock, thing: Thing) -> bool:
-    moves = [move for move in stock.moves if ledger.holds(facts, move.entry, thing)]
-    return any(move.sign == 0 or move.fresh for move in moves)
-
-
-def shortfall(
-    facts: Facts, thing: Thing, who: Entity | None, verb: str, target: Expr | None = None, skip: Rate | None = None
-) -> Expr:
-    """How much more is needed to reach a goal: the story's own, or `target`."""
-    entries = [entry for entry in facts.entries if ledger.holds(facts, entry, thing) and not _is_inside(facts, entry)]
-    entries = [entry for entry in entries if not (skip and entry.rate is skip)]
-    goals = [entry for entry in entries if entry.kind == "goal"]
-    if who and any(
-        goal.agent
-        and not who.includes(goal.agent)
-        and goal.agent is not who
-        and (goal.agent.is_name or goal.agent.pronoun)
-        for goal in goals
-    ):
-        raise Flawed(f"The story does not say how many {thing.words()} {who.label} needs.")
-    if verb not in ("", "do") and goals and any(goal.verb not in (verb, "need", "have") for goal in goals):
-        raise Unreadable(f'I cannot tell whether "{verb}" is what the story said must be done.')
-    verb = verb or next((goal.verb for goal in goals if goal.verb not in ("need", "have")), "")
-    done = [e for e in ledger.matching_deeds(facts, verb, who, None, thing) if e in entries] if verb else []
-    stocks = [stock for stock in _stocks_with(facts, entries) if _is_stated(facts, stock, thing)]
-    if target is None and goals:
-        target = ledger.running_total(facts, [(1, ledger.worth(facts, g, thing), g.sentence) for g in goals], thing, "")
-    elif (
-        target is None
-        and len(stocks) == 1
-        and done
-        and all(entry.kind in ("do", "put") for entry in done)
-        and not any(m.sign for m in stocks[0].moves if m.entry in done)
-    ):
-        target, stocks = _without_doubts(facts, stocks[0], thing, done, ledger.END), []
-    elif target is None or goals:
-        raise Flawed(f"The story does not say how many {thing.words()} are needed.")
-    own = [stock for stock in stocks if who is None or who.includes(stock.holder)]
-    keeps = all(entry.kind in GAINS for entry in done)
-    if len(own) == 1 and keeps and (not verb or done or _is_gain(verb)):
-        progress = _loose(facts, own[0], thing, ledger.END, skip)
-    elif done:
-        progress = ledger.deeds(facts, done, thing)
-    else:
-        acts = [entry for entry in entries if entry.kind not in ledger.NOT_DEEDS]
-        if verb or not acts or len({entry.verb for entry in acts}) > 1 or acts[0].kind not in ("do", "put"):
-            raise Flawed(f"The story does not say how many {thing.words()} there are so far.")
-        progress = ledger.deeds(facts, acts, thing)
-    facts.situation("add-to")
-    return facts.note(target - progress, thing, f"more {thing.words()} needed", "gap")
-
-
-def _is_gain(verb: str) -> bool:
-    return bool(classes().get(verb, frozenset()) & GAINS)
-
-
-def _is_inside(facts: Facts, entry: Entry) -> bool:
-    return any(stock.each and any(move.entry is entry for move in stock.moves) for stock in facts.stocks)
 
 
 def count_of(facts: Facts, rate: Rate) -> Expr:
     """How many times a rate applies."""
     if rate.count:
         return rate.count()
-    for thing, value in facts.given:
-        if (converted := convert(facts, value, thing, rate.per, skip=rate, forward_only=True)) is not None:
-            if any(ledger.span_of(tag) for tag in rate.tags):
-                raise Unreadable("I cannot tell how many of these times the rate holds for.", rate.sentence)
-            facts.asks.add("given used")
-            return converted
+    if (given := _count_in_question(facts, rate)) is not None:
+        return given
     if (known := supply(facts, rate.per, rate.agent, skip=rate)) is not None:
         return known
     for other in facts.rates:
@@ -195,15 +32,49 @@ def count_of(facts: Facts, rate: Rate) -> Expr:
     return facts.note(rate.unknown_count, rate.per, rule="count")
 
 
+def _count_in_question(facts: Facts, rate: Rate) -> Expr | None:
+    """The count from "How many does she read in 3 days?"."""
+    for thing, value in facts.given:
+        if (count := convert(facts, value, thing, rate.per, skip=rate, forward_only=True)) is not None:
+            if _is_dated(rate):
+                raise Unreadable("I cannot tell how many of these times the rate holds for.", rate.sentence)
+            facts.asks.add("given used")
+            return count
+    return None
+
+
+def _is_dated(rate: Rate) -> bool:
+    """Whether the rate is tied to a day or a longer time: "on Mondays"."""
+    return any(map(ledger.span_of, rate.tags))
+
+
+def made(facts: Facts, rate: Rate) -> Expr:
+    """How many groups a sharing-out makes."""
+    if rate.total is None and not _count_follows_from_supply(facts, rate):
+        rate.unknown_count = rate.unknown_count or facts.unknown(f"how many {rate.per.words()} there are")
+        return rate.unknown_count
+    total = rate.total() if rate.total else supply(facts, rate.thing, rate.agent, skip=rate)
+    if total is None:
+        raise Flawed(f"The story does not say how many {rate.thing.words()} there are.")
+    return divide(facts, total, rate.size(), rate.per)
+
+
+def _count_follows_from_supply(facts: Facts, rate: Rate) -> bool:
+    """Whether the question is about the groups, and nothing else says how many of them there are."""
+    later = (e for e in facts.entries if e.time > rate.time and e.kind == "hold" and rate.per.covers(e.thing))
+    if facts.given or any(not entry.flags & {"more", "left", "now"} for entry in later):
+        return False
+    return "over" in facts.asks or (facts.asked is not None and not facts.asked.overlaps(rate.thing))
+
+
 def divide(facts: Facts, total: Expr, size: Expr, per: Thing) -> Expr:
     """How many groups of `size` there are in `total`, rounded as the question asks."""
     facts.situation("equal-groups")
-    quotient = over(total, size)
-    if not per.unit or per.unit.name in ("day", "week", "month"):
-        for mode, function in (("up", "ceil"), ("down", "floor")):
-            if mode in facts.asks and not (per.unit and "whole" not in facts.asks):
-                return facts.note(Call(function, quotient), per, rule="count")
-    return facts.note(quotient, per, rule="count")
+    count = over(total, size)
+    may_round = per.unit is None or (per.unit.name in listed("calendar_units") and "whole" in facts.asks)
+    if may_round and facts.asks & {"up", "down"}:
+        count = Call("ceil" if "up" in facts.asks else "floor", count)
+    return facts.note(count, per, rule="count")
 
 
 def size_of(
@@ -216,28 +87,13 @@ def size_of(
     verb: str = "",
 ) -> Expr | None:
     """How much of `thing` there is for each `per`, where the story gives that as a rate."""
-    stocks = [
-        stock
-        for stock in facts.stocks
-        if stock.each and stock.each.overlaps(per) and any(ledger.holds(facts, m.entry, thing) for m in stock.moves)
-    ]
-    if len(stocks) > 1:
-        stocks = [stock for stock in stocks if stock.each == per] or stocks
-    if len(stocks) > 1:
-        raise Unreadable(f"I cannot tell which {per.words()} this is about.")
-    if stocks and stocks[0].each:
-        return _per_unit(ledger.balance(facts, stocks[0], thing, time, left=True), stocks[0].each, per)
+    if (contents := _size_from_contents(facts, per, thing, time)) is not None:
+        return contents
     rates = [rate for rate in facts.rates if rate is not skip and rate.per.overlaps(per) and thing.overlaps(rate.thing)]
-    if len(rates) > 1:
-        rates = [rate for rate in rates if rate.per == per] or rates
-    if len({rate.verb for rate in rates}) > 1 and verb:
-        rates = [rate for rate in rates if rate.verb == verb] or rates
-    if who and any(rate.agent for rate in rates):
-        mine = [rate for rate in rates if rate.agent is None or who.includes(rate.agent) or rate.agent.includes(who)]
-        rates = mine or [rate for rate in rates if rate.kind in ("cost", "sell")]
+    rates = _closest(rates, per, who, verb)
     if not rates:
         return _size_of_one(facts, per, thing)
-    if len(rates) > 1 and (len({(rate.verb, rate.per) for rate in rates}) > 1 or not _are_parallel(rates)):
+    if len(rates) > 1 and not _are_parallel(rates):
         raise Unreadable(f"The story gives more than one number of {thing.words()} for each {per.words(False)}.")
     if any(not thing.covers(rate.thing) and rate.thing.head for rate in rates):
         return None
@@ -245,21 +101,39 @@ def size_of(
     return facts.note(ledger.sum_of(sizes), thing, f"{thing.words()} for each {per.words(False)}", "plain")
 
 
+def _size_from_contents(facts: Facts, per: Thing, thing: Thing, time: float) -> Expr | None:
+    """The size given by "Each box holds 6 pens"."""
+    stocks = [s for s in facts.stocks if s.each and s.each.overlaps(per) and stocks_any(facts, s, thing)]
+    stocks = [stock for stock in stocks if stock.each == per] or stocks
+    if len(stocks) > 1:
+        raise Unreadable(f"I cannot tell which {per.words()} this is about.")
+    if stocks and stocks[0].each:
+        return _per_unit(ledger.balance(facts, stocks[0], thing, time, left=True), stocks[0].each, per)
+    return None
+
+
+def _closest(rates: list[Rate], per: Thing, who: Entity | None, verb: str) -> list[Rate]:
+    """The rates that best fit what is asked. Someone else's rate holds only if it is a price."""
+    rates = [rate for rate in rates if rate.per == per] or rates
+    if verb:
+        rates = [rate for rate in rates if rate.verb == verb] or rates
+    if who is None:
+        return rates
+    own = [rate for rate in rates if rate.agent is None or who.includes(rate.agent) or rate.agent.includes(who)]
+    return own or [rate for rate in rates if rate.kind in ("cost", "sell")]
+
+
 def _are_parallel(rates: list[Rate]) -> bool:
     """Whether rates hold at once, and so add up: "3 in the morning and 4 at night, each day"."""
-    return all(
-        rate.sentence == rates[0].sentence
-        and rate.count is None
-        and rate.kind != "cost"
-        and not any(map(ledger.span_of, rate.tags))
-        for rate in rates
-    )
+    if len({(rate.verb, rate.per, rate.sentence) for rate in rates}) > 1:
+        return False
+    return not any(rate.count or rate.kind == "cost" or _is_dated(rate) for rate in rates)
 
 
 def _size_of_one(facts: Facts, per: Thing, thing: Thing) -> Expr | None:
     """The size given by a sentence about one of them: "A box holds 6 pens"."""
-    probe = Entry("hold", "have", per, None, ledger.END, 0)  # type: ignore[arg-type]
-    stocks = [s for s in ledger.insides(facts, probe) if any(ledger.holds(facts, m.entry, thing) for m in s.moves)]
+    one = Entry("hold", "have", per, Value(ONE), ledger.END, 0)
+    stocks = [stock for stock in insides(facts, one) if stocks_any(facts, stock, thing)]
     return ledger.balance(facts, stocks[0], thing) if len(stocks) == 1 and not per.unit else None
 
 
@@ -272,10 +146,8 @@ def links(facts: Facts) -> list[tuple[Thing, Thing]]:
     """Every (per, thing) for which the story gives a rate."""
     pairs = [(rate.per, rate.thing) for rate in facts.rates]
     for stock in facts.stocks:
-        per = stock.each
-        if stock.holder and not (stock.holder.is_name or stock.holder.plural) and not any(m.sign for m in stock.moves):
-            per = ledger.as_thing(facts, stock.holder)
-        pairs += [(per, move.entry.thing) for move in stock.moves if per]
+        if per := sample_kind(facts, stock) or stock.each:
+            pairs += [(per, move.entry.thing) for move in stock.moves]
     return list(dict.fromkeys(pairs))
 
 
@@ -287,69 +159,74 @@ def convert(
     who: Entity | None = None,
     skip: Rate | None = None,
     forward_only: bool = False,
-    hops: int = 0,
 ) -> Expr | None:
-    """So much of `source` as so much of `target`, by the story's rates: 3 hours as miles, or 24 pens as boxes."""
-    paced = (
-        hops == 0
-        and source.unit != target.unit
-        and any(per.overlaps(of) and per.unit and per.unit != of.unit for per, of in links(facts) if skip is None)
-    )
-    if paced and target.overlaps(source):
+    """So much of `source` as so much of `target`, by the story's rates: 3 hours as miles, or 24 pens as boxes.
+
+    With `forward_only`, rates are only multiplied by.
+    """
+    changes_unit = target.overlaps(source) and source.unit != target.unit
+    if changes_unit and skip is None and _has_rate_between_units(facts):
         raise Unreadable(f"I cannot tell whether to convert {source.words()} to {target.words()} or to use the rate.")
-    if target.overlaps(source):
-        return in_unit(value, source, target)
-    if hops == MAX_HOPS:
+    return _Conversion(facts, target, who, skip).search(value, source, forward_only, MAX_HOPS)
+
+
+def _has_rate_between_units(facts: Facts) -> bool:
+    """Whether a rate links two units of one dimension: "20 minutes each day"."""
+    return any(per.overlaps(thing) and per.unit and per.unit != thing.unit for per, thing in links(facts))
+
+
+@dataclass(frozen=True)
+class _Conversion:
+    """A search for a chain of rates that ends at `target`. Rates that lead straight there are tried first."""
+
+    facts: Facts
+    target: Thing
+    who: Entity | None
+    skip: Rate | None
+
+    def search(self, value: Expr, source: Thing, forward_only: bool, hops: int) -> Expr | None:
+        if self.target.overlaps(source):
+            return in_unit(value, source, self.target)
+        if hops == 0:
+            return None
+        for product, step in self._products(value, source):
+            if (found := self.search(product, step, True, hops - 1)) is not None:
+                return found
+        for count, step in () if forward_only else self._quotients(value, source):
+            if (found := self.search(count, step, False, hops - 1)) is not None:
+                return found
         return None
-    for direct in (True, False):
-        for per, thing in links(facts):
-            if skip and (per, thing) == (skip.per, skip.thing):
+
+    def _links(self) -> Iterator[tuple[bool, Thing, Thing]]:
+        """Every link twice: first to be tried as the last hop, and then as a hop on the way."""
+        for is_last in (True, False):
+            for per, thing in links(self.facts):
+                yield is_last, per, thing
+
+    def _products(self, value: Expr, source: Thing) -> Iterator[tuple[Expr, Thing]]:
+        """What multiplying by one rate can give: boxes as pens."""
+        for is_last, per, thing in self._links():
+            if self.skip and (per, thing) == (self.skip.per, self.skip.thing):
                 continue
-            if per.overlaps(source) and target.overlaps(thing) == direct:
-                step = target if direct else thing
-                size = size_of(facts, per if per.unit else source, step, who, skip)
-                if size is not None:
-                    product = facts.note(times(in_unit(value, source, per), size), step)
-                    facts.situation("equal-groups")
-                    found = convert(facts, product, step, target, who, skip, True, hops + 1)
-                    if found is not None:
-                        return found
-    for direct in () if forward_only else (True, False):
-        for per, thing in links(facts):
-            if thing.overlaps(source) and target.overlaps(per) == direct:
-                step = target if direct and not per.unit else per
-                size = size_of(facts, step, thing if thing.unit else source, who, skip)
-                if size is not None:
-                    total = in_unit(value, source, thing)
-                    count = (
-                        divide(facts, total, size, step)
-                        if direct
-                        else facts.note(over(total, size), step, rule="plain")
-                    )
-                    found = convert(facts, count, step, target, who, skip, False, hops + 1)
-                    if found is not None:
-                        return found
-    return None
+            if not per.overlaps(source) or self.target.overlaps(thing) != is_last:
+                continue
+            step = self.target if is_last else thing
+            size = size_of(self.facts, per if per.unit else source, step, self.who, self.skip)
+            if size is not None:
+                self.facts.situation("equal-groups")
+                yield self.facts.note(times(in_unit(value, source, per), size), step), step
 
-
-def made(facts: Facts, rate: Rate) -> Expr:
-    """How many groups a sharing-out makes."""
-    later = [
-        e
-        for e in facts.entries
-        if e.time > rate.time
-        and e.kind == "hold"
-        and rate.per.covers(e.thing)
-        and not e.flags & {"more", "left", "now"}
-    ]
-    if rate.total is None and (later or facts.given or not _asks_about_groups(facts, rate)):
-        rate.unknown_count = rate.unknown_count or facts.unknown(f"how many {rate.per.words()} there are")
-        return rate.unknown_count
-    total = rate.total() if rate.total else supply(facts, rate.thing, rate.agent, skip=rate)
-    if total is None:
-        raise Flawed(f"The story does not say how many {rate.thing.words()} there are.")
-    return divide(facts, total, rate.size(), rate.per)
-
-
-def _asks_about_groups(facts: Facts, rate: Rate) -> bool:
-    return "over" in facts.asks or (facts.asked is not None and not facts.asked.overlaps(rate.thing))
+    def _quotients(self, value: Expr, source: Thing) -> Iterator[tuple[Expr, Thing]]:
+        """What dividing by one rate can give: pens as boxes."""
+        for is_last, per, thing in self._links():
+            if not thing.overlaps(source) or self.target.overlaps(per) != is_last:
+                continue
+            step = self.target if is_last and not per.unit else per
+            size = size_of(self.facts, step, thing if thing.unit else source, self.who, self.skip)
+            if size is None:
+                continue
+            total = in_unit(value, source, thing)
+            if is_last:
+                yield divide(self.facts, total, size, step), step
+            else:
+                yield self.facts.note(over(total, size), step, rule="plain"), step

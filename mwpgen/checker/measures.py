@@ -1,18 +1,25 @@
 """The amount that a description picks out: what someone has, what they did, or what something costs."""
 
 from dataclasses import dataclass
+from itertools import permutations
 
-from mwpgen.checker import effects, groups, ledger, prices
+from mwpgen.checker import effects, groups, ledger, prices, wording
+from mwpgen.checker.containment import holds, is_sample, moves_of, stocks_any
 from mwpgen.checker.facts import Entry, Facts, Move, Stock, Value
 from mwpgen.checker.frames import is_when
+from mwpgen.checker.matching import is_of_kind, matching_deeds
+from mwpgen.checker.occasions import has_tag, is_setting, with_tag
 from mwpgen.checker.things import Entity, Thing
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Expr
 
+# Entries of these kinds show how many things there are without stating a stock: "puts 12 pens in boxes".
+HANDLING_KINDS = frozenset({"put", "do", "share", "span", "fill"})
+
 
 @dataclass(frozen=True)
 class Description:
-    """For `kind` "cost", `priced` is the thing whose price is meant."""
+    """An amount in words, with the fields of an `Entry`. For a price, `priced` is the thing that it is of."""
 
     kind: str
     verb: str
@@ -30,175 +37,170 @@ def measure(facts: Facts, wanted: Description, time: float = ledger.END) -> Expr
         return prices.price_of(facts, wanted.priced, wanted.thing)
     if wanted.kind == "hold":
         return held(facts, wanted, ledger.START if "start" in wanted.flags else time)
-    entries = deeds_for(facts, wanted)
-    if entries:
+    if entries := deeds_for(facts, wanted):
         return ledger.deeds(facts, entries, wanted.thing)
-    parts = ledger.part_value(facts, wanted.thing, facts.entries)
-    if parts and deeds_for(facts, Description(wanted.kind, wanted.verb, wanted.thing.general(), wanted.agent), True):
-        return parts[0]
-    who = f"{wanted.agent.label} " if wanted.agent else ""
-    when = "".join(f" ({tag.label})" for tag in wanted.tags)
-    raise Flawed(f'The story does not say how many {wanted.thing.words()} {who}would "{wanted.verb}"{when}.')
+    part = ledger.part_value(facts, wanted.thing, facts.entries)
+    if part and deeds_for(facts, Description(wanted.kind, wanted.verb, wanted.thing.general(), wanted.agent), True):
+        return part[0]
+    raise Flawed(f"The story does not say {_in_words(wanted)}.")
+
+
+def _in_words(wanted: Description) -> str:
+    """For example "how many dollars Jason spends at the music store"."""
+    text = wording.how_many(wanted.kind, wanted.verb, wanted.thing, wanted.agent)
+    return text + wording.circumstances(wanted.kind, wanted.verb, wanted.tags, wanted.other, wanted.place)
 
 
 def deeds_for(facts: Facts, wanted: Description, whole: bool = False) -> list[Entry]:
+    """The deeds that fit. There are none for a kind that is only a part of a deed, unless `whole`."""
     if not whole and ledger.part_value(facts, wanted.thing, facts.entries):
         return []
-    entries = ledger.matching_deeds(facts, wanted.verb, wanted.agent, wanted.other, wanted.thing)
-    members = wanted.agent.members if wanted.agent else ()
-    if members and not any(entry.agent is wanted.agent for entry in entries):
-        for member in members:
-            if entries and not any(member in (entry.agent, entry.other) for entry in entries):
-                raise Flawed(f"The story does not say how many {wanted.thing.words()} for {member.label}.")
+    entries = matching_deeds(facts, wanted.verb, wanted.agent, wanted.other, wanted.thing)
+    _require_every_member(wanted, entries)
     if "spans" in wanted.flags:
-        chosen = [_tagged(facts, entries, tag) for tag in wanted.tags]
+        chosen = [with_tag(facts, entries, tag) for tag in wanted.tags]
         return list(dict.fromkeys(entry for some in chosen for entry in some)) if all(chosen) else []
     for tag in wanted.tags:
-        if "scene" in wanted.flags and not is_when(tag) and not tag.head.endswith("ing"):
-            continue
-        entries = _tagged(facts, entries, tag)
+        if "scene" not in wanted.flags or is_when(tag) or tag.head.endswith("ing"):
+            entries = with_tag(facts, entries, tag)
     return entries
 
 
-def has_tag(entry: Entry, tag: Thing) -> bool:
-    return any(tag.covers(own) or (own.stuff and tag.covers(own.stuff)) for own in entry.tags)
-
-
-def _tagged(facts: Facts, entries: list[Entry], tag: Thing) -> list[Entry]:
-    """The entries at this time or place. Every other must be known to be at another."""
-    having = [entry for entry in entries if has_tag(entry, tag)]
-    span, spans = ledger.span_of(tag), [[ledger.span_of(own) for own in entry.tags] for entry in entries]
-    if span is not None and tag.head in ("day", "today", "week", "weekend") and tag.modifiers <= {"this"}:
-        within = (0,) if span == 1 else (0, 1)
-        days = {own.head for entry in entries for own in entry.tags if ledger.span_of(own) == 1}
-        fits = tag.head != "weekend" or days <= {"saturday", "sunday"}
-        if fits and all(
-            (any(s in within for s in own) and all(s in (None, *within) for s in own)) or e in having
-            for e, own in zip(entries, spans, strict=True)
-        ):
-            return entries
-    parts = [entry for entry in having if "spans" not in entry.flags]
-    if not having:
-        rivals = any(is_when(own) == is_when(tag) and not own.covers(tag) for entry in entries for own in entry.tags)
-        return entries if is_setting(facts, tag) and not (rivals and is_when(tag)) else []
-    for entry in entries:
-        if entry not in having and not is_when(tag) and any(tag.head in own.modifiers for own in entry.tags):
-            raise Unreadable(f'I cannot tell whether this was also "{tag.label}".', entry.sentence)
-        contrast = any(is_when(own) == is_when(tag) and not any(has_tag(e, own) for e in parts) for own in entry.tags)
-        if entry not in having and not contrast and not entry.flags & {"total", "summary"}:
-            raise Unreadable(f'I cannot tell whether this was also "{tag.label}".', entry.sentence)
-    return parts
-
-
-def is_setting(facts: Facts, tag: Thing) -> bool:
-    """Whether the story mentions this only as the scene of everything."""
-    return any(tag.overlaps(thing) for thing in facts.setting)
+def _require_every_member(wanted: Description, entries: list[Entry]) -> None:
+    """Reject "How many did Ana and Bo pick?" when only Ana's number is told."""
+    group = wanted.agent
+    if group is None or not entries or any(entry.agent is group for entry in entries):
+        return
+    for member in group.members:
+        if not any(member in (entry.agent, entry.other) for entry in entries):
+            raise Flawed(f"The story does not say {wording.how_many(wanted.kind, wanted.verb, wanted.thing, member)}.")
 
 
 def stocks_for(facts: Facts, wanted: Description) -> list[Stock]:
-    thing, agent = wanted.thing, wanted.agent
-    if agent and agent.members:
-        shared = effects.stock_at(facts, agent, thing)
-        if shared and not any(effects.stock_at(facts, member, thing) for member in agent.members):
-            return [shared]
-        return [effects.stock_at(facts, member, thing) or facts.stock_of(member) for member in agent.members]
-    if agent:
-        if found := effects.stock_at(facts, agent, thing):
-            return [found]
-        kind = Thing(agent.head, agent.modifiers)
-        alike = [
-            s
-            for s in effects.stocks_with(facts, thing)
-            if s.holder
-            and agent.plural
-            and not s.holder.is_name
-            and kind.covers(Thing(s.holder.head, s.holder.modifiers))
-        ]
-        return alike or [facts.stock_of(agent)]
+    """The stocks that a description of what is had takes in."""
+    thing = wanted.thing
+    if wanted.agent:
+        return _owned_stocks(facts, wanted.agent, thing)
     if found := effects.stock_at(facts, wanted.place, thing):
         return [found]
-    stated = [stock for stock in effects.stocks_with(facts, thing) if not ledger.is_sample(facts, stock)]
-    if wanted.place:
-        place = Thing(wanted.place.head, wanted.place.modifiers)
-        unplaced = len(stated) == 1 and stated[0].holder is None
-        tagged = len(stated) == 1 and any(
-            has_tag(move.entry, place) for move in stated[0].moves if move.sign == 0 or move.fresh
-        )
-        if not ((unplaced and is_setting(facts, place)) or tagged):
-            return [facts.stock_of(wanted.place, is_place=True)]
-    if "total" in wanted.flags and not wanted.flags & {"left", "still"}:
-        gainers = [
-            s
-            for s in effects.stocks_with(facts, thing, stated=False)
-            if s not in stated and any(m.sign > 0 for m in s.moves)
-        ]
-        stated += gainers
-    if len(stated) > 1 and wanted.flags & {"left", "still"}:
-        stated = [stock for stock in stated if any(m.sign <= 0 for m in stock.moves)] or stated
-    return stated or effects.stocks_with(facts, thing, stated=False)
+    stated = [stock for stock in effects.stocks_with(facts, thing) if not is_sample(facts, stock)]
+    if wanted.place and not (len(stated) == 1 and _is_at(facts, stated[0], wanted.place)):
+        return [facts.stock_of(wanted.place, is_place=True)]
+    every = effects.stocks_with(facts, thing, stated=False)
+    if wanted.flags & {"left", "still"}:
+        stated = [stock for stock in stated if any(move.sign <= 0 for move in stock.moves)] or stated
+    elif "total" in wanted.flags:
+        stated += [stock for stock in every if stock not in stated and any(move.sign > 0 for move in stock.moves)]
+    return stated or every
+
+
+def _owned_stocks(facts: Facts, owner: Entity, thing: Thing) -> list[Stock]:
+    own = effects.stock_at(facts, owner, thing)
+    if own and not any(effects.stock_at(facts, member, thing) for member in owner.members):
+        return [own]
+    if owner.members:
+        return [effects.stock_at(facts, member, thing) or facts.stock_of(member) for member in owner.members]
+    alike = [stock for stock in effects.stocks_with(facts, thing) if is_of_kind(stock.holder, owner)]
+    return alike or [facts.stock_of(owner)]
+
+
+def _is_at(facts: Facts, stock: Stock, place: Entity) -> bool:
+    """Whether a stock that the place does not hold is there all the same, as the scene or a tag says."""
+    tag = Thing(place.head, place.modifiers)
+    if stock.holder is None and is_setting(facts, tag):
+        return True
+    return any(has_tag(move.entry, tag) for move in stock.moves if move.is_start)
 
 
 def held(facts: Facts, wanted: Description, time: float) -> Expr:
-    thing = wanted.thing
-    if wanted.place and wanted.place.plural and time == ledger.END:
-        containers = Thing(wanted.place.head, wanted.place.modifiers, label=wanted.place.label.removeprefix("the "))
-        count = groups.supply(facts, containers, None)
-        loose = [e for e in facts.entries if thing.covers(e.thing) and e.kind != "hold" and not e.rate]
-        if (
-            count is not None
-            and not loose
-            and (found := groups.convert(facts, count, containers, thing, forward_only=True))
-        ):
-            return found
+    """How much is had, or is at a place, just before `time`."""
+    if time == ledger.END and (contents := _in_containers(facts, wanted)) is not None:
+        return contents
     stocks = stocks_for(facts, wanted)
-    if len(stocks) > 1 and (parts := ledger.part_value(facts, thing, facts.entries)):
-        if any(entry.time > parts[1] and entry.kind != "part" for entry in facts.entries):
-            raise Unreadable(f"I cannot tell whose {thing.words()} these are.")
-        return parts[0]
-    if not wanted.agent and not any(move.sign == 0 or move.fresh for stock in stocks for move in stock.moves):
-        if parts := ledger.part_value(facts, thing, facts.entries):
-            return parts[0]
-        if not wanted.place and not wanted.flags & {"left", "still", "now", "start"}:
-            found = groups.supply(facts, thing, None)
-            kinds = {entry.kind for entry in facts.entries if ledger.holds(facts, entry, thing)}
-            if found is not None and kinds <= {"put", "do", "share", "span", "fill"}:
-                return found
+    if len(stocks) > 1 and (part := _part_of_all(facts, wanted.thing)) is not None:
+        return part
+    is_stated = any(move.is_start for stock in stocks for move in stock.moves)
+    if not wanted.agent and not is_stated and (implied := _implied(facts, wanted)) is not None:
+        return implied
     if not stocks:
-        raise Flawed(f"The story says nothing about how many {thing.words()} there are.")
-    left = bool(wanted.flags & {"left", "still", "over"})
-    values = [ledger.balance(facts, _at_place(facts, stock, wanted), thing, time, left) for stock in stocks]
-    total = ledger.sum_of(values)
-    holders = [stock.holder for stock in stocks if stock.holder and not stock.holder.is_name]
-    if any(
-        outer.head in inner.modifiers or inner.owner is outer
-        for outer in holders
-        for inner in holders
-        if inner is not outer
-    ):
-        raise Unreadable("I cannot tell whether one of these places is inside the other.")
-    for shared in facts.stocks:
-        group = shared.holder
-        if group and shared not in stocks and any(stock.holder in group.members for stock in stocks):
-            changes = [
-                m for m in shared.moves if m.sign and m.entry.time < time and ledger.holds(facts, m.entry, thing)
-            ]
-            if changes and {stock.holder for stock in stocks} != set(group.members):
-                raise Unreadable(f"I cannot tell whose {thing.words()} these are.", changes[0].entry.sentence)
-            terms = [(m.sign, ledger.worth(facts, m.entry, thing), m.entry.sentence) for m in changes]
-            total = ledger.running_total(facts, [(1, ledger.Term(total), facts.sentence), *terms], thing, "")
-    if len(values) > 1:
+        raise Flawed(f"The story says nothing about how many {wanted.thing.words()} there are.")
+    return _sum_of_stocks(facts, stocks, wanted, time)
+
+
+def _in_containers(facts: Facts, wanted: Description) -> Expr | None:
+    """The amount for "How many pens are in the boxes?", from the number of boxes and what each holds."""
+    place, thing = wanted.place, wanted.thing
+    if place is None or not place.plural:
+        return None
+    containers = Thing(place.head, place.modifiers, label=place.label.removeprefix("the "))
+    count = groups.supply(facts, containers, None)
+    some_move = any(thing.covers(e.thing) and e.kind != "hold" and not e.rate for e in facts.entries)
+    if count is None or some_move:
+        return None
+    return groups.convert(facts, count, containers, thing, forward_only=True)
+
+
+def _part_of_all(facts: Facts, thing: Thing) -> Expr | None:
+    """A part of several stocks together, which holds only until something else happens."""
+    part = ledger.part_value(facts, thing, facts.entries)
+    if part is None:
+        return None
+    value, since = part
+    if any(entry.time > since and entry.kind != "part" for entry in facts.entries):
+        raise Unreadable(f"I cannot tell whose {thing.words()} these are.")
+    return value
+
+
+def _implied(facts: Facts, wanted: Description) -> Expr | None:
+    """How many there are where no stock is stated: a part, or all that were handled."""
+    if part := ledger.part_value(facts, wanted.thing, facts.entries):
+        return part[0]
+    if wanted.place or wanted.flags & {"left", "still", "now", "start"}:
+        return None
+    found = groups.supply(facts, wanted.thing, None)
+    kinds = {entry.kind for entry in facts.entries if holds(facts, entry, wanted.thing)}
+    return found if kinds <= HANDLING_KINDS else None
+
+
+def _sum_of_stocks(facts: Facts, stocks: list[Stock], wanted: Description, time: float) -> Expr:
+    thing, left = wanted.thing, bool(wanted.flags & {"left", "still", "over"})
+    total = ledger.sum_of(ledger.balance(facts, _at_place(facts, s, wanted), thing, time, left) for s in stocks)
+    _require_separate(stocks)
+    total = _after_joint_changes(facts, total, stocks, thing, time)
+    if len(stocks) > 1:
         facts.situation("put-together")
     return facts.note(total, thing)
 
 
+def _require_separate(stocks: list[Stock]) -> None:
+    """Reject adding up "the farm" and "the farm pond"."""
+    places = dict.fromkeys(stock.holder for stock in stocks if stock.holder and not stock.holder.is_name)
+    if any(outer.head in inner.modifiers or inner.owner is outer for outer, inner in permutations(places, 2)):
+        raise Unreadable("I cannot tell whether one of these places is inside the other.")
+
+
+def _after_joint_changes(facts: Facts, total: Expr, stocks: list[Stock], thing: Thing, time: float) -> Expr:
+    """The total after what the owners did together: "They eat 3 of the pears"."""
+    owners = {stock.holder for stock in stocks}
+    for joint in facts.stocks:
+        members = set(joint.holder.members) if joint.holder else set()
+        if joint in stocks or not owners & members:
+            continue
+        changes = [m for m in joint.moves if m.sign and m.entry.time < time and holds(facts, m.entry, thing)]
+        if changes and owners != members:
+            raise Unreadable(f"I cannot tell whose {thing.words()} these are.", changes[0].entry.sentence)
+        total = ledger.changed(facts, total, changes, thing)
+    return total
+
+
 def _at_place(facts: Facts, stock: Stock, wanted: Description) -> Stock:
     """The part of an owner's stock that is at the place asked about."""
-    moves = [move for move in stock.moves if ledger.holds(facts, move.entry, wanted.thing)]
+    moves = moves_of(facts, stock, wanted.thing)
     places = {move.entry.place for move in moves if move.sign == 0 and move.entry.place}
     if wanted.place is None or stock.holder is wanted.place or places <= {wanted.place}:
         return stock
     if wanted.place not in places or any(move.sign for move in moves):
-        raise Unreadable(f"I cannot tell how many {wanted.thing.words()} are at {wanted.place.label}.")
+        raise Unreadable(f"I cannot tell how many {wanted.thing.words()} are {wording.at(wanted.place)}.")
     return Stock(stock.holder, True, None, [move for move in moves if move.entry.place is wanted.place])
 
 
@@ -206,32 +208,26 @@ def suppose(facts: Facts, wanted: Description) -> None:
     """Give the description an unknown amount, unless the story has already given it one."""
     if wanted.priced:
         return
-    if wanted.kind == "hold":
-        stocks = stocks_for(facts, wanted)
-        if any(ledger.holds(facts, move.entry, wanted.thing) for stock in stocks for move in stock.moves):
-            return
-        if ledger.part_value(facts, wanted.thing, facts.entries):
-            return
-    elif deeds_for(facts, wanted):
+    if wanted.kind != "hold":
+        if not deeds_for(facts, wanted):
+            effects.apply(facts, _add_placeholder(facts, wanted), None)
         return
-    who = wanted.agent.label if wanted.agent else "there"
-    value = Value(facts.unknown(f'how many {wanted.thing.words()} for "{who} {wanted.verb}"'))
-    facts.time += 1
-    entry = Entry(
-        wanted.kind,
-        wanted.verb,
-        wanted.thing,
-        value,
-        facts.time,
-        facts.sentence,
-        wanted.agent,
-        wanted.other,
-        wanted.place,
-        wanted.tags,
-        {"placeholder", "listed"},
-    )
-    facts.entries.append(entry)
-    if wanted.kind == "hold" and wanted.agent is None and len(stocks) == 1:
+    stocks = stocks_for(facts, wanted)
+    is_given = any(stocks_any(facts, stock, wanted.thing) for stock in stocks)
+    if is_given or ledger.part_value(facts, wanted.thing, facts.entries):
+        return
+    entry = _add_placeholder(facts, wanted)
+    if wanted.agent is None and len(stocks) == 1:
         stocks[0].moves.append(Move(entry, 0))
     else:
         effects.apply(facts, entry, None)
+
+
+def _add_placeholder(facts: Facts, wanted: Description) -> Entry:
+    value = Value(facts.unknown(_in_words(wanted)))
+    facts.time += 1
+    entry = Entry(wanted.kind, wanted.verb, wanted.thing, value, facts.time, facts.sentence)
+    entry.agent, entry.other, entry.place, entry.tags = wanted.agent, wanted.other, wanted.place, wanted.tags
+    entry.flags = {"placeholder", "listed"}
+    facts.entries.append(entry)
+    return entry

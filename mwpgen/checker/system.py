@@ -1,17 +1,18 @@
-"""Solving the story's equations, and checking that every value makes sense for its thing."""
+"""Gathering the story's equations and solving them."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
-from mwpgen.checker import ledger, measures
-from mwpgen.checker.facts import Entry, Facts, Note, Stock
-from mwpgen.checker.things import Thing, in_unit
-from mwpgen.checker.verdicts import Flawed, Rejection
-from mwpgen.equation import Expr, Number, evaluate, format_value, names, substitute, walk
-from mwpgen.equation.algebra import identical
+from mwpgen.checker import effects, ledger, measures
+from mwpgen.checker.facts import Entry, Facts, Move, Stock
+from mwpgen.checker.repeats import repackages, restates, summed_by
+from mwpgen.checker.sense import note_everything, require_sense, value_of
+from mwpgen.checker.verdicts import Flawed
+from mwpgen.equation import Expr, format_value, names, substitute, walk
+from mwpgen.equation.algebra import fingerprint, identical
 from mwpgen.equation.equivalence import symbolic
 from mwpgen.equation.solving import isolate
-from mwpgen.language import nouns
+
+__all__ = ["Solution", "gather_equations", "note_everything", "require_sense", "solve", "value_of"]
 
 # Substitution copies expressions. No school problem comes near this size, and a hostile one must not explode.
 MAX_NODES = 400
@@ -26,6 +27,10 @@ class Solution:
     def __call__(self, expr: Expr) -> Expr:
         return substitute(expr, self.values) if self.values else expr
 
+    def add(self, unknown: str, found: Expr) -> None:
+        self.values = {name: substitute(value, {unknown: found}) for name, value in self.values.items()}
+        self.values[unknown] = found
+
 
 def gather_equations(facts: Facts) -> None:
     """Work out everything that the story says is equal."""
@@ -38,100 +43,67 @@ def gather_equations(facts: Facts) -> None:
                 facts.sentence = move.entry.sentence
                 _restate(facts, stock, move)
     for entry in list(facts.entries):
-        if parts := ledger.summed_by(facts, entry):
+        if parts := summed_by(facts, entry):
             facts.sentence = entry.sentence
             _sum_up(facts, entry, parts)
 
 
-def _restate(facts: Facts, stock: Stock, move: ledger.Move) -> None:
+def _equate(facts: Facts, value: Expr, entry: Entry) -> None:
+    facts.equations.append((value, entry.value(), entry.sentence))
+
+
+def _restate(facts: Facts, stock: Stock, move: Move) -> None:
+    """Tie a statement such as "Now Bo has 5" to what was told before."""
     entry, group = move.entry, stock.holder
-    if group and group.members and any(measures.effects.stock_at(facts, m, entry.thing) for m in group.members):
-        whole = measures.held(
-            facts,
-            measures.Description("hold", "have", entry.thing, group),
-            max(entry.time, _first_change(facts, entry)),
-        )
-        facts.equations.append((whole, entry.value(), entry.sentence))
+    if group and any(effects.stock_at(facts, member, entry.thing) for member in group.members):
+        together = measures.Description("hold", "have", entry.thing, group)
+        _equate(facts, measures.held(facts, together, _next_change(facts, entry)), entry)
         facts.situation("put-together")
-    elif ledger.restates(facts, stock, move):
+    elif restates(facts, stock, move):
         left = bool(entry.flags & {"left", "still"})
-        facts.equations.append(
-            (ledger.balance(facts, stock, entry.thing, entry.time, left), entry.value(), entry.sentence)
-        )
+        _equate(facts, ledger.balance(facts, stock, entry.thing, entry.time, left), entry)
     elif part := ledger.part_value(facts, entry.thing, [e for e in facts.entries if e.time < entry.time]):
-        facts.equations.append((part[0], entry.value(), entry.sentence))
+        _equate(facts, part[0], entry)
     else:
-        for other in stock.moves:
-            wider = other.entry.thing
-            if (
-                other.entry.time < entry.time
-                and wider != entry.thing
-                and ledger.holds(facts, entry, wider)
-                and ledger.repackages(facts, stock, move, wider)
-            ):
-                whole, term = (
-                    ledger.balance(facts, stock, wider, entry.time, left=True),
-                    ledger.worth(facts, entry, wider),
-                )
-                if wider.covers(entry.thing):
-                    facts.note(whole - term.count, wider)
-                else:
-                    facts.equations.append((term.count * term.size, whole, entry.sentence))
-                break
+        _repackage(facts, stock, move)
 
 
-def _first_change(facts: Facts, entry: Entry) -> float:
-    later = (
-        e.time for e in facts.entries if e.time > entry.time and e.kind != "hold" and e.thing.overlaps(entry.thing)
-    )
-    return min(later, default=ledger.END)
+def _next_change(facts: Facts, entry: Entry) -> float:
+    changes = (other for other in facts.entries if other.kind != "hold" and other.thing.overlaps(entry.thing))
+    return min((other.time for other in changes if other.time > entry.time), default=ledger.END)
+
+
+def _repackage(facts: Facts, stock: Stock, move: Move) -> None:
+    """Boxes of things that were counted before hold all of them, and one kind of them cannot be more than all."""
+    entry = move.entry
+    for wider in (m.entry.thing for m in stock.moves if m.entry.time < entry.time):
+        if wider != entry.thing and ledger.holds(facts, entry, wider) and repackages(facts, stock, move, wider):
+            whole = ledger.balance(facts, stock, wider, entry.time, left=True)
+            term = ledger.worth(facts, entry, wider)
+            if wider.covers(entry.thing):
+                facts.note(whole - term.count, wider)
+            else:
+                facts.equations.append((term.count * term.size, whole, entry.sentence))
+            return
 
 
 def _sum_up(facts: Facts, total: Entry, parts: list[Entry]) -> None:
-    rates = [part for part in parts if part.rate and part.rate.count is None and part.time > total.time]
-    value = ledger.running_total(
-        facts, [(1, ledger.worth(facts, p, total.thing), p.sentence) for p in parts], total.thing, ""
-    )
-    members = total.agent.members if total.agent else ()
-    complete = any(part.time < total.time or part.flags & {"everything", "placeholder"} for part in parts) or rates
-    if complete or (members and all(any(part.agent is member for part in parts) for member in members)):
-        facts.equations.append((value, total.value(), total.sentence))
+    """A total equals its parts if they are all told, and is otherwise no less than they are."""
+    value = ledger.added(facts, parts, total.thing)
+    if _are_all_told(total, parts):
+        _equate(facts, value, total)
         facts.situation("put-together")
     else:
         facts.note(total.value() - value, total.thing)
 
 
-def note_everything(facts: Facts) -> None:
-    """Note the values that the question does not need, too: a story with 2.5 children in it is still flawed."""
-    jobs = [*facts.checks]
-    for stock in list(facts.stocks):
-        for move in stock.moves:
-            entry = move.entry
-            jobs.append(lambda e=entry: facts.note(e.value(), e.thing, sentence=e.sentence))  # type: ignore[misc]
-            if (
-                (move.sign < 0
-                and "implied" not in entry.flags)
-                or (move.sign < 0
-                and any(m.sign == 0 for m in stock.moves))
-            ):
-                jobs.append(lambda s=stock, e=entry: ledger.balance(facts, s, e.thing, e.time + 0.1, left=True))  # type: ignore[misc]
-    jobs += [
-        lambda e=entry: facts.note(e.value(), e.thing, sentence=e.sentence)
-        for entry in facts.entries
-        if "implied" not in entry.flags
-    ]  # type: ignore[misc]
-    jobs += [
-        lambda r=rate: facts.note(
-            r.size(), r.thing, sentence=r.sentence, rule="plain" if r.per.unit or r.kind == "ratio" else "amount"
-        )
-        for rate in facts.rates
-        if rate.total is None
-    ]  # type: ignore[misc]
-    for job in jobs:
-        try:
-            job()
-        except Rejection:
-            continue
+def _are_all_told(total: Entry, parts: list[Entry]) -> bool:
+    if any(part.time < total.time or part.flags & {"everything", "placeholder"} for part in parts):
+        return True
+    if any(part.rate and part.rate.count is None and part.time > total.time for part in parts):
+        return True
+    members = set(total.agent.members) if total.agent else set()
+    return bool(members) and members <= {part.agent for part in parts}
 
 
 def solve(facts: Facts) -> Solution:
@@ -140,91 +112,35 @@ def solve(facts: Facts) -> Solution:
     pending = list(facts.equations)
     while pending:
         current = [(solution(left), solution(right), sentence) for left, right, sentence in pending]
-        index = min(range(len(current)), key=lambda i: len({*names(current[i][0]), *names(current[i][1])}))
+        unknowns = [list(dict.fromkeys(names(left) + names(right))) for left, right, _ in current]
+        index = unknowns.index(min(unknowns, key=len))
         left, right, sentence = current[index]
         pending.pop(index)
-        unknowns = list(dict.fromkeys(names(left) + names(right)))
         if sum(1 for side in (left, right) for _ in walk(side)) > MAX_NODES:
             raise Flawed("The story has too many amounts that depend on each other.", sentence)
-        if not unknowns:
-            if value_of(left, sentence) != value_of(right, sentence):
-                said, found = (format_value(value_of(side, sentence)) for side in (right, left))
-                raise Flawed(
-                    f"The facts disagree: this sentence makes an amount {said}, and the others make it {found}.",
-                    sentence,
-                )
-            continue
-        if identical(symbolic(left), symbolic(right)):
-            continue
-        for unknown in reversed(unknowns):
-            found = isolate(left, right, unknown)
-            if found is not None and identical(
-                *(symbolic(substitute(side, {unknown: found})) for side in (left, right))
-            ):
-                solution.values = {name: substitute(value, {unknown: found}) for name, value in solution.values.items()}
-                solution.values[unknown] = found
-                break
-        else:
-            raise Flawed("The facts do not fix this amount.", sentence)
+        if not unknowns[index]:
+            _require_equal(left, right, sentence)
+        elif not _always_equal(left, right):
+            solution.add(*_solved_for_one(left, right, unknowns[index], sentence))
     return solution
 
 
-def value_of(expr: Expr, sentence: int | None = None) -> Fraction:
-    try:
-        return evaluate(expr)
-    except ZeroDivisionError:
-        raise Flawed("The story divides by zero.", sentence) from None
+def _require_equal(left: Expr, right: Expr, sentence: int) -> None:
+    found, said = value_of(left, sentence), value_of(right, sentence)
+    if found != said:
+        amounts = f"this sentence makes an amount {format_value(said)}, and the others make it {format_value(found)}"
+        raise Flawed(f"The facts disagree: {amounts}.", sentence)
 
 
-def require_sense(facts: Facts, solution: Solution) -> None:
-    signed = any(q.value < 0 for q in facts.quantities.values()) or any("signed" in e.flags for e in facts.entries)
-    fractional = {
-        q.thing for q in facts.quantities.values() if q.value.denominator > 1 and q.role in ("amount", "rate")
-    }
-    seen = set()
-    for note in facts.notes:
-        if (key := (id(note.value), note.thing, note.rule)) in seen:
-            continue
-        seen.add(key)
-        expr = solution(note.value)
-        if not names(expr):
-            _require(note, value_of(expr, note.sentence), signed, fractional, facts)
+def _always_equal(left: Expr, right: Expr) -> bool:
+    """SymPy is slow, so it is spared sides that are written alike or that differ at a sample point."""
+    left, right = symbolic(left), symbolic(right)
+    return left == right or (fingerprint(left) == fingerprint(right) and identical(left, right))
 
 
-def _require(note: Note, value: Fraction, signed: bool, fractional: set[str], facts: Facts) -> None:
-    thing = note.thing
-    amount = f"{format_value(value)} {thing.words()}".strip()
-    if note.rule == "gap" and value <= 0:
-        raise Flawed(
-            f"The difference comes to {amount}, so the comparison is the wrong way round or empty.", note.sentence
-        )
-    may_be_negative = thing.dimension == "temperature" or (signed and (thing.unit is not None or thing.head == "point"))
-    if value < 0 and not may_be_negative:
-        raise Flawed(f"This would make {amount}.", note.sentence)
-    if value.denominator == 1 or note.rule == "plain" or not (thing.head or thing.unit):
-        return
-    if thing.is_money:
-        if (
-            in_unit(Number(value), thing, Thing(unit=thing.unit))
-            and thing.unit
-            and (value * thing.unit.size).denominator > 1
-        ):
-            raise Flawed(f"This would make {amount}, which is not a whole number of cents.", note.sentence)
-    elif not thing.unit and not _divides(thing, note.rule, fractional, facts):
-        raise Flawed(f"This would make {amount}, and {thing.words()} are counted whole.", note.sentence)
-
-
-def _divides(thing: Thing, rule: str, fractional: set[str], facts: Facts) -> bool:
-    if thing.head == "percent" or any(
-        "of one" in entry.flags and entry.thing.overlaps(thing) for entry in facts.entries
-    ):
-        return not nouns.categories(thing.head) & {"person", "animal"}
-    if rule != "count" and thing.head in nouns.listed("divisible"):
-        return True
-    portion = (
-        thing.head in nouns.listed("container")
-        or nouns.categories(thing.head) & {"fruit", "pastry"}
-        or (thing.stuff
-        and thing.stuff.head in nouns.listed("mass"))
-    )
-    return bool(portion) and thing.noun in fractional
+def _solved_for_one(left: Expr, right: Expr, unknowns: list[str], sentence: int) -> tuple[str, Expr]:
+    for unknown in reversed(unknowns):
+        found = isolate(left, right, unknown)
+        if found is not None and _always_equal(substitute(left, {unknown: found}), substitute(right, {unknown: found})):
+            return unknown, found
+    raise Flawed("The facts do not fix this amount.", sentence)
