@@ -82,7 +82,7 @@ def _preposition(kind: str, place: Entity) -> str:
         return place_word(place.head, "in")
     if place.is_place:
         return place_word(place.head, "at")
-    return "on" if kind == "pay" and not place.is_name else place_word(place.head, "")
+    return "on" if kind == "pay" and place.plural else place_word(place.head, "")
 
 
 def at(place: Entity) -> str:
