@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from mwpgen.checker import ledger
-from mwpgen.checker.each import each_of
 from mwpgen.checker.facts import GAINS, Entry, Move, Stock, Value
 from mwpgen.checker.frames import Frame
 from mwpgen.checker.naming import known_thing
@@ -38,9 +37,6 @@ class AmountReader:
         self.facts.time += 1
         self.time = self.facts.time
         self.values = Values(frame, refs, self.time)
-
-    def _per(self, marker: Phrase) -> tuple[Thing, Value | None]:
-        return each_of(replace(self.frame, per=marker), self.refs, self.thing)
 
     @property
     def item_contents(self) -> list[Phrase]:
