@@ -61,7 +61,7 @@ def _is_held_by_several(frame: Frame, item: Phrase, facts: Facts) -> bool:
     if subject is None or subject is item or frame.kind != "hold" or frame.per:
         return False
     is_bare_plural = subject.plural and not subject.amount and not subject.is_definite
-    return is_bare_plural and subject.head in facts.counted
+    return is_bare_plural and not subject.members and subject.head in facts.counted
 
 
 def _may_compare(frame: Frame, item: Phrase) -> bool:

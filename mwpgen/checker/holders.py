@@ -16,9 +16,7 @@ def _has_had(facts: Facts, stock: Stock, thing: Thing, stated: bool) -> bool:
 
 
 def _is_about(facts: Facts, entry: Entry, thing: Thing) -> bool:
-    if ledger.holds(facts, entry, thing.general()):
-        return True
-    return entry.thing.overlaps(thing) if entry.thing.unit else entry.thing.covers(thing)
+    return ledger.may_include(facts, entry, thing) or (entry.thing.unit is not None and thing.covers(entry.thing))
 
 
 def stock_at(facts: Facts, place: Entity | None, thing: Thing) -> Stock | None:

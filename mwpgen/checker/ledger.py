@@ -164,9 +164,17 @@ def _unknown_start(facts: Facts, stock: Stock, thing: Thing) -> Expr:
     return facts.note(stock.unknown_starts[thing], thing)
 
 
+def may_include(facts: Facts, entry: Entry, thing: Thing) -> bool:
+    """Whether some of the entry's things may be `thing`: marbles may be red, and pupils may be said to be girls."""
+    if holds(facts, entry, thing.general()) or entry.thing.covers(thing):
+        return True
+    wholes = (part.tags[0] for part in facts.entries if part.kind == "part" and part.thing.head == thing.head)
+    return any(whole.covers(entry.thing) for whole in wholes)
+
+
 def _part_balance(facts: Facts, stock: Stock, moves: list[Move], thing: Thing, time: float) -> Expr | None:
     """The amount of a kind that the story gives as a part of a whole: "5 of them are red"."""
-    if not any(holds(facts, move.entry, thing.general()) or move.entry.thing.covers(thing) for move in moves):
+    if not any(may_include(facts, move.entry, thing) for move in moves):
         return None
     found = part_value(facts, thing, [entry for entry in facts.entries if entry.agent in (stock.holder, None)])
     if found is None:

@@ -95,7 +95,7 @@ def bill(facts: Facts, money: Thing) -> Expr:
     paid = [entry for entry in facts.entries if entry.kind == "pay" and not is_summary(facts, entry)]
     priced = {rate.per for rate in facts.rates if rate.kind == "cost"} | set(facts.prices)
     percent_off = any(each.kind == "discount" and not each.thing for each in facts.adjustments)
-    if percent_off and max(len(paid), len(priced)) > 1 and "whole bill" not in facts.asks:
+    if percent_off and max(len(paid), len(priced)) > 1:
         raise Unreadable("I cannot tell which of the things the discount is for.")
     if len({entry.agent for entry in paid}) > 1:
         raise Unreadable("I cannot tell whose bill this is.")
