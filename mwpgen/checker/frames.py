@@ -11,8 +11,6 @@ from mwpgen.language import nouns
 
 __all__ = ["BOUNDS", "Frame", "frame_of", "is_money", "is_when", "labelled"]
 
-_labelled = labelled
-
 
 def frame_of(clause: Clause, refs: References) -> Frame:
     """The clause, sorted out. Raises `Unreadable` if a part has no role that the checker knows."""

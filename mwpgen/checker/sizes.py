@@ -2,7 +2,7 @@
 
 from mwpgen.checker import effects, geometry
 from mwpgen.checker.facts import Entry, Facts, Value
-from mwpgen.checker.frames import _labelled as labelled
+from mwpgen.checker.frames import labelled
 from mwpgen.checker.references import References
 from mwpgen.checker.statement_words import NOUNS, SAME_ASPECT, VERBS
 from mwpgen.checker.syntax import Clause, Phrase
