@@ -1,9 +1,9 @@
 """Measure the shipped model.
 
-yields  verified shares, requests met and variety, into eval/results/quality.json
-draw    the problems to be judged, into eval/quality/problems.jsonl, and docs/gallery.md
-sheet   print those problems without their keys or writers, for a judge
-score   count the marks in eval/quality/judgements.jsonl
+run    draw the problems to be judged (eval/quality/problems.jsonl and docs/gallery.md), then measure
+       verified shares, requests met and variety (eval/results/quality.json)
+sheet  print the problems without their keys or writers, for a judge
+score  count the marks in eval/quality/judgements.jsonl
 """
 
 import argparse
@@ -13,14 +13,15 @@ from typing import Any
 
 from eval.quality import judging, yields
 from mwpgen.files import write_atomically
+from mwpgen.generation import Generation
 
 ROOT = Path(__file__).parents[2]
 FORMAT = 1
 
 
-def measure_yields(corpus: Path) -> dict[str, Any]:
+def measure_yields(grid: list[Generation], corpus: Path) -> dict[str, Any]:
     results = {
-        "ten equations on twelve topics": yields.grid(),
+        "ten equations on twelve topics": grid,
         "every standard": yields.every_standard(),
         "held-out themes": yields.held_out_themes(),
         "held-out shapes": yields.held_out_shapes(),
@@ -39,18 +40,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m eval.quality", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("step", choices=("yields", "draw", "sheet", "score"))
+    parser.add_argument("step", choices=("run", "sheet", "score"))
     parser.add_argument("--corpus", type=Path, default=Path("runs/corpus/train.jsonl"), help="the training stories")
     args = parser.parse_args()
-    if args.step == "yields":
+    if args.step == "run":
         if not args.corpus.is_file():
             parser.error(f"There is no {args.corpus}. Compose it with `python -m training.corpus`.")
-        report = json.dumps(measure_yields(args.corpus), indent=2) + "\n"
+        grid = yields.grid()
+        print(f"Drew {len(judging.draw(grid))} problems to be judged.", flush=True)
+        write_atomically(ROOT / "docs" / "gallery.md", judging.gallery())
+        report = json.dumps(measure_yields(grid, args.corpus), indent=2) + "\n"
         write_atomically(ROOT / "eval" / "results" / "quality.json", report)
         print(report, end="")
-    elif args.step == "draw":
-        print(f"Drew {len(judging.draw(yields.grid()))} problems.")
-        write_atomically(ROOT / "docs" / "gallery.md", judging.gallery())
     elif args.step == "sheet":
         print(judging.blind_sheet(), end="")
     else:

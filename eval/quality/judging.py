@@ -66,7 +66,7 @@ def gallery(count: int = 40) -> str:
     cells = [(row["standard"], row["topic"], row["text"], f"{row['answer']} {row['unit']}") for row in rows]
     return (
         f"# Gallery\n\nThe first {count} of the model's problems in the [judged sample](quality.md), unpicked. "
-        "`python -m eval.quality draw` writes this page.\n\n| Standard | Topic | Problem | Key |\n|---|---|---|---|\n"
+        "`python -m eval.quality run` writes this page.\n\n| Standard | Topic | Problem | Key |\n|---|---|---|---|\n"
         + "".join("| " + " | ".join(row).replace("$", r"\$") + " |\n" for row in cells)
     )
 

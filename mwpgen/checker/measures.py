@@ -153,7 +153,7 @@ def _part_of_all(facts: Facts, thing: Thing) -> Expr | None:
 
 def _implied(facts: Facts, wanted: Description) -> Expr | None:
     """How many there are where no stock is stated: a part, or all that were handled."""
-    if part := ledger.part_value(facts, wanted.thing, facts.entries):
+    if wanted.place is None and (part := ledger.part_value(facts, wanted.thing, facts.entries)):
         return part[0]
     if wanted.place or wanted.flags & {"left", "still", "now", "start"}:
         return None

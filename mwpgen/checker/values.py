@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mwpgen.checker import effects, groups, ledger
-from mwpgen.checker.facts import LOSSES, Entry, Facts, Value
+from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts, Value
 from mwpgen.checker.frames import Frame
 from mwpgen.checker.references import References
 from mwpgen.checker.syntax import Phrase
@@ -45,6 +45,8 @@ class Values:
                 self.frame.flags.add("of one")
             return Value(self.facts.register(phrase.value, role, thing, per))
         if phrase.amount in ("rest", "all") or phrase.is_definite or (whole and phrase.amount == ""):
+            if phrase.amount == "rest" and all(entry.kind in ("hold", *GAINS) for entry in self.facts.entries):
+                raise Unreadable("I cannot tell what is left out of the rest.")
             self.frame.flags |= {"partitive", "everything"}
             return Value(lambda: self.supply(thing, self.time, phrase.amount == "rest"))
         if phrase.amount == "same" and per is None:

@@ -4,6 +4,7 @@ from mwpgen.equation.tree import Call, Expr, Name, Op, constant, names
 
 ONE = constant(1)
 ZERO = constant(0)
+INVERSES = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
 
 def isolate(left: Expr, right: Expr, unknown: str) -> Expr | None:
@@ -24,15 +25,20 @@ def _peel(side: Expr, other: Expr, unknown: str) -> Expr | None:
     while not isinstance(side, Name):
         if isinstance(side, Call) and side.function == "neg":
             side, other = side.argument, Call("neg", other)
-        elif not isinstance(side, Op) or side.op == "mod":
-            return None
-        elif unknown in names(side.left):
-            side, other = side.left, Op({"+": "-", "-": "+", "*": "/", "/": "*"}[side.op], other, side.right)
-        elif side.op in "+*":
-            side, other = side.right, Op("-" if side.op == "+" else "/", other, side.left)
+        elif isinstance(side, Op) and side.op in INVERSES:
+            side, other = _undo(side, other, unknown)
         else:
-            side, other = side.right, Op(side.op, side.left, other)
+            return None
     return other
+
+
+def _undo(side: Op, other: Expr, unknown: str) -> tuple[Expr, Expr]:
+    """The operand that holds the unknown, and what it equals."""
+    if unknown in names(side.left):
+        return side.left, Op(INVERSES[side.op], other, side.right)
+    if side.op in "+*":
+        return side.right, Op(INVERSES[side.op], other, side.left)
+    return side.right, Op(side.op, side.left, other)
 
 
 def _linear(expr: Expr, unknown: str) -> tuple[Expr | None, Expr | None] | None:

@@ -162,7 +162,7 @@ class _Story:
         if unit.size == 1:
             return Span(*CENTS, step=ONE)
         scene, scale = self.scene, self.currency.scale
-        if re.search(r"\bpa(ys?|id)\b.* with\b|\bbill\b(?! (is|was|comes|came))", clause) and scale == 1:
+        if re.search(r"\bpa(ys?|id)\b.* with\b|\bcashier\b|\bbill\b(?! (is|was|comes|came))", clause) and scale == 1:
             return Span(BILLS[0], BILLS[-1], choices=BILLS)
         if re.search(r"\b(coupon|off|discount|ship)\b", clause):
             return Span(COUPON[0] * scale, COUPON[1] * scale, CENT)
