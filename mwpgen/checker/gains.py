@@ -111,8 +111,14 @@ def _add_to_agent(change: Change, own: Stock | None) -> None:
     stock = own or change.facts.stock_of(entry.agent)
     is_first = own is None or not _moves_of_thing(own, entry)
     stock.moves.append(Move(entry, 1, fresh=is_first and "more" not in entry.flags and entry.kind != "take"))
-    if own and (entry.flags & {"for someone", "elsewhere"} or _may_rework(entry, own)):
+    if own and (entry.flags & {"for someone", "elsewhere"} or _may_rework(entry, own) or _may_be_own_crop(entry, own)):
         change.doubt(own)
+
+
+def _may_be_own_crop(entry: Entry, own: Stock) -> bool:
+    """Whether what is picked may be what the agent had: "He has 60 plums in his garden. He picks 15"."""
+    is_planted = any(move.sign == 0 and move.entry.place for move in _moves_of_thing(own, entry))
+    return is_planted and entry.verb in VERBS["picking"] and "more" not in entry.flags
 
 
 def _moves_of_thing(stock: Stock, entry: Entry) -> list[Move]:

@@ -166,10 +166,24 @@ def _sum_of_stocks(facts: Facts, stocks: list[Stock], wanted: Description, time:
     thing, left = wanted.thing, bool(wanted.flags & {"left", "still", "over"})
     total = ledger.sum_of(ledger.balance(facts, _at_place(facts, s, wanted), thing, time, left) for s in stocks)
     _require_separate(stocks)
+    if "left" in wanted.flags and time == ledger.END:
+        _require_loss(facts, stocks, wanted)
     total = _after_joint_changes(facts, total, stocks, thing, time)
     if len(stocks) > 1:
         facts.situation("put-together")
     return facts.note(total, thing)
+
+
+def _require_loss(facts: Facts, stocks: list[Stock], wanted: Description) -> None:
+    """What is "left" is what remains after a loss: "He had 60 plums and picked 15" is no story of gaining."""
+    signs = [{move.sign for move in stock.moves if holds(facts, move.entry, wanted.thing)} for stock in stocks]
+    is_regrouped = any(entry.inside or entry.rate for entry in facts.entries)
+    shared = any(stock.holder and stock.holder.members for stock in facts.stocks)
+    if len(stocks) == 1 and 1 in signs[0] and -1 not in signs[0] and not (is_regrouped or facts.stocks[-1].each):
+        raise Unreadable(f'I cannot tell what "left" means, since no {wanted.thing.words()} are taken away.')
+    is_partly_untouched = any(-1 in some for some in signs) and not all(-1 in some for some in signs)
+    if is_partly_untouched and not (shared or wanted.agent or "total" in wanted.flags):
+        raise Unreadable(f"I cannot tell whose {wanted.thing.words()} the question is about.")
 
 
 def _require_separate(stocks: list[Stock]) -> None:

@@ -121,6 +121,8 @@ def _reading(facts: Facts, rounded: Expr, unit: Thing, solution: system.Solution
     has_no_decimal = value.denominator > 1 and "." not in format_value(value)
     if has_no_decimal and "up" in facts.asks and unit.dimension == "time":
         raise Unreadable("I cannot tell whether to round this time up.")
+    if value == 0 and "start" in facts.asks:
+        raise Unreadable("I cannot tell which moment the question takes for the start.")
     if isinstance(expression, Number):
         raise Flawed("The story states the answer, so there is nothing to work out.")
     relevance.require_understood(facts, expression, used)

@@ -3,6 +3,7 @@
 from mwpgen.checker import ledger
 from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts
 from mwpgen.checker.question_words import FEES
+from mwpgen.checker.roles import is_when
 from mwpgen.checker.things import Thing
 from mwpgen.checker.tokens import Sentence
 from mwpgen.checker.verdicts import Quantity, Unreadable
@@ -36,9 +37,16 @@ def require_understood(facts: Facts, expression: Expr, used: set[int | None]) ->
     if facts.given and facts.asks & {"stock", "deeds", "than"} and "given used" not in facts.asks:
         raise Unreadable("I cannot follow the amounts inside the question.")
     parts = [quantity for quantity in facts.quantities.values() if quantity.at in used]
+    if "than" in facts.asks and any(_may_compare(entry) for part in parts for entry in _entries(facts, part)):
+        raise Unreadable('I cannot tell whether "more" adds to the amount before, or compares with it.')
     for quantity in facts.quantities.values():
         if quantity.at not in used and not _is_aside(facts, quantity, parts):
             raise Unreadable(f"I cannot tell how {format_value(quantity.value)} bears on the question.")
+
+
+def _may_compare(entry: Entry) -> bool:
+    """As in "5 pages on Monday and 3 more on Tuesday", where Tuesday's may be 3 or 8."""
+    return "more" in entry.flags and any(is_when(tag) for tag in entry.tags)
 
 
 def require_events_used(facts: Facts, asked: Thing) -> None:
@@ -106,7 +114,7 @@ def _is_aside(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
     if quantity.role in ("difference", "size") or _is_redundant(facts, quantity):
         return True
     if not any(_same_measure(quantity.thing, noun) for noun in _in_play(facts, used)):
-        return _is_other_thing(facts, quantity)
+        return _is_other_thing(facts, quantity, used)
     if not entries or "rest" in facts.asks:
         return False
     others = [entry for other in used for entry in _entries(facts, other)]
@@ -135,20 +143,23 @@ def _is_redundant(facts: Facts, quantity: Quantity) -> bool:
     )
 
 
-def _is_other_thing(facts: Facts, quantity: Quantity) -> bool:
+def _is_other_thing(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
     """A count of something else is idle, unless it is in the question's "if" or may be one of the asked kind."""
     if quantity.at in facts.conditions and "than" not in facts.asks:
         return False
     actors = {rate.agent.head for rate in facts.rates if rate.agent}
     if quantity.thing in actors or any("of one" in entry.flags for entry in _entries(facts, quantity)):
         return False
-    is_known = bool(nouns.categories(quantity.thing)) or find_unit(quantity.thing) is not None
-    return is_known or not _is_broad(facts.asked)
+    if facts.asked is None or not _is_broad(facts.asked) or find_unit(quantity.thing):
+        return True
+    kinds = nouns.categories(nouns.canonical(quantity.thing))
+    counts_by_that_name = any(other.thing == facts.asked.noun for other in used)
+    return bool(kinds) and facts.asked.head not in kinds and counts_by_that_name
 
 
-def _is_broad(asked: Thing | None) -> bool:
+def _is_broad(asked: Thing) -> bool:
     """True of "animals", which may take in a noun that the lexicon lacks."""
-    return asked is not None and nouns.is_category(asked.head) and not asked.modifiers
+    return nouns.is_category(asked.head) and not asked.modifiers
 
 
 def _is_idle_rate(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
