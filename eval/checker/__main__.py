@@ -34,7 +34,10 @@ def _development(args: argparse.Namespace) -> Part:
 
 
 def _test(args: argparse.Namespace) -> Part:
-    return {name: coverage.measure(load(_folder(args)), ())[0] for name, load in problems.TEST.items()}, []
+    wrong_gold = problems.data("wrong-gold")
+    return {
+        name: coverage.measure(load(_folder(args)), wrong_gold.get(name, ()))[0] for name, load in problems.TEST.items()
+    }, []
 
 
 def _mutations(args: argparse.Namespace) -> Part:
