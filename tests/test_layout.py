@@ -15,8 +15,12 @@ LAYERS = [
     "checker",
     "items",
     "generation",
+    "measurement",
+    "export",
+    "classroom",
     "training",
     "evaluation",
+    "web",
     "cli",
 ]
 
