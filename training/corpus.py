@@ -23,6 +23,7 @@ from training.report import report
 from training.slots import letter, letters_of, spell
 from training.vocabulary import vocabulary
 
+CORPUS = Path("runs/corpus")
 # Each batch has its own seed, so the corpus does not depend on the number of jobs.
 BATCH = 250
 MOST_TRIES_PER_ROW = 20
@@ -128,7 +129,7 @@ def save(rows: Sequence[Row], folder: Path) -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m training.corpus", description="Compose the training corpus.")
     parser.add_argument("--rows", type=int, help="stories to write (default: 200000, or 3000 for a report)")
-    parser.add_argument("--out", type=Path, default=Path("runs/corpus"), help="folder (default: runs/corpus)")
+    parser.add_argument("--out", type=Path, default=CORPUS, help="folder (default: runs/corpus)")
     parser.add_argument("--jobs", type=int, default=1, help="processes to use (default: 1)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--report", action="store_true", help="write nothing; print the pass rate by pattern")
