@@ -64,7 +64,9 @@ def main() -> None:
     else:
         added = verified(own_stories(args.run, composed[: args.samples]))
     rows = [*added, *composed[len(added) :]]
-    write_atomically(CORPUS / f"{args.trial}.jsonl", "".join(f"{json.dumps(dataclasses.asdict(row))}\n" for row in rows))
+    write_atomically(
+        CORPUS / f"{args.trial}.jsonl", "".join(f"{json.dumps(dataclasses.asdict(row))}\n" for row in rows)
+    )
 
 
 if __name__ == "__main__":

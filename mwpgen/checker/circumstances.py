@@ -9,6 +9,7 @@ from mwpgen.checker.vocabulary import word_list
 
 PLACE_WORDS = word_list("place_prepositions")
 SOURCE_WORDS = word_list("source_prepositions")
+OUTDOING = word_list("outdoing_verbs")
 
 
 def take_circumstance(frame: Frame, word: str, phrase: Phrase, refs: References) -> None:
@@ -81,7 +82,8 @@ def _is_beneficiary(frame: Frame, word: str, phrase: Phrase) -> bool:
 
 def take_adjunct(frame: Frame, adjunct: Clause, refs: References) -> None:
     """A purpose or an activity tells entries apart, and may say "each": "to wash each car"."""
-    if adjunct.flags & {"not", "each", "off"} or (adjunct.link == "before" and not frame.clause.asked):
+    asked = frame.clause.asked
+    if adjunct.flags & {"not", "each", "off"} or (adjunct.verb in OUTDOING if asked else adjunct.link == "before"):
         raise _unclear(adjunct)
     heads = [_take_adjunct_object(frame, adjunct, phrase, refs) for phrase in adjunct.objects]
     heads += [_take_adjunct_phrase(frame, word, phrase, refs) for word, phrase in adjunct.phrases]
@@ -97,6 +99,8 @@ def _take_adjunct_object(frame: Frame, adjunct: Clause, phrase: Phrase, refs: Re
         _take_as_each(frame, phrase, "purpose", refs)
         return ""
     if phrase.amount == "number":
+        if _is_bare_singular(frame.item):
+            raise _unclear(adjunct)
         frame.groups.append(("for", phrase))
         return ""
     if phrase.amount in ("some", "times", "same") and adjunct.link != "to":
@@ -104,6 +108,11 @@ def _take_adjunct_object(frame: Frame, adjunct: Clause, phrase: Phrase, refs: Re
     frame.flags |= {"rest"} if phrase.amount == "rest" else set()
     refs.mentions.append(Thing(phrase.head))
     return phrase.head or (phrase.of.head if phrase.of else "")
+
+
+def _is_bare_singular(item: Phrase | None) -> bool:
+    """Such an object may be a verb that the lexicon lacks: "has *failed* to find 8"."""
+    return item is not None and item.is_undetermined and not (item.plural or item.pronoun or item.unit)
 
 
 def _take_adjunct_phrase(frame: Frame, word: str, phrase: Phrase, refs: References) -> str:

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from mwpgen.checker import measures
+from mwpgen.checker import effects, measures
 from mwpgen.checker.asking import counted_thing
 from mwpgen.checker.comparison_lines import comparison_line
 from mwpgen.checker.comparisons import describe, other_side
+from mwpgen.checker.containment import moves_of
 from mwpgen.checker.facts import LOSSES, Entry, Facts, Move, Value
 from mwpgen.checker.frames import Frame, frame_of
 from mwpgen.checker.measures import Description
@@ -36,6 +37,8 @@ def read_comparison(clause: Clause, refs: References) -> bool:
         return False
     stated = _stated_number(clause, item)
     first, second = _sides(clause, refs)
+    if _is_time_unclear(clause, facts, first) or _is_time_unclear(clause, facts, second):
+        raise Unreadable("I cannot tell whether this compares the amounts at the start, or after the changes.")
     number = facts.register(stated, "factor" if _is_factor(item) else "difference", first.thing)
     if item.unit and not _is_factor(item):
         number = _in_unit_of(first.thing, number, Thing(unit=item.unit))
@@ -46,6 +49,15 @@ def read_comparison(clause: Clause, refs: References) -> bool:
     facts.priced = first.priced or facts.priced
     refs.focus = [first.thing]
     return True
+
+
+def _is_time_unclear(clause: Clause, facts: Facts, side: Description) -> bool:
+    """As in "Ana had 9 pens and lost 2. Bo had twice as many as Ana"."""
+    if side.kind != "hold" or clause.tense != "past" or clause.flags & {"start", "now", "left", "still", "then"}:
+        return False
+    stock = effects.stock_at(facts, side.agent or side.place, side.thing)
+    moves = moves_of(facts, stock, side.thing) if stock else []
+    return any(move.sign for move in moves[1:])
 
 
 def _is_about_that(clause: Clause) -> bool:

@@ -43,6 +43,8 @@ def _referred_to(frame: Frame, refs: References, thing: Thing) -> Thing:
     if not counted:
         raise Unreadable(UNCLEAR)
     heads = {other.head for other in counted}
+    if len(set(counted)) > 1 and any(rate.per in counted for rate in refs.facts.rates):
+        raise Unreadable(UNCLEAR)  # those counted before have had their own "each"
     if len(heads) == 1:
         return counted[-1] if len(set(counted)) == 1 else counted[-1].general()
     shared = frozenset.intersection(*(nouns.categories(head) for head in heads))

@@ -144,7 +144,10 @@ class Adjustment:
 
 @dataclass(frozen=True)
 class Note:
-    """A value that must make sense for its thing. `rule` is amount, count (always whole), gap or plain."""
+    """A value that must make sense for its thing.
+
+    `rule` is amount, size (never negative), count (always whole), gap (above zero) or plain.
+    """
 
     value: Expr
     thing: Thing

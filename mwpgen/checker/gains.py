@@ -79,6 +79,8 @@ def _comes_from(entry: Entry, stock: Stock, own: Stock | None) -> bool:
 def _is_by_customers(entry: Entry, stock: Stock) -> bool:
     """As in "customers buy 3" and "3 are borrowed"."""
     is_custom = entry.kind == "buy" or (entry.verb in VERBS["borrowing"] and stock.is_place)
+    if entry.kind == "buy" and (entry.agent is None or "more" in entry.flags):
+        return False  # "3 are bought" may be bought for the stock
     return is_custom and (entry.agent is None or (entry.agent.plural and not entry.agent.members))
 
 
@@ -100,7 +102,7 @@ def _doubt_origins(change: Change, own: Stock | None, others: list[Stock]) -> No
     entry = change.entry
     if "partitive" in entry.flags and own:
         change.doubt(own)
-    elif entry.kind == "take":
+    elif entry.kind == "take" or (entry.kind == "buy" and entry.agent is None):
         change.doubt(*others)
     elif "implied" not in entry.flags:
         change.doubt(*(s for s in others if s.is_place and (change.source is None or s.holder is None)))

@@ -15,7 +15,9 @@ def apply_loss(change: Change) -> None:
         raise Unreadable(f"{entry.agent.label} cannot {entry.verb} things to {entry.agent.label}.")
     stock = _named_stock(change)
     if stock is None and (sole := _possible_origin(change, receiver)):
-        if _comes_from(entry, sole):
+        if _may_be_delivery(entry, sole):
+            change.doubt(sole)
+        elif _comes_from(entry, sole):
             stock = sole
         elif _is_eaten_by_family(entry, sole):
             sole.moves.append(Move(entry, -1, only_if_left=True))
@@ -43,6 +45,14 @@ def _possible_origin(change: Change, receiver: Stock | None) -> Stock | None:
     if change.sole is receiver or change.source or entry.kind == "pay" or "own" in entry.flags:
         return None
     return change.sole
+
+
+def _may_be_delivery(entry: Entry, stock: Stock) -> bool:
+    """As in "A shelf holds 9 boxes. Customers drop off 3", which may be given to the place or from it."""
+    if entry.kind != "give" or not stock.is_place or "partitive" in entry.flags:
+        return False
+    is_first_more = "more" in entry.flags and not any(move.sign < 0 for move in stock.moves)
+    return is_first_more or (entry.verb in VERBS["delivering"] and entry.other is None)
 
 
 def _comes_from(entry: Entry, stock: Stock) -> bool:

@@ -21,6 +21,8 @@ def known_thing(phrase: Phrase, frame: Frame, refs: References) -> Thing:
         return measured
     if _may_omit_stuff(thing, frame) and (stuff := _with_stuff(thing, known, facts)):
         return stuff
+    if part := _part_in_short(thing, facts):
+        return part
     narrower = {other for other in known if thing.covers(other) and other.head == thing.head}
     if len(narrower) == 1 and _refers_back(phrase, frame, narrower, facts):
         return replace(narrower.pop(), unit=thing.unit)
@@ -36,6 +38,16 @@ def _known(facts: Facts, with_stuff: bool) -> list[Thing]:
     stated = [e for e in facts.entries if not e.flags & {"article", "implied"} and e.kind not in ("part", "span")]
     known = [*dict.fromkeys(entry.thing for entry in stated), *things_in_each(facts)]
     return known + [entry.thing.stuff for entry in facts.entries if entry.thing.stuff and with_stuff]
+
+
+def _part_in_short(thing: Thing, facts: Facts) -> Thing | None:
+    """The part that "shiny stickers" means, after "half of the star stickers are shiny"."""
+    for part in facts.entries:
+        if part.kind != "part" or (thing.head, thing.unit) != (part.thing.head, part.thing.unit):
+            continue
+        if thing.modifiers and thing.modifiers == part.thing.modifiers - part.tags[0].modifiers:
+            return part.thing
+    return None
 
 
 def _may_omit_unit(phrase: Phrase) -> bool:

@@ -89,7 +89,7 @@ def _is_final_plural(start: Phrase, token: Token, after: Token) -> bool:
         return False
     verb_follows = bool(verb_forms(after.word))
     noun_follows = after.open and not verb_follows and not after.capital
-    if noun_follows and not start.amount:
+    if noun_follows and not start.amount and "third" not in verb_forms(token.word):
         return False
     return token.word not in nouns.listed("plural_modifier") or (start.amount in ("number", "ask") and verb_follows)
 

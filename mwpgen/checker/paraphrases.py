@@ -4,11 +4,13 @@ Each rule returns the new clause, or None if it does not apply.
 """
 
 from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.vocabulary import MEASURES, word_list
+from mwpgen.checker.verdicts import Unreadable
+from mwpgen.checker.vocabulary import EMPTY_MODIFIERS, MEASURES, word_list
 from mwpgen.language.units import find_unit
 
 RATE_NOUNS = word_list("rate_nouns")
 SPENDABLE = word_list("spendable")
+MEASURE_MODIFIERS = word_list("measure_modifiers") | EMPTY_MODIFIERS
 SMALLEST = word_list("smallest")
 
 
@@ -63,6 +65,8 @@ def _length_of(clause: Clause, subject: Phrase) -> Clause | None:
     whose, item = subject.of or subject.owner, clause.last_object
     if not (whose or clause.asked):
         return None
+    if not MEASURE_MODIFIERS.issuperset(subject.modifiers):
+        raise Unreadable(f'I cannot tell what the "{subject.label}" is.')
     if clause.verb != "be":
         return clause.copy(subject=whose)
     if item is None:

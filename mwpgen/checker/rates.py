@@ -31,7 +31,7 @@ def read_rate(reader: AmountReader) -> None:
     kind = "cost" if frame.kind == "sell" and thing.is_money else frame.kind
     agent = None if frame.kind == "cost" else frame.agent
     rate = Rate(kind, frame.verb, per, thing, size, reader.time, reader.facts.sentence, agent, count)
-    rate.flags, rate.tags = set(frame.flags), tuple(frame.tags)
+    rate.flags, rate.tags = frame.flags | ({"article"} if item.amount == "one" else set()), tuple(frame.tags)
     _add(reader, rate)
 
 
@@ -42,8 +42,11 @@ def _thing_in_each(reader: AmountReader, per: Thing) -> Thing:
         raise Flawed(f"The story gives a number of {per.words()} for each {per.words(False)}.")
     if not (per.covers(thing) or (item.unit and not item.of)):
         return thing
-    stuffs = (e.thing.stuff for e in reversed(reader.facts.entries) if per.overlaps(e.thing) and e.thing.stuff)
-    return reader.contents_thing(item, next(stuffs, per.stuff))
+    stuffs = [e.thing.stuff for e in reader.facts.entries if per.overlaps(e.thing) and e.thing.stuff]
+    if len({stuff.head for stuff in stuffs}) > 1:
+        raise Unreadable(f"I cannot tell which {per.words()} this is about.")
+    stuff = stuffs[-1].general() if len(set(stuffs)) > 1 else next(iter(stuffs), per.stuff)
+    return reader.contents_thing(item, stuff)
 
 
 def _adds_nothing(reader: AmountReader, per: Thing, thing: Thing, count: Value | None) -> bool:
@@ -97,6 +100,8 @@ def _has_had(stock: Stock, thing: Thing) -> bool:
 def _hold_in_each(reader: AmountReader, rate: Rate) -> None:
     """Read "each box has 4 pens"."""
     facts = reader.facts
+    if any(tag.head == rate.per.head for tag in rate.tags):
+        raise Unreadable(f"I cannot tell whether this is in each {rate.per.words(False)} or in one.")
     stock = _inside(facts, rate.per)
     if stock is None or (stock.each != rate.per and not _has_had(stock, rate.thing)):
         stock = Stock(None, each=rate.per)

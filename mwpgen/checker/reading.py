@@ -35,6 +35,7 @@ def _read(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     expression, unit = _answer(outline, refs)
     relevance.require_numbers_read(facts, sentences)
     relevance.require_events_used(facts, unit)
+    relevance.require_kinds_apart(facts)
     system.note_everything(facts)
     solution = system.solve(facts)
     rounded = solution(expression)

@@ -2,11 +2,11 @@
 
 from mwpgen.checker import effects, ledger
 from mwpgen.checker.amounts import EACH_OR_ALL, AmountReader
-from mwpgen.checker.facts import LOSSES, Entry, Facts
+from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts
 from mwpgen.checker.frames import Frame
 from mwpgen.checker.purchases import read_price
 from mwpgen.checker.statement_words import MODALS
-from mwpgen.checker.things import ONE, Entity
+from mwpgen.checker.things import ONE, Entity, Thing
 from mwpgen.checker.values import REMOVALS
 from mwpgen.checker.verdicts import Unreadable
 
@@ -22,6 +22,8 @@ def record(reader: AmountReader, entry: Entry) -> None:
         raise Unreadable("I cannot tell what this is fewer than.")
     if _may_be_retold(reader, entry):
         raise Unreadable("I cannot tell whether this is a new event, or the one before told again.")
+    if _follows_plan(reader.facts, entry):
+        raise Unreadable("I cannot tell whether what was planned before this has happened.")
     reader.focus(entry.thing)
     _read_contents(reader, entry)
     _withdraw_openers(reader.facts, entry)
@@ -66,6 +68,14 @@ def _may_be_retold(reader: AmountReader, entry: Entry) -> bool:
         return True
     same_people = entry.agent is last.other and source is not None and source is last.agent
     return same_people and entry.kind in ("receive", "buy") and last.kind in ("give", "sell")
+
+
+def _follows_plan(facts: Facts, entry: Entry) -> bool:
+    """As in "She planned to buy 9 pens and used 2 of them"."""
+    if entry.tense == "future" or "partitive" not in entry.flags:
+        return False
+    alike = [other for other in facts.entries if other.thing.overlaps(entry.thing)]
+    return bool(alike) and all(other.tense == "future" and other.kind in GAINS for other in alike)
 
 
 def _read_contents(reader: AmountReader, entry: Entry) -> None:
@@ -132,7 +142,17 @@ def _is_part_of_deed(facts: Facts, entry: Entry, earlier: Entry) -> bool:
     if earlier.agent is not entry.agent or any(other.kind == "hold" for other in facts.entries):
         return False
     of_those = "partitive" in entry.flags and "partitive" not in earlier.flags and "more" not in entry.flags
-    return of_those and entry.kind in ("do", "gather", "make")
+    if not (of_those and entry.kind in ("do", "gather", "make")):
+        return False
+    if any(_are_other_occasions(one, other) for one in entry.tags for other in earlier.tags):
+        raise Unreadable("I cannot tell how this can be a part of what was done at another time.")
+    return True
+
+
+def _are_other_occasions(one: Thing, other: Thing) -> bool:
+    """As "the first shift" and "the second shift" are, and Monday and Tuesday."""
+    span = ledger.span_of(one)
+    return one != other and (one.head == other.head or (span is not None and span == ledger.span_of(other)))
 
 
 def _is_payment_for(frame: Frame, entry: Entry, earlier: Entry) -> bool:

@@ -8,7 +8,7 @@ from mwpgen.checker.noun_runs import is_kin
 from mwpgen.checker.syntax import Phrase
 from mwpgen.checker.things import DOLLARS, Entity, Thing
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.vocabulary import EMPTY_MODIFIERS, ORDINALS, TITLES, word_list, word_table
+from mwpgen.checker.vocabulary import DESCRIPTIVE, EMPTY_MODIFIERS, ORDINALS, TITLES, word_list, word_table
 from mwpgen.language import nouns
 from mwpgen.language.names import pronoun_for
 
@@ -149,7 +149,10 @@ class References(Antecedents):
         if phrase.head in MONEY:
             return self.money()
         if phrase.head in ("one", "extra"):
-            return replace(self.latest().general(), modifiers=frozenset(phrase.modifiers))
+            latest = self.latest()
+            # After "purple paper bats", "black ones" are paper bats too.
+            kept = latest.modifiers - DESCRIPTIVE if latest.modifiers & DESCRIPTIVE else frozenset()
+            return replace(latest.general(), modifiers=kept | frozenset(phrase.modifiers))
         if not phrase.head:
             return self.thing(phrase.of) if phrase.of else self.latest()
         thing = Thing.named(phrase.head, phrase.modifiers, phrase.label)

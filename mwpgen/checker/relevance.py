@@ -1,13 +1,16 @@
 """A last guard against misreading: every number must play its part, or be plainly about something else."""
 
+from itertools import combinations
+
 from mwpgen.checker import ledger
 from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts
 from mwpgen.checker.question_words import FEES
 from mwpgen.checker.roles import is_when
-from mwpgen.checker.things import Thing
+from mwpgen.checker.things import ONE, Thing
 from mwpgen.checker.tokens import Sentence
 from mwpgen.checker.verdicts import Quantity, Unreadable
-from mwpgen.equation import Expr, Name, Number, format_value, names, walk
+from mwpgen.checker.vocabulary import DESCRIPTIVE
+from mwpgen.equation import Call, Expr, Name, Number, Op, format_value, names, walk
 from mwpgen.equation.algebra import fingerprint
 from mwpgen.equation.solving import ZERO
 from mwpgen.equation.tree import rewrite
@@ -30,7 +33,7 @@ def require_understood(facts: Facts, expression: Expr, used: set[int | None]) ->
     """The answer must show no sign of a misreading. `used` holds the offsets of its numbers."""
     numbers = [node for node in walk(expression) if isinstance(node, Number)]
     _require_no_cancelling(expression, [number for number in numbers if number.at is not None])
-    if ZERO in numbers:
+    if ZERO in numbers or _has_unknown_on_both_sides(expression):
         raise Unreadable("I cannot tell how these amounts fit together.")
     if facts.rates and any(number.form == "factor" and number.value in AROUND_THE_CLOCK for number in numbers):
         raise Unreadable("I cannot tell for how much of each day the rate holds.")
@@ -44,6 +47,15 @@ def require_understood(facts: Facts, expression: Expr, used: set[int | None]) ->
             raise Unreadable(f"I cannot tell how {format_value(quantity.value)} bears on the question.")
 
 
+def _has_unknown_on_both_sides(expression: Expr) -> bool:
+    """An amount that was taken for a part of itself leaves a 1 to be subtracted or negated that is in no sentence."""
+    return any(
+        (isinstance(node, Call) and node.function == "neg" and node.argument == ONE)
+        or (isinstance(node, Op) and node.op == "-" and node.right == ONE and ONE in walk(node.left))
+        for node in walk(expression)
+    )
+
+
 def _may_compare(entry: Entry) -> bool:
     """As in "5 pages on Monday and 3 more on Tuesday", where Tuesday's may be 3 or 8."""
     return "more" in entry.flags and any(is_when(tag) for tag in entry.tags)
@@ -55,6 +67,27 @@ def require_events_used(facts: Facts, asked: Thing) -> None:
     for entry in facts.entries:
         if entry.time >= start and not _is_accounted_for(facts, entry) and _may_count(facts, entry, asked):
             raise Unreadable("This may change an amount, and it does not say by how much.", entry.sentence)
+    for rate in facts.rates:
+        if "article" in rate.flags and not rate.size.is_used and asked.overlaps(rate.thing):
+            raise Unreadable(f"I cannot tell how many {rate.per.words()} there are.", rate.sentence)
+
+
+def require_kinds_apart(facts: Facts) -> None:
+    """Reject "paper bats" in one sentence and "black bats" in another, which may or may not be the same bats."""
+    for first, second in combinations((entry for entry in facts.entries if entry.thing.modifiers), 2):
+        one, other = first.thing, second.thing
+        if one.head != other.head or one.overlaps(other) or _are_contrasted(facts, one, other):
+            continue
+        if bool((one.modifiers - other.modifiers) & DESCRIPTIVE) != bool(
+            (other.modifiers - one.modifiers) & DESCRIPTIVE
+        ):
+            raise Unreadable(f"I cannot tell whether these are {one.words()} too.", second.sentence)
+
+
+def _are_contrasted(facts: Facts, one: Thing, other: Thing) -> bool:
+    """Whether the story lists the two kinds side by side, or compares them."""
+    places = [{(entry.sentence, entry.kind) for entry in facts.entries if entry.thing == kind} for kind in (one, other)]
+    return bool(places[0] & places[1]) or "than" in facts.asks
 
 
 def _is_accounted_for(facts: Facts, entry: Entry) -> bool:
@@ -117,8 +150,18 @@ def _is_aside(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
         return _is_other_thing(facts, quantity, used)
     if not entries or "rest" in facts.asks:
         return False
+    if _may_count_repeats(facts, quantity, used):
+        return False
     others = [entry for other in used for entry in _entries(facts, other)]
     return all(_is_excluded(facts, entry, others) for entry in entries)
+
+
+def _may_count_repeats(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
+    """Whether the number is of what a rate in the answer is for: "drives 60 miles an hour ... stops for 1 hour"."""
+    if "deeds" not in facts.asks or facts.given or (facts.asked and _same_measure(quantity.thing, facts.asked.noun)):
+        return False
+    is_own = any(not _is_someone_elses(facts, entry) for entry in _entries(facts, quantity))
+    return is_own and any(other.per and _same_measure(quantity.thing, other.per) for other in used)
 
 
 def _in_play(facts: Facts, used: list[Quantity]) -> set[str]:
@@ -165,8 +208,12 @@ def _is_broad(asked: Thing) -> bool:
 def _is_idle_rate(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
     if priced := [rate.per for rate in facts.rates if rate.kind == "cost" and rate.time == facts.times[quantity.at]]:
         return _is_idle_price(facts, priced[0], used)
+    if any(rate.agent and rate.agent.head == quantity.thing for rate in facts.rates):
+        return False
     has_sibling = any(other.role == "rate" and other.per == quantity.per for other in used)
     in_play = _in_play(facts, used)
+    if any(entry.place and entry.place.head == quantity.thing for other in used for entry in _entries(facts, other)):
+        return False
     if quantity.thing not in in_play:
         is_only_spare = "stock" not in facts.asks and len(facts.quantities) <= len(used) + 1
         return has_sibling or is_only_spare or quantity.per not in in_play
@@ -183,10 +230,17 @@ def _is_idle_price(facts: Facts, goods: Thing, used: list[Quantity]) -> bool:
     if goods.head in FEES or goods.head in facts.mentioned:
         return asked is not None and not asked.is_money and not any(other.role == "rate" for other in used)
     if asked is None or not asked.is_money:
-        return True
+        uses_price = any(rate.kind == "cost" and rate.per.noun in _in_play(facts, used) for rate in facts.rates)
+        return uses_price or not any(_same_measure(other.thing, "dollar") for other in used)
+    if "than" not in facts.asks and any(other.per == goods.noun for other in used) and _is_bought(facts, goods):
+        return False  # a second price for the same goods, such as shipping
     if facts.given or facts.asks & {"names goods", "than"}:
         return True
     return any(entry.kind in ("buy", "sell") for entry in facts.entries)
+
+
+def _is_bought(facts: Facts, goods: Thing) -> bool:
+    return any(entry.kind == "buy" and goods.overlaps(entry.thing) for entry in facts.entries)
 
 
 def _is_excluded(facts: Facts, entry: Entry, others: list[Entry]) -> bool:
@@ -199,6 +253,10 @@ def _is_excluded(facts: Facts, entry: Entry, others: list[Entry]) -> bool:
         return True
     if any(ledger.is_sample(facts, stock) for stock in facts.stocks if stock.holder is entry.agent):
         return False
+    if "more" in entry.flags and any(
+        other.verb == entry.verb and other.thing.overlaps(entry.thing) for other in others
+    ):
+        return _is_someone_elses(facts, entry)
     kinds = [other.thing for other in others] + ([facts.asked] if facts.asked else [])
     if "deeds" in facts.asks or not any(kind.overlaps(entry.thing) for kind in kinds):
         return True

@@ -6,7 +6,7 @@ from mwpgen.checker.asides import pull_out_asides
 from mwpgen.checker.paraphrases import paraphrase
 from mwpgen.checker.syntax import Clause, Phrase
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.vocabulary import word_list
+from mwpgen.checker.vocabulary import EMPTY_MODIFIERS, word_list
 from mwpgen.language import nouns
 
 NAMED_DAYS = word_list("named_days")
@@ -72,10 +72,21 @@ def _share_phrases(clauses: list[Clause]) -> None:
     for before, clause in reversed(pairs):
         if clause.link == "list" and before.objects and clause.objects:
             _lend_noun(clause.objects[-1], before.objects[-1])
+            _require_distinct_kinds(clause, before)
             _share_closing(clause, before)
     for before, clause in pairs:
         if clause.link in ("list", "and") and before.opening and not (clause.opening or clause.asked):
             _share_opening(before, clause)
+
+
+def _require_distinct_kinds(clause: Clause, before: Clause) -> None:
+    """Reject "21 gears and 9 small gears", where the small ones may be among the 21."""
+    first, last = before.objects[-1], clause.objects[-1]
+    if not first.head or first.head != last.head or first.of or last.direction or before.closing_phrases:
+        return
+    one, other = (set(phrase.modifiers) - EMPTY_MODIFIERS for phrase in (first, last))
+    if first.amount == last.amount == "number" and (one < other or other < one):
+        raise Unreadable(f"I cannot tell whether one of {first.label} and {last.label} includes the other.")
 
 
 def _share_opening(before: Clause, clause: Clause) -> None:

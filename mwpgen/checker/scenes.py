@@ -57,6 +57,8 @@ def _is_introduction(clause: Clause) -> bool:
         return False
     if clause.verb == "be" and clause.objects:
         return True
+    if item.amount == "one" and any(phrase.amount == "each" for phrase in clause.within()):
+        return False
     if clause.intent and item.amount != "one":
         return item.amount not in ("rest", "all") or clause.verb == "be"
     acts = clause.classes - QUIET - {"need"} or clause.verb == "exist"
@@ -82,6 +84,8 @@ def _is_aside(clause: Clause, facts: Facts, counted: list[Thing]) -> bool:
         return not clause.phrases
     if any(_may_mean_counted(phrase, clause, counted) for phrase in clause.within()):
         return False
+    if any(clause.verb == thing.head for thing in counted):
+        return False  # "the keeper sells fish" can be parsed with "fish" as its verb
     if _may_spend(clause, counted):
         return "ongoing" in clause.flags
     if _may_move_counted(clause, counted):

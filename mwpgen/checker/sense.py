@@ -7,6 +7,7 @@ from functools import partial
 
 from mwpgen.checker import ledger
 from mwpgen.checker.facts import Entry, Facts, Later, Move, Note, Rate, Stock
+from mwpgen.checker.ledger_words import listed
 from mwpgen.checker.things import Thing
 from mwpgen.checker.verdicts import Flawed, Rejection
 from mwpgen.equation import Expr, evaluate, format_value, names
@@ -44,11 +45,12 @@ def _may_overdraw(stock: Stock, move: Move) -> bool:
 
 
 def _note_entry(facts: Facts, entry: Entry) -> Expr:
-    return facts.note(entry.value(), entry.thing, sentence=entry.sentence)
+    has_sign = entry.kind == "hold" or entry.thing.head == "point"
+    return facts.note(entry.value(), entry.thing, rule="amount" if has_sign else "size", sentence=entry.sentence)
 
 
 def _note_rate(facts: Facts, rate: Rate) -> Expr:
-    rule = "plain" if rate.per.unit or rate.kind == "ratio" else "amount"
+    rule = "plain" if rate.per.unit or rate.kind == "ratio" else "size" if rate.kind == "cost" else "amount"
     return facts.note(rate.size(), rate.thing, rule=rule, sentence=rate.sentence)
 
 
@@ -80,10 +82,12 @@ def _fault(facts: Facts, note: Note, value: Fraction) -> str:
     thing = note.thing
     if note.rule == "gap" and value <= 0:
         return "The difference comes to {amount}, so the comparison is the wrong way round or empty."
-    if value < 0 and not _may_be_negative(facts, thing):
+    if value < 0 and (note.rule == "size" or not _may_be_negative(facts, thing)):
         return "This would make {amount}."
     if value.denominator == 1 or note.rule == "plain":
         return ""
+    if note.rule == "count" and thing.unit and thing.unit.name in listed("calendar_units"):
+        return "This would make {amount}, and the story does not say what to do with a part of one."
     if thing.unit:
         splits_cent = thing.is_money and (value * thing.unit.size).denominator > 1
         return "This would make {amount}, which is not a whole number of cents." if splits_cent else ""

@@ -10,6 +10,7 @@ from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.vocabulary import CONJUNCTIONS, GUARDED, word_list
 
 BLAMELESS = word_list("blameless")
+PERCEIVING = word_list("perceiving")
 # The flags of a clause that hold for every object in its list.
 LIST_FLAGS = frozenset({"not", "passive", "ongoing", "perfect", "each", "start", "now"})
 # The parser backtracks. No real sentence needs this many tries, and a hostile one must not hang it.
@@ -46,6 +47,8 @@ class SentenceParser(QuestionParser):
         if index >= self.end or self.tries > MAX_TRIES:
             return
         start, link = self._link(index)
+        if self.sees(index - 1, "all but") or self.sees(index - 1, "everyone but"):
+            return
         if previous and start == index and not self._may_run_on(index, previous):
             return
         for clause, end in self._clause(start, link, previous):
@@ -82,7 +85,9 @@ class SentenceParser(QuestionParser):
         listed = [found for front, start in fronts if (found := self._list_item(start, front, previous))]
         plain = [(clause, end) for clause, end in listed if _is_plain_object(clause, previous)]
         yield from plain
-        yield from self._full_clause(index, link)
+        # In "sees 4 frogs and 3 toads cross the road", the toads may be seen as well.
+        if not (previous.verb in PERCEIVING and self.words[index] == "#"):
+            yield from self._full_clause(index, link)
         if _lends_subject(previous):
             for front, start in fronts:
                 yield from self._next_verb(start, front, previous)

@@ -42,8 +42,8 @@ def read_statement(clause: Clause, refs: References) -> None:
 
 def _require_exact(clause: Clause) -> None:
     """Reject hedges that the grammar would take for ordinary phrases: "about 5", "on some days", "it is false"."""
-    for adjunct in clause.adjuncts:
-        _require_exact(adjunct)
+    for inner in filter(None, (*clause.adjuncts, clause.than)):
+        _require_exact(inner)
     for word, phrase in clause.phrases:
         is_bound = word in BOUNDS - {"over"} and phrase.amount == "number"
         is_sometimes = phrase.amount == "some" and (phrase.unit or phrase.head in nouns.listed("time"))

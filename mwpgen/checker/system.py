@@ -6,7 +6,7 @@ from mwpgen.checker import effects, ledger, measures
 from mwpgen.checker.facts import Entry, Facts, Move, Stock
 from mwpgen.checker.repeats import repackages, restates, summed_by
 from mwpgen.checker.sense import note_everything, require_sense, value_of
-from mwpgen.checker.verdicts import Flawed
+from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Expr, format_value, names, substitute, walk
 from mwpgen.equation.algebra import fingerprint, identical
 from mwpgen.equation.equivalence import symbolic
@@ -63,6 +63,8 @@ def _restate(facts: Facts, stock: Stock, move: Move) -> None:
         left = bool(entry.flags & {"left", "still"})
         _equate(facts, ledger.balance(facts, stock, entry.thing, entry.time, left), entry)
     elif part := ledger.part_value(facts, entry.thing, [e for e in facts.entries if e.time < entry.time]):
+        if entry.agent and any(e.agent not in (None, entry.agent) for e in facts.entries if e.time < entry.time):
+            raise Unreadable(f"I cannot tell whether these are the same {entry.thing.words()} as before.")
         _equate(facts, part[0], entry)
     else:
         _repackage(facts, stock, move)

@@ -45,8 +45,10 @@ class Values:
                 self.frame.flags.add("of one")
             return Value(self.facts.register(phrase.value, role, thing, per))
         if phrase.amount in ("rest", "all") or phrase.is_definite or (whole and phrase.amount == ""):
-            if phrase.amount == "rest" and all(entry.kind in ("hold", *GAINS) for entry in self.facts.entries):
+            stated = (entry for entry in self.facts.entries if "implied" not in entry.flags)
+            if phrase.amount == "rest" and all(entry.kind in ("hold", *GAINS) for entry in stated):
                 raise Unreadable("I cannot tell what is left out of the rest.")
+            self._require_clear_whole(phrase, thing)
             self.frame.flags |= {"partitive", "everything"}
             return Value(lambda: self.supply(thing, self.time, phrase.amount == "rest"))
         if phrase.amount == "same" and per is None:
@@ -68,6 +70,23 @@ class Values:
         if found is None:
             raise Flawed(f"The story does not say how many {thing.words()} there are.")
         return found
+
+    def _require_clear_whole(self, phrase: Phrase, thing: Thing) -> None:
+        """Reject "them" or "the rest" where it is open which things, or whose, are meant."""
+        agent = self.frame.agent
+        told = [entry for entry in self.facts.entries if ledger.holds(self.facts, entry, thing)]
+        if not told:
+            return
+        last, has_start = told[-1], any(entry.kind == "hold" for entry in told[:-1])
+        if phrase.pronoun and has_start and last.kind in (*GAINS, "take") and last.sentence == self.facts.sentence:
+            raise Unreadable(f'I cannot tell whether "{phrase.pronoun}" means these or all the {thing.words()}.')
+        if phrase.amount != "rest":
+            return
+        if len({(entry.kind, entry.verb) for entry in told}) == 1 and not any(entry.is_total for entry in told):
+            raise Unreadable("I cannot tell what this is the rest of.")
+        is_anothers = all(entry.agent and not entry.agent.includes(agent) for entry in told)
+        if agent and agent.is_name and is_anothers and self.frame.kind in ("put", "share", "fill"):
+            raise Unreadable(f"I cannot tell whose {thing.words()} these are afterwards.")
 
     def _share(self, phrase: Phrase, number: Expr, whole: Phrase | None, thing: Thing) -> Value | None:
         """The value of "2/3 of the pens"; None if the phrase is no share of an amount."""

@@ -11,11 +11,14 @@ from mwpgen.checker.vocabulary import (
     AUXILIARIES,
     BE,
     DAYS,
+    DETERMINERS,
     DO,
     HAVE,
     MODALS,
     ORDINALS,
+    POSSESSIVES,
     PREPOSITIONS,
+    PRONOUNS,
     SPOILED,
     TENSES,
     word_list,
@@ -29,6 +32,7 @@ MODIFYING_ADVERBS = word_list("modifying_adverbs")
 # "End" is a verb only in "end up" and "end with", so it has no class.
 FORMS_OF_END = {"end": "base", "ends": "third", "ended": "past"}
 PARTICLE_LENGTHS = (3, 2, 1)
+BEFORE_NOUN = DETERMINERS | POSSESSIVES | PRONOUNS
 
 
 class VerbParser(PhraseParser):
@@ -57,7 +61,7 @@ class VerbParser(PhraseParser):
             return True
         if after == "of" or (word == "to" and last != "with" and after not in ("", ",")):
             return True
-        return (word in MODIFYING_ADVERBS and noun_follows) or (word, after) == ("behind", "the")
+        return (word in MODIFYING_ADVERBS and noun_follows) or (word == "behind" and after in BEFORE_NOUN)
 
     def verbs_at(self, index: int) -> list[tuple[str, frozenset[str]]]:
         """Each verb that the word here can be, with which of its forms."""

@@ -30,6 +30,7 @@ def _phrases(meanings: dict[str, str]) -> dict[str, list[tuple[list[str], str]]]
     return dict(index)
 
 
+DESCRIPTIVE = _set("descriptive")
 DETERMINERS = _set("determiners")
 POSSESSIVES = _set("possessives")
 PRONOUNS = _set("pronouns")

@@ -141,6 +141,8 @@ def _given_phrases(frame: Frame) -> list[Phrase]:
     """The amounts inside the question: "for 3 cakes", "with $20", "How much do 4 pens cost?"."""
     if frame.price and frame.price_per:
         raise Unreadable("I cannot follow a rate inside the question.")
+    if frame.kind == "cost" and frame.contents:
+        raise Unreadable("I cannot tell what this costs apart from what comes with it.")
     phrases = [phrase for _, phrase in frame.groups if phrase.amount == "number"] + frame.contents
     if frame.price:
         phrases.append(frame.price)
@@ -156,7 +158,7 @@ def _given_phrases(frame: Frame) -> list[Phrase]:
 
 def _take_given(phrase: Phrase, frame: Frame, refs: References) -> None:
     """Record an amount inside the question. "The 3 cakes" must also agree with the story's number of cakes."""
-    if phrase.value is None or frame.contents_per:
+    if phrase.value is None or frame.contents_per or phrase.direction:
         raise Unreadable("I cannot follow the amounts inside the question.")
     facts, thing = refs.facts, refs.thing(phrase)
     value = facts.register(phrase.value, "amount", thing)
