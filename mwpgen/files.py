@@ -1,4 +1,4 @@
-"""Reading users' text files, and writing files so that a crash never leaves half of one."""
+"""Reading users' files, and writing files so that a crash never leaves half of one."""
 
 import os
 import secrets
@@ -18,6 +18,18 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Return a file of at most `limit` bytes, or raise `InputError` naming the file and the cause."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is too large: the limit is {limit / 2**20:g} MiB.")
+    return data
 
 
 @contextmanager

@@ -9,6 +9,7 @@ PACKAGE = Path(__file__).parents[1] / "mwpgen"
 LAYERS = [
     "errors",
     "files",
+    "tables",
     "equation",
     "language",
     "curriculum",

@@ -1,0 +1,74 @@
+"""The cells of a CSV or TSV file."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from mwpgen.errors import InputError
+from mwpgen.tables.cells import MAX_CELLS, MAX_ROWS, TOO_BIG, tidy
+from mwpgen.tables.headers import SEARCHED_ROWS, find_header
+from mwpgen.tables.writing import GUARDED
+
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "gb18030", "cp932", "cp949")
+_SEPARATORS = "\t;,|"
+# Excel's hint at the separator, and the fence around a table that was pasted from a chat.
+_NOT_CELLS = re.compile(r'\A"?sep=.*|\A```.*|^```\s*\Z', re.MULTILINE | re.IGNORECASE)
+_END = "\0"
+
+
+def read_delimited(data: bytes, source: str, expect: frozenset[str]) -> tuple[list[list[str]], list[str]]:
+    """The file's rows, empty ones too, and notes for the user."""
+    text, notes = _decode(data, source)
+    text = tidy(text).replace("\r\n", "\n").replace("\r", "\n")
+    if "```" in text or "sep=" in text[:8].lower():
+        text = _NOT_CELLS.sub("", text)
+    separator = max(_SEPARATORS, key=lambda separator: _fit(text, separator, expect))
+    if text.count(separator) > MAX_CELLS or text.count("\n") > MAX_ROWS:
+        raise InputError(TOO_BIG.format(source=source))
+    rows: list[list[str]] = []
+    try:
+        rows.extend(_rows(f"{text}\n{_END}", separator))
+    except csv.Error:
+        rows.append([])
+    # A quotation mark that is never closed would silently swallow every later row, and this last one.
+    if rows.pop() != [_END]:
+        raise InputError(f"{source}, row {len(rows) + 1}: a quotation mark is not closed, or a cell is far too long.")
+    if GUARDED.search(text):
+        rows = [[cell[1:] if GUARDED.match(cell) else cell for cell in row] for row in rows]
+    return rows, notes
+
+
+def _decode(data: bytes, source: str) -> tuple[str, list[str]]:
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_UNICODE + _CODE_PAGES)["encoding"]
+    try:
+        text = data.decode(found or "utf-8")
+    except UnicodeDecodeError:
+        raise InputError(f'{source} is not a table of text. Save it as "CSV UTF-8" or as .xlsx.') from None
+    letter = None if not found or found.lower() in _UNICODE else re.search(r"\w{0,12}[^\0-\x7f]+\w{0,12}", text)
+    if not letter:
+        return text, []
+    return text, [f'{source} was read as {found}. If "{letter[0][:30]}" looks wrong, save the file as "CSV UTF-8".']
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    return (list(map(str.strip, row)) for row in reader)
+
+
+def _fit(text: str, separator: str, expect: frozenset[str]) -> tuple[int, int, int]:
+    """How well a separator explains the top of the file: names found, rows as wide as the header, and width."""
+    try:
+        rows = list(islice(_rows(text[: 2**21], separator), SEARCHED_ROWS))
+    except csv.Error:
+        return -1, 0, 0
+    if (header := find_header(rows, expect)) is None:
+        return -1, 1, 0
+    width = len(rows[header.row])
+    regular = sum(len(row) == width > 1 for row in rows[header.row :])
+    # With one column, a separator that splits some row is kept, so that the row is reported and not misread.
+    return header.matches, regular, width if width > 1 else -all(len(row) < 2 for row in rows[header.row :])

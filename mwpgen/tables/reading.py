@@ -1,0 +1,50 @@
+"""From a file to a `Table`: its header found, and its empty rows, empty columns and totals left out."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from mwpgen.errors import InputError
+from mwpgen.files import read_bytes
+from mwpgen.tables.cells import MAX_BYTES, MAX_CELLS, TOO_BIG
+from mwpgen.tables.delimited import read_delimited
+from mwpgen.tables.headers import find_header
+from mwpgen.tables.table import Table, fold
+from mwpgen.tables.workbooks import OLD_EXCEL, ZIP, read_workbook
+
+_SUMMARIES = frozenset({"total", "totals", "grandtotal", "average", "classaverage"})
+
+
+def read_table(path: str | PathLike[str], expect: Iterable[str] = (), *, max_bytes: int = MAX_BYTES) -> Table:
+    """Read a CSV, TSV or Excel file. `expect` lists column names that may occur, which helps to find the header."""
+    return parse_table(read_bytes(Path(path), max_bytes), str(path), expect)
+
+
+def parse_table(data: bytes, source: str, expect: Iterable[str] = ()) -> Table:
+    """As `read_table`, for an upload. `source` names it in messages."""
+    if len(data) > MAX_BYTES:
+        raise InputError(TOO_BIG.format(source=source))
+    names = frozenset(map(fold, expect)) - {""}
+    grid, notes = (read_workbook if data.startswith((ZIP, OLD_EXCEL)) else read_delimited)(data, source, names)
+    if (found := find_header(grid, names)) is None:
+        raise InputError(f"{source} is empty.")
+    header = grid[found.row]
+    lines = [line for line, row in enumerate(grid, 1) if line > found.row + 1 and any(row)]
+    while lines and fold(label := next(filter(None, grid[lines[-1] - 1]))) in _SUMMARIES:
+        notes.append(f'{source}, row {lines.pop()}: "{label}" was left out as a summary row.')
+    width = len(header)
+    if width * len(lines) > MAX_CELLS:
+        raise InputError(TOO_BIG.format(source=source))
+    rows = [grid[line - 1] for line in lines]
+    for line, row in zip(lines, rows, strict=True):
+        if len(row) != width:
+            if any(row[width:]):
+                raise InputError(
+                    f"{source}, row {line}: more cells than the header in row {found.row + 1} has names. "
+                    "Put quotation marks around text that has a comma or a semicolon."
+                )
+            row[:] = row[:width] + [""] * (width - len(row))
+    used = [column for column, name in enumerate(header) if name or any(row[column] for row in rows)]
+    if len(used) < width:
+        rows = [[row[column] for column in used] for row in rows]
+    return Table(source, tuple(header[column] for column in used), rows, lines, tuple(notes))
