@@ -22,12 +22,12 @@ def read_workbook(data: bytes, source: str, expect: frozenset[str]) -> tuple[lis
     try:
         if data.startswith(ZIP):
             _check_size(data, source)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = {
-            name: [list(map(text_of, row)) for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)]
-            for name in names
-        }
+        sheets = {}
+        for name in names:
+            cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            sheets[name] = [list(map(text_of, row)) for row in cells]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
         raise InputError(f"{source} is damaged, has a password or is no workbook. Save it as .xlsx or CSV.") from None
     headers = {name: header for name, rows in sheets.items() if (header := find_header(rows, expect))}
