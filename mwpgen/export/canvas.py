@@ -1,0 +1,136 @@
+"""A QTI 1.2 package for Canvas: one quiz, with a question group for each group."""
+
+from mwpgen.export.content import Quiz, digest
+from mwpgen.export.markup import Element, maker, to_html, xml_bytes, zipped
+from mwpgen.export.questions import Question, questions_of
+from mwpgen.export.text import one_line
+
+Q = maker("http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
+MANIFEST = maker("http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1")
+META = maker("http://canvas.instructure.com/xsd/cccv1p0")
+TYPES = {"choice": "multiple_choice_question", "number": "numerical_question", "text": "short_answer_question"}
+RESPONSE = "response1"
+
+
+def write(quiz: Quiz) -> bytes:
+    ident = f"quiz_{quiz.id}"
+    questions, settings = f"{ident}/{ident}.xml", f"{ident}/assessment_meta.xml"
+    return zipped(
+        {
+            "imsmanifest.xml": xml_bytes(_manifest(ident, questions, settings)),
+            questions: xml_bytes(_assessment(quiz, ident)),
+            settings: xml_bytes(_settings(quiz, ident)),
+        }
+    )
+
+
+def _manifest(ident: str, questions: str, settings: str) -> Element:
+    return MANIFEST.manifest(
+        MANIFEST.metadata(MANIFEST.schema("IMS Content"), MANIFEST.schemaversion("1.1.3")),
+        MANIFEST.organizations(),
+        MANIFEST.resources(
+            MANIFEST.resource(
+                MANIFEST.file(href=questions),
+                MANIFEST.dependency(identifierref=f"{ident}_meta"),
+                identifier=ident,
+                type="imsqti_xmlv1p2",
+            ),
+            MANIFEST.resource(
+                MANIFEST.file(href=settings),
+                identifier=f"{ident}_meta",
+                type="associatedcontent/imscc_xmlv1p1/learning-application-resource",
+                href=settings,
+            ),
+        ),
+        identifier=f"{ident}_manifest",
+    )
+
+
+def _settings(quiz: Quiz, ident: str) -> Element:
+    return META.quiz(
+        META.title(one_line(quiz.title)),
+        META.description(to_html("Solve each problem. Keep your work on paper.")),
+        META.shuffle_answers("false"),
+        META.scoring_policy("keep_highest"),
+        META.quiz_type("assignment"),
+        META.points_possible(str(len(quiz.groups))),
+        META.show_correct_answers("true"),
+        META.allowed_attempts("1"),
+        META.available("false"),
+        identifier=ident,
+    )
+
+
+def _assessment(quiz: Quiz, ident: str) -> Element:
+    sections = [
+        Q.section(
+            Q.selection_ordering(Q.selection(Q.selection_number("1"), Q.selection_extension(Q.points_per_item("1")))),
+            *(_item(question, f"{ident}_{place}") for question in questions_of(group, quiz)),
+            ident=f"{ident}_{place}",
+            title=one_line(group.title),
+        )
+        for place, group in enumerate(quiz.groups, 1)
+    ]
+    root = Q.section(*sections, ident="root_section")
+    return Q.questestinterop(Q.assessment(root, ident=ident, title=one_line(quiz.title)))
+
+
+def _item(question: Question, group: str) -> Element:
+    # Canvas routes feedback by words such as "all" and "wrong" in an id, so ids are hashes. They depend on the
+    # quiz too, because an import overwrites any question with a known id.
+    ident = f"q{digest([group, question.id])[:20]}"
+    fields = {"question_type": TYPES[question.kind], "points_possible": "1"}
+    metadata = (Q.qtimetadatafield(Q.fieldlabel(name), Q.fieldentry(value)) for name, value in fields.items())
+    answers = question.answers if question.kind == "choice" else ()
+    feedback = {"general_fb": question.solution} | {f"{ident}_{n}_fb": a.feedback for n, a in enumerate(answers)}
+    return Q.item(
+        Q.itemmetadata(Q.qtimetadata(*metadata)),
+        Q.presentation(_material(question.stem), _response(question, ident)),
+        Q.resprocessing(
+            Q.outcomes(Q.decvar(varname="SCORE", vartype="Decimal", minvalue="0", maxvalue="100")),
+            _show(Q.other(), "general_fb"),
+            *(_show(_equals(f"{ident}_{n}"), f"{ident}_{n}_fb") for n, answer in enumerate(answers) if answer.feedback),
+            Q.respcondition(
+                Q.conditionvar(*_right(question, ident)),
+                Q.setvar("100", action="Set", varname="SCORE"),
+                {"continue": "No"},
+            ),
+        ),
+        *(Q.itemfeedback(Q.flow_mat(_material(text)), ident=name) for name, text in feedback.items() if text),
+        ident=ident,
+        title=question.name,
+    )
+
+
+def _material(text: str) -> Element:
+    return Q.material(Q.mattext(to_html(text), texttype="text/html"))
+
+
+def _response(question: Question, ident: str) -> Element:
+    if question.kind == "choice":
+        labels = (Q.response_label(_material(a.text), ident=f"{ident}_{n}") for n, a in enumerate(question.answers))
+        return Q.response_lid(Q.render_choice(*labels), ident=RESPONSE, rcardinality="Single")
+    box = Q.render_fib(Q.response_label(ident="answer1"), {"fibtype": "Decimal"} if question.kind == "number" else {})
+    return Q.response_str(box, ident=RESPONSE, rcardinality="Single")
+
+
+def _equals(value: str) -> Element:
+    return Q.varequal(value, respident=RESPONSE)
+
+
+def _show(condition: Element, feedback: str) -> Element:
+    display = Q.displayfeedback(feedbacktype="Response", linkrefid=feedback)
+    return Q.respcondition(Q.conditionvar(condition), display, {"continue": "Yes"})
+
+
+def _right(question: Question, ident: str) -> list[Element]:
+    """Canvas gives full marks to every typed answer that is listed, so wrong ones are left out."""
+    right = {place: answer.text for place, answer in enumerate(question.answers) if answer.correct}
+    if question.kind == "choice":
+        return [_equals(f"{ident}_{place}") for place in right]
+    if question.kind == "text":
+        # Canvas writes and reads alternatives side by side, without the `or` that the standard asks for.
+        return [_equals(text) for text in right.values()]
+    (key,) = right.values()
+    # Canvas takes the key as exact only if all three are the same string.
+    return [Q("or", _equals(key), Q("and", Q.vargte(key, respident=RESPONSE), Q.varlte(key, respident=RESPONSE)))]

@@ -1,0 +1,38 @@
+"""A problem's options, lettered as every format shows them."""
+
+from dataclasses import dataclass
+
+from mwpgen.items.problem import Problem
+
+
+@dataclass(frozen=True)
+class Choice:
+    letter: str
+    value: str
+    text: str
+    correct: bool
+    misconception: str
+    feedback: str
+
+    @property
+    def reason(self) -> str:
+        """The mistake that leads to this option, in words. The key and fillers have none."""
+        return "" if self.misconception == "filler" else self.misconception.replace("_", " ").replace("-", " ")
+
+
+def choices_of(problem: Problem) -> list[Choice]:
+    options = getattr(problem, "options", ())
+    return [
+        Choice(letter, option.value, option.text, option.correct, option.misconception or "", option.feedback)
+        for letter, option in zip("ABCDEFGH", options, strict=False)
+    ]
+
+
+def right_letter(choices: list[Choice]) -> str:
+    return next((choice.letter for choice in choices if choice.correct), "")
+
+
+def printed_key(problem: Problem) -> str:
+    """The answer in the teacher's key: "12 boxes", or "B: 12 boxes" among options."""
+    letter = right_letter(choices_of(problem))
+    return f"{letter}: {problem.key}" if letter else problem.key

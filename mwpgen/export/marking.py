@@ -1,0 +1,100 @@
+"""The marking sheet: a row for each pupil and problem, to fill in and give to `mwpgen calibrate`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from zipfile import BadZipFile
+
+from openpyxl import load_workbook
+from openpyxl.styles import Border, PatternFill, Side
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from mwpgen.export.choices import choices_of, right_letter
+from mwpgen.export.content import Document, Sheet
+from mwpgen.export.spreadsheet import Row, to_workbook, workbook_bytes
+from mwpgen.export.tables import origin
+from mwpgen.export.text import one_line
+from mwpgen.items.problem import Problem
+
+CLASS_SIZE = 30
+MOST_SPARE_ROWS = 3000
+# The places of `answer` and `correct` in a row, from 1.
+ANSWER, CORRECT = 5, 6
+DIRECTIONS = (
+    "Fill in one of the two yellow cells in each row.",
+    "answer: what the pupil wrote, such as 12, 3/4, 4.50 or B.",
+    "correct: 1 for right or 0 for wrong, if you mark it yourself.",
+    "Leave both empty for a problem that the pupil was not given.",
+    "Pupil 1, Pupil 2 and so on can stay as they are, or be replaced by names. Unused rows do no harm.",
+    "Then run: mwpgen calibrate THIS-FILE.xlsx -o results",
+)
+
+
+def write_marking(document: Document) -> bytes:
+    rows = [
+        _row(student, place, number, problem)
+        for student, place, sheet in _pupils(document)
+        for number, problem in enumerate(sheet.problems, 1)
+    ]
+    book = to_workbook("Marks", rows)
+    marks = book.active
+    side = Side("thin", color="BBBBBB")
+    fill, border = PatternFill("solid", fgColor="FFF8DC"), Border(side, side, side, side)
+    for line in marks.iter_rows(min_row=2, min_col=ANSWER, max_col=CORRECT):
+        for cell in line:
+            cell.fill, cell.border = fill, border
+    rule = DataValidation("list", '"1,0"', allow_blank=True, showErrorMessage=True, error=DIRECTIONS[2])
+    rule.add(f"F2:F{len(rows) + 1}")
+    marks.add_data_validation(rule)
+    help_page = book.create_sheet("How to mark")
+    help_page.column_dimensions["A"].width = 100
+    for line in DIRECTIONS:
+        help_page.append([line])
+    return workbook_bytes(book)
+
+
+def is_unmarked(path: Path) -> bool:
+    """Whether a file is a marking sheet in which no one has entered a mark."""
+    try:
+        with path.open("rb") as file:
+            rows = load_workbook(file, read_only=True)["Marks"].iter_rows(min_col=ANSWER, values_only=True)
+            header = next(rows, ())
+            return header[:2] == ("answer", "correct") and all(cell is None for row in rows for cell in row[:2])
+    except (OSError, BadZipFile, KeyError):
+        return False
+
+
+def _pupils(document: Document) -> Iterator[tuple[str, int, Sheet]]:
+    """Each pupil under a name of their own. A sheet without a name is copied for a whole class."""
+    names = [one_line(sheet.student) for sheet in document.sheets]
+    counts = Counter(name.casefold() for name in names)
+    unnamed = sum(len(sheet.problems) for name, sheet in zip(names, document.sheets, strict=True) if not name)
+    copies = max(1, min(CLASS_SIZE, MOST_SPARE_ROWS // max(unnamed, 1)))
+    numbered = 0
+    for place, (name, sheet) in enumerate(zip(names, document.sheets, strict=True), 1):
+        if name:
+            yield (name if counts[name.casefold()] == 1 else f"{name} (sheet {place})"), place, sheet
+            continue
+        for _ in range(copies):
+            numbered += 1
+            yield f"Pupil {numbered}", place, sheet
+
+
+def _row(student: str, place: int, number: int, problem: Problem) -> Row:
+    choices = choices_of(problem)
+    family, model = origin(problem)
+    row: dict[str, str | int] = {
+        "student": student,
+        "sheet": place,
+        "number": number,
+        "key": right_letter(choices) or problem.answer,
+        "answer": "",
+        "correct": "",
+        "item": problem.id,
+        "model": model,
+        "family": family,
+        "text": problem.text,
+    }
+    for choice in choices:
+        row |= {choice.letter: choice.value, f"{choice.letter}_misconception": choice.misconception}
+    return row

@@ -1,0 +1,110 @@
+"""What goes on the pupils' pages and in the key. The PDF and the Word file both lay this out."""
+
+from dataclasses import dataclass
+
+from mwpgen.export.choices import choices_of, printed_key
+from mwpgen.export.content import Document, Sheet
+from mwpgen.export.text import Run, one_line, runs, with_school_signs
+from mwpgen.items.problem import Problem
+
+PER_PAGE = 10
+KEY_COLUMNS = ("No.", "Answer", "Equation", "Steps", "Id")
+
+
+@dataclass(frozen=True)
+class Lettered:
+    letter: str
+    text: list[Run]
+
+
+@dataclass(frozen=True)
+class Card:
+    number: str
+    id: str
+    text: list[Run]
+    options: list[Lettered]
+
+
+@dataclass(frozen=True)
+class PupilSheet:
+    """Holds no answer and no teacher's note, so neither can reach a pupil's file."""
+
+    student: str
+    label: str
+    code: str
+    directions: str
+    problems: list[Card]
+
+
+@dataclass(frozen=True)
+class KeyRow:
+    """`slips` names the mistake behind each wrong option."""
+
+    number: str
+    id: str
+    key: list[Run]
+    caution: str
+    equation: list[Run]
+    steps: list[list[Run]]
+    slips: list[list[Run]]
+
+
+@dataclass(frozen=True)
+class KeySheet:
+    heading: str
+    note: str
+    code: str
+    problems: list[KeyRow]
+
+
+def pupil_sheets(document: Document) -> list[PupilSheet]:
+    return [
+        PupilSheet(
+            one_line(sheet.student),
+            one_line(sheet.label),
+            _code(document, place, sheet),
+            _directions(sheet),
+            [_card(number, problem) for number, problem in enumerate(sheet.problems, 1)],
+        )
+        for place, sheet in enumerate(document.sheets, 1)
+    ]
+
+
+def key_sheets(document: Document) -> list[KeySheet]:
+    return [
+        KeySheet(
+            " · ".join(filter(None, map(one_line, (sheet.student, sheet.label)))) or "Answers and steps",
+            one_line(sheet.note),
+            _code(document, place, sheet),
+            [_key_row(number, problem) for number, problem in enumerate(sheet.problems, 1)],
+        )
+        for place, sheet in enumerate(document.sheets, 1)
+    ]
+
+
+def _code(document: Document, place: int, sheet: Sheet) -> str:
+    return f"Sheet {place} · {sheet.code}" if len(document.sheets) > 1 else f"Sheet {sheet.code}"
+
+
+def _directions(sheet: Sheet) -> str:
+    circled = [bool(choices_of(problem)) for problem in sheet.problems]
+    answer = "circle" if all(circled) else "write or circle" if any(circled) else "write"
+    return f"Solve each problem. Show your work, then {answer} your answer."
+
+
+def _card(number: int, problem: Problem) -> Card:
+    options = [Lettered(choice.letter, runs(choice.text)) for choice in choices_of(problem)]
+    return Card(str(number), problem.id, runs(problem.text), options)
+
+
+def _key_row(number: int, problem: Problem) -> KeyRow:
+    slips = [f"{choice.letter}: {choice.reason}" for choice in choices_of(problem) if choice.reason]
+    return KeyRow(
+        str(number),
+        problem.id,
+        runs(printed_key(problem)),
+        "The author's key, not checked" if problem.verdict == "unchecked" else "",
+        runs(with_school_signs(problem.equation)),
+        [runs(step) for step in problem.solution],
+        [runs(slip) for slip in slips],
+    )

@@ -1,0 +1,122 @@
+// The pupils' pages. Each page is a grid of cards whose spare height becomes room to work.
+#import "common.typ": *
+#show: styled
+
+#let gap = 3mm
+#let pad = 2.6mm
+#let most-room = 62mm
+#let wide = (columns: 1, size: 12pt, room: 10mm)
+#let narrow = (columns: 2, size: 10.5pt, room: 7mm)
+
+#let blank(label, value: "") = grid(
+  columns: (auto, 1fr),
+  gutter: 0.5em,
+  align: bottom,
+  block(inset: (bottom: 0.15em), text(weight: "bold", label)),
+  block(width: 100%, stroke: (bottom: 0.6pt), inset: (x: 0.4em, bottom: 0.15em), value),
+)
+
+#let header(sheet, first) = stack(
+  spacing: 3.5mm,
+  block(height: 6mm, align(bottom, grid(
+    columns: (1fr, 52mm),
+    gutter: 9mm,
+    blank("Name", value: text(size: if sheet.student.len() > 45 { 8pt } else { 13pt }, sheet.student)),
+    blank("Date"),
+  ))),
+  banner(sheet.label),
+  ..if first { (text(size: 10.5pt, sheet.directions),) },
+)
+
+#let choice(option) = grid(
+  columns: 2,
+  gutter: 0.4em,
+  align: horizon,
+  circle(radius: 0.62em, inset: 0pt, stroke: 0.6pt, align(center + horizon, text(size: 0.75em, option.letter))),
+  rich(option.text),
+)
+
+#let upper(problem, style) = {
+  set text(size: style.size)
+  grid(
+    columns: (auto, 1fr),
+    gutter: 0.55em,
+    box(fill: accent, radius: 0.75em, height: 1.5em, width: calc.max(1.5, 0.6 * problem.number.len() + 0.3) * 1em,
+      align(center + horizon, text(fill: white, weight: "bold", size: 0.9em, problem.number))),
+    block(inset: (top: if has-fraction(problem.text) { -0.05em } else { 0.25em }), {
+      rich(problem.text)
+      if problem.options != () {
+        block(above: 0.8em, grid(columns: (1fr,) * if style == wide { 4 } else { 2 }, gutter: 0.45em, align: horizon,
+          ..problem.options.map(choice)))
+      }
+    }),
+  )
+}
+
+#let lower(problem, style) = grid(
+  columns: (1fr, if problem.options != () { 0mm } else if style == wide { 72mm } else { 47mm }),
+  align: bottom,
+  text(size: 5pt, fill: luma(150), problem.id),
+  if problem.options == () { text(size: style.size - 1.5pt, blank("Answer")) },
+)
+
+#let card(problem, style) = block(width: 100%, height: 100%, inset: pad, radius: 2mm, stroke: rule, {
+  upper(problem, style)
+  place(bottom, lower(problem, style))
+})
+
+// The least height of each problem's card.
+#let needs(sheet, style, width) = {
+  let inner = (width - gap * (style.columns - 1)) / style.columns - 2 * pad
+  sheet.problems.map(problem => {
+    let below = if problem.options == () { 4mm } else { 0mm }
+    measure(upper(problem, style), width: inner).height + style.room + below + 2 * pad
+  })
+}
+
+// Pages of `count` problems, each with the heights of its rows; none if one of them overflows.
+#let paginate(sheet, style, least, count, height) = {
+  let pages = ()
+  for (problems, heights) in sheet.problems.chunks(count).zip(least.chunks(count)) {
+    let rows = heights.chunks(style.columns).map(row => calc.max(..row))
+    let slots = calc.ceil(count / style.columns)
+    let spare = height - rows.sum() - gap * (rows.len() - 1)
+    if spare < 0pt { return none }
+    let even = (height - gap * (slots - 1)) / slots
+    // Cards of one height look best, where each has enough.
+    let rows = if rows.all(row => row <= even) { rows.map(_ => calc.min(even, calc.max(..rows) + most-room)) } else {
+      rows.map(row => row + calc.min(spare / rows.len(), most-room))
+    }
+    pages.push((problems: problems, rows: rows, style: style))
+  }
+  pages
+}
+
+// The fewest pages, evenly filled; in one column where that takes no more of them.
+#let plan(sheet, width, height) = {
+  let total = sheet.problems.len()
+  let (in-wide, in-narrow) = (needs(sheet, wide, width), needs(sheet, narrow, width))
+  for most in range(data.per_page, 0, step: -1) {
+    let count = calc.ceil(total / calc.ceil(total / most))
+    let pages = if count <= 6 { paginate(sheet, wide, in-wide, count, height) }
+    if pages == none { pages = paginate(sheet, narrow, in-narrow, count + calc.rem(count, 2), height) }
+    if pages != none { return pages }
+  }
+  panic("A problem is too long for a page.")
+}
+
+#for sheet in data.sheets {
+  context {
+    let width = page.width - 2 * margin.x
+    let height = page.height - margin.top - margin.bottom - measure(header(sheet, true), width: width).height - gap - 1pt
+    let pages = plan(sheet, width, height)
+    for (index, part) in pages.enumerate() {
+      page(footer: footer(sheet.code, if pages.len() > 1 [Page #(index + 1) of #pages.len()]), stack(
+        spacing: gap,
+        header(sheet, index == 0),
+        grid(columns: (1fr,) * part.style.columns, rows: part.rows, gutter: gap,
+          ..part.problems.map(problem => card(problem, part.style))),
+      ))
+    }
+  }
+}
