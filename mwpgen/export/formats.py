@@ -49,6 +49,7 @@ FORMATS: Mapping[str, Format] = {
     )
 }
 TABLES = {"csv": tables.write_csv, "xlsx": tables.write_xlsx, "jsonl": tables.write_jsonl}
+QUIZZES = ("moodle", "canvas", "qti21", "gift")
 PRINTERS = {"pdf": "pdf", "docx": "word"}
 
 
@@ -73,7 +74,7 @@ def export(content: Content, format: str, part: str = "problems") -> bytes:
     if format in TABLES:
         return TABLES[format](content)
     # Each writer brings a heavy library, so only the one in use is imported.
-    if format not in PRINTERS:
+    if format in QUIZZES:
         return import_module(f"mwpgen.export.{format}").write(as_quiz(content))
     writer = import_module(f"mwpgen.export.{'marking' if part == 'marking' else PRINTERS[format]}")
     return getattr(writer, f"write_{part}")(as_document(content))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mwpgen.export.choices import choices_of, printed_key
 from mwpgen.export.content import Document, Sheet
-from mwpgen.export.text import Run, one_line, runs, with_school_signs
+from mwpgen.export.text import Run, one_line, readable, runs, with_school_signs
 from mwpgen.items.problem import Problem
 
 PER_PAGE = 10
@@ -46,7 +46,7 @@ class KeyRow:
     caution: str
     equation: list[Run]
     steps: list[list[Run]]
-    slips: list[list[Run]]
+    slips: str
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def pupil_sheets(document: Document) -> list[PupilSheet]:
 def key_sheets(document: Document) -> list[KeySheet]:
     return [
         KeySheet(
-            " · ".join(filter(None, map(one_line, (sheet.student, sheet.label)))) or "Answers and steps",
+            readable(" · ".join(filter(None, map(one_line, (sheet.student, sheet.label))))) or "Answers and steps",
             one_line(sheet.note),
             _code(document, place, sheet),
             [_key_row(number, problem) for number, problem in enumerate(sheet.problems, 1)],
@@ -106,5 +106,5 @@ def _key_row(number: int, problem: Problem) -> KeyRow:
         "The author's key, not checked" if problem.verdict == "unchecked" else "",
         runs(with_school_signs(problem.equation)),
         [runs(step) for step in problem.solution],
-        [runs(slip) for slip in slips],
+        one_line("; ".join(slips)),
     )

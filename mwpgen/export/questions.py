@@ -12,7 +12,7 @@ from typing import Literal
 from mwpgen.equation.numerals import format_value
 from mwpgen.export.choices import Choice, choices_of
 from mwpgen.export.content import Group, Quiz
-from mwpgen.export.text import FRACTION, clean, one_line
+from mwpgen.export.text import FRACTION, one_line, readable
 from mwpgen.items.problem import Problem
 from mwpgen.language.currencies import CURRENCIES
 
@@ -75,7 +75,7 @@ def _question(problem: Problem, name: str, typed: bool) -> Question:
 
 
 def _plain(text: str) -> str:
-    return TEX.sub("\\g<0>\u2060", clean(text))
+    return TEX.sub("\\g<0>\u2060", readable(text))
 
 
 def _number_hint(value: Fraction, sign: str) -> str:

@@ -11,6 +11,9 @@ FRACTION = re.compile(
     r"(?P<before>[(−$-]*)(?<![\w/])(?<!\d[.,])(?:(?P<whole>\d{1,3}(?:,\d{3})+|\d+) )?(?P<top>\d+)/(?P<bottom>\d+)"
     r"(?![\w/]|[.,]\d)(?P<after>[.,;:?!)%]*)"
 )
+# A name in Hebrew, Arabic or another script that runs from right to left.
+RTL_LETTERS = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U0001e800-\U0001efff]+"
+RTL_NAME = re.compile(rf"{RTL_LETTERS}(?:[ \u200c\u200d'’-]{RTL_LETTERS})*")
 SIGNS = {"*": "×", " / ": " ÷ ", "-": "−"}
 
 
@@ -38,9 +41,14 @@ def one_line(text: str) -> str:
     return " ".join(clean(text).split())
 
 
+def readable(text: str) -> str:
+    """Clean text in which a right-to-left name ends with a mark, or it would pull the next number to its left."""
+    return RTL_NAME.sub("\\g<0>\u200e", clean(text))
+
+
 def runs(text: str) -> list[Run]:
     """The text as plain pieces and fractions, in order."""
-    text = clean(text)
+    text = readable(text)
     found: list[Run] = []
     start = 0
     for match in FRACTION.finditer(text):

@@ -131,6 +131,6 @@ def _key_table(file: WordFile, document: Document, sheet: KeySheet) -> None:
         parts.write(equation.paragraphs[0], problem.equation)
         for place, step in enumerate(problem.steps):
             parts.write(steps.add_paragraph() if place else steps.paragraphs[0], step)
-        for slip in problem.slips:
-            parts.faint(steps.add_paragraph(), slip)
+        if problem.slips:
+            parts.faint(steps.add_paragraph(), [problem.slips])
         parts.faint(identifier.paragraphs[0], [problem.id], Pt(7))

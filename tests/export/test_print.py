@@ -161,3 +161,7 @@ def test_threads_get_their_own_documents(problem):
     with ThreadPoolExecutor(8) as pool:
         texts = list(pool.map(lambda document: text_of(document, "pdf"), documents))
     assert all(f"Pupil{n}x" in text for n, text in enumerate(texts))
+
+
+def test_a_right_to_left_name_keeps_the_next_number_in_place():
+    assert runs("Ana gives عبد الله 5 pears.") == ["Ana gives عبد الله\u200e 5 pears."]

@@ -46,6 +46,8 @@
   let signs = (name: "New Computer Modern Math", covers: regex("[÷×−+=𝑥]"))
   set text(font: (signs, ..data.fonts), lang: "en", size: 11pt, top-edge: 0.75em, bottom-edge: -0.2em, hyphenate: false)
   set par(leading: 0.36em, spacing: 0.5em)
+  // A line may otherwise break between any two characters of a Chinese, Japanese or Korean name.
+  show regex("[\\p{Han}\\p{Hangul}\\p{Hiragana}\\p{Katakana}]{2,6}"): box
   body
 }
 
@@ -55,6 +57,6 @@
   columns: (1fr, auto),
   gutter: 1em,
   align: bottom,
-  text(size: if data.title.len() > 45 { 14pt } else { 19pt }, weight: "bold", fill: accent, data.title),
+  text(size: if data.title.clusters().len() > 45 { 14pt } else { 19pt }, weight: "bold", fill: accent, data.title),
   box(text(size: 12pt, weight: "bold", fill: accent, tag)),
 ))

@@ -12,7 +12,7 @@
   text(weight: "bold", fill: accent, problem.number),
   lines((text(weight: "bold", rich(problem.key)), ..if problem.caution != "" { (small(problem.caution),) })),
   rich(problem.equation),
-  lines(problem.steps.map(rich) + problem.slips.map(slip => small(rich(slip)))),
+  lines(problem.steps.map(rich) + if problem.slips != "" { (small(problem.slips),) }),
   text(size: 6pt, fill: faint, problem.id),
 ).map(cell)
 
@@ -20,7 +20,7 @@
 #for sheet in data.sheets {
   // A short table stays whole, so that a pupil's answers are on one page.
   block(above: 5mm, breakable: sheet.problems.len() > 6, table(
-    columns: (10mm, 3fr, 3.4fr, 6fr, 22mm),
+    columns: (10mm, 3fr, 4fr, 5.6fr, 22mm),
     align: horizon,
     inset: (x: 1.6mm, y: 1.9mm),
     stroke: (_, y) => (bottom: if y > 0 { 0.4pt + luma(195) }),

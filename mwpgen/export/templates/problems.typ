@@ -21,7 +21,7 @@
   block(height: 6mm, align(bottom, grid(
     columns: (1fr, 52mm),
     gutter: 9mm,
-    blank("Name", value: text(size: if sheet.student.len() > 45 { 8pt } else { 13pt }, sheet.student)),
+    blank("Name", value: text(size: if sheet.student.clusters().len() > 34 { 9pt } else { 13pt }, sheet.student)),
     blank("Date"),
   ))),
   banner(sheet.label),
