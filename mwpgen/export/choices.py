@@ -1,7 +1,9 @@
 """A problem's options, lettered as every format shows them."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
+from mwpgen.errors import InputError
 from mwpgen.items.problem import Problem
 
 
@@ -26,6 +28,15 @@ def choices_of(problem: Problem) -> list[Choice]:
         Choice(letter, option.value, option.text, option.correct, option.misconception or "", option.feedback)
         for letter, option in zip("ABCDEFGH", options, strict=False)
     ]
+
+
+def check_choices(problem: Problem) -> None:
+    """Options must differ in value, and the one marked right must be the answer."""
+    choices = choices_of(problem)
+    values = [Fraction(choice.value) for choice in choices]
+    right = [value for value, choice in zip(values, choices, strict=True) if choice.correct]
+    if choices and (len(set(values)) < len(values) or right != [Fraction(problem.answer)]):
+        raise InputError(f"Problem {problem.id} needs options that differ, with its answer as the only right one.")
 
 
 def right_letter(choices: list[Choice]) -> str:

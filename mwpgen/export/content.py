@@ -3,16 +3,19 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 
 from mwpgen.checker import MAX_LENGTH
 from mwpgen.errors import InputError
+from mwpgen.export.choices import check_choices
 from mwpgen.export.text import one_line
 from mwpgen.items.problem import Problem
 
 PAPERS = ("letter", "a4")
 DEFAULT_TITLE = "Word problems"
 MAX_EXPORTED = 20_000
+MAX_PRINTED = 5_000
 MAX_LABEL = 120
 MAX_NOTE = 500
 SOUND = ("verified", "solved", "unchecked")
@@ -64,7 +67,7 @@ class Quiz:
     def problems(self) -> list[Problem]:
         return [problem for group in self.groups for problem in group.problems]
 
-    @property
+    @cached_property
     def id(self) -> str:
         """Learning systems overwrite what has a known id, so a quiz with other variants gets another."""
         return digest([self.title, str(self.typed), *(problem.id for problem in self.problems)])[:16]
@@ -91,14 +94,13 @@ def as_quiz(content: Content) -> Quiz:
     return Quiz(content.title, [Group(f"Problem {number}", group) for number, group in enumerate(groups, 1)])
 
 
-def validate(content: Content) -> None:
+def validate(content: Content, printed: bool) -> None:
     """Refuse what no format should hold."""
     parts = content.sheets if isinstance(content, Document) else content.groups
     if not parts or not all(part.problems for part in parts):
         raise InputError("There is nothing to export: every sheet or group needs at least one problem.")
     problems = content.problems
-    if len(problems) > MAX_EXPORTED:
-        raise InputError(f"An export holds at most {MAX_EXPORTED:,} problems, not {len(problems):,}.")
+    check_count(len(problems), printed)
     check_title(content.title)
     if isinstance(content, Document):
         if content.paper not in PAPERS:
@@ -111,6 +113,13 @@ def validate(content: Content) -> None:
         _check_length("problem", problem.text, MAX_LENGTH)
         if problem.verdict not in SOUND:
             raise InputError(f"Problem {problem.id} is {problem.verdict}, so it cannot be handed out.")
+        check_choices(problem)
+
+
+def check_count(count: int, printed: bool) -> None:
+    what, most = ("A PDF or Word file", MAX_PRINTED) if printed else ("An export", MAX_EXPORTED)
+    if count > most:
+        raise InputError(f"{what} holds at most {most:,} problems, not {count:,}.")
 
 
 def check_title(title: str) -> None:

@@ -70,7 +70,7 @@ def export(content: Content, format: str, part: str = "problems") -> bytes:
     parts = find_format(format).parts
     if part not in parts:
         raise InputError(f"A {format} export has no part '{part[:20]}'. It has: {', '.join(parts)}.")
-    validate(content)
+    validate(content, printed=format in PRINTERS)
     if format in TABLES:
         return TABLES[format](content)
     # Each writer brings a heavy library, so only the one in use is imported.

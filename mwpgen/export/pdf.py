@@ -56,11 +56,12 @@ def _typeset(template: str, document: Document, sheets: Sequence[PupilSheet | Ke
         # Kept as keywords, where a retake can find them.
         "ids": [problem.id for problem in document.problems],
     }
+    fonts = installed_fonts()
     try:
         # PDF/A forbids the box that stands for a missing glyph, so Typst stops where it would print one.
         return typst.compile(
             HERE / "templates" / f"{template}.typ",
-            font_paths=installed_fonts(),
+            font_paths=fonts,
             sys_inputs={"data": json.dumps(data, default=vars, ensure_ascii=False)},
             pdf_standards="a-2b",
         )
@@ -70,6 +71,14 @@ def _typeset(template: str, document: Document, sheets: Sequence[PupilSheet | Ke
             installed_fonts.cache_clear()
             raise InputError(_missing_font(missing[1])) from None
         raise InputError(f"Cannot typeset the PDF: {error.message}") from None
+    finally:
+        _forget_layouts(fonts)
+
+
+def _forget_layouts(fonts: typst.Fonts) -> None:
+    """Typst keeps each layout for ten more compilations, and has no call to drop it. A server would fill up."""
+    for _ in range(11):
+        typst.compile(b"", font_paths=fonts, format="svg")
 
 
 def _missing_font(quoted: str) -> str:

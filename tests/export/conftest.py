@@ -1,7 +1,6 @@
 import io
 import zipfile
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -42,7 +41,6 @@ def problem():
             return Problem(text=text, answer=answer, **fields)
         options = [Option(value, value, False, name, feedback) for value, name, feedback in wrong]
         options.insert(1, Option(answer, answer, True, None, ""))
-        assert len({Fraction(option.value) for option in options}) == len(options)
         return Instance(text=text, answer=answer, **fields, model="pears", family="fruit", options=tuple(options))
 
     return make

@@ -97,6 +97,7 @@ def test_bad_content_is_refused(problem):
     cases = {
         "nothing to export": Quiz("T", [Group("G", [])]),
         "is mismatch": Document("T", [Sheet([problem(verdict="mismatch")])]),
+        "options that differ": Document("T", [Sheet([problem(answer="7.2", wrong=[("36/5", "adds", "")])])]),
         "paper size": Document("T", [Sheet([problem()])], "a3"),
         "title is empty": Document(" ", [Sheet([problem()])]),
         "too long": Document("T", [Sheet([problem()], "x" * 121)]),
@@ -105,6 +106,8 @@ def test_bad_content_is_refused(problem):
     for cause, content in cases.items():
         with pytest.raises(InputError, match=cause):
             export(content, "csv")
+    with pytest.raises(InputError, match="at most 5,000"):
+        export(Document("T", [Sheet([problem()] * 5001)]), "pdf")
 
 
 @pytest.mark.parametrize("format", [name for name in FORMATS if name != "pdf"])

@@ -44,7 +44,7 @@
   set page(paper: data.paper, margin: margin, footer-descent: 35%)
   // Andika's ÷ is too like its + on a photocopy.
   let signs = (name: "New Computer Modern Math", covers: regex("[÷×−+=𝑥]"))
-  set text(font: (signs, ..data.fonts), lang: "en", size: 11pt, top-edge: 0.75em, bottom-edge: -0.2em, hyphenate: false)
+  set text(font: (signs, ..data.fonts), lang: "en", size: 11pt, top-edge: 0.75em, bottom-edge: -0.2em, ligatures: false)
   set par(leading: 0.36em, spacing: 0.5em)
   // A line may otherwise break between any two characters of a Chinese, Japanese or Korean name.
   show regex("[\\p{Han}\\p{Hangul}\\p{Hiragana}\\p{Katakana}]{2,6}"): box

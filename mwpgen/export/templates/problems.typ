@@ -5,8 +5,8 @@
 #let gap = 3mm
 #let pad = 2.6mm
 #let most-room = 62mm
-#let wide = (columns: 1, size: 12pt, room: 10mm)
-#let narrow = (columns: 2, size: 10.5pt, room: 7mm)
+#let wide = (columns: 1, size: 12pt, room: 10mm, blank: 55mm)
+#let narrow = (columns: 2, size: 10.5pt, room: 7mm, blank: 32mm)
 
 #let blank(label, value: "") = grid(
   columns: (auto, 1fr),
@@ -36,33 +36,31 @@
   rich(option.text),
 )
 
-#let upper(problem, style) = {
+// Cards use `place` and not grids, which Typst lays out twice and keeps in memory.
+#let story(problem, style) = {
   set text(size: style.size)
-  grid(
-    columns: (auto, 1fr),
-    gutter: 0.55em,
-    box(fill: accent, radius: 0.75em, height: 1.5em, width: calc.max(1.5, 0.6 * problem.number.len() + 0.3) * 1em,
-      align(center + horizon, text(fill: white, weight: "bold", size: 0.9em, problem.number))),
-    block(inset: (top: if has-fraction(problem.text) { -0.05em } else { 0.25em }), {
-      rich(problem.text)
-      if problem.options != () {
-        block(above: 0.8em, grid(columns: (1fr,) * if style == wide { 4 } else { 2 }, gutter: 0.45em, align: horizon,
-          ..problem.options.map(choice)))
-      }
-    }),
-  )
+  block(inset: (left: 2.05em, top: if has-fraction(problem.text) { -0.05em } else { 0.25em }), {
+    rich(problem.text)
+    if problem.options != () {
+      let columns = (1fr,) * if style == wide { 4 } else { 2 }
+      block(above: 0.8em, grid(columns: columns, gutter: 0.45em, align: horizon, ..problem.options.map(choice)))
+    }
+  })
 }
 
-#let lower(problem, style) = grid(
-  columns: (1fr, if problem.options != () { 0mm } else if style == wide { 72mm } else { 47mm }),
-  align: bottom,
-  text(size: 5pt, fill: luma(150), problem.id),
-  if problem.options == () { text(size: style.size - 1.5pt, blank("Answer")) },
-)
+#let badge(number, size) = box(fill: accent, radius: 50%, height: 1.5 * size, width: 1.5 * size, {
+  let scale = if number.len() > 2 { 2.1 / number.len() } else { 0.9 }
+  place(center + horizon, text(fill: white, weight: "bold", size: scale * size, number))
+})
 
 #let card(problem, style) = block(width: 100%, height: 100%, inset: pad, radius: 2mm, stroke: rule, {
-  upper(problem, style)
-  place(bottom, lower(problem, style))
+  place(badge(problem.number, style.size))
+  place(story(problem, style))
+  place(bottom, text(size: 5pt, fill: luma(150), problem.id))
+  if problem.options == () {
+    place(bottom + right, line(length: style.blank, stroke: 0.6pt))
+    place(bottom + right, dx: -style.blank - 1.5mm, text(size: style.size - 1.5pt, weight: "bold", "Answer"))
+  }
 })
 
 // The least height of each problem's card.
@@ -70,14 +68,14 @@
   let inner = (width - gap * (style.columns - 1)) / style.columns - 2 * pad
   sheet.problems.map(problem => {
     let below = if problem.options == () { 4mm } else { 0mm }
-    measure(upper(problem, style), width: inner).height + style.room + below + 2 * pad
+    measure(story(problem, style), width: inner).height + style.room + below + 2 * pad
   })
 }
 
 // Pages of `count` problems, each with the heights of its rows; none if one of them overflows.
-#let paginate(sheet, style, least, count, height) = {
+#let paginate(sheet, style, count, width, height) = {
   let pages = ()
-  for (problems, heights) in sheet.problems.chunks(count).zip(least.chunks(count)) {
+  for (problems, heights) in sheet.problems.chunks(count).zip(needs(sheet, style, width).chunks(count)) {
     let rows = heights.chunks(style.columns).map(row => calc.max(..row))
     let slots = calc.ceil(count / style.columns)
     let spare = height - rows.sum() - gap * (rows.len() - 1)
@@ -95,11 +93,10 @@
 // The fewest pages, evenly filled; in one column where that takes no more of them.
 #let plan(sheet, width, height) = {
   let total = sheet.problems.len()
-  let (in-wide, in-narrow) = (needs(sheet, wide, width), needs(sheet, narrow, width))
   for most in range(data.per_page, 0, step: -1) {
     let count = calc.ceil(total / calc.ceil(total / most))
-    let pages = if count <= 6 { paginate(sheet, wide, in-wide, count, height) }
-    if pages == none { pages = paginate(sheet, narrow, in-narrow, count + calc.rem(count, 2), height) }
+    let pages = if count <= 6 { paginate(sheet, wide, count, width, height) }
+    if pages == none { pages = paginate(sheet, narrow, count + calc.rem(count, 2), width, height) }
     if pages != none { return pages }
   }
   panic("A problem is too long for a page.")
