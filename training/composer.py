@@ -17,7 +17,7 @@ from training.scenery import Setting, draw_setting
 from training.telling import tell
 from training.wording import word_scene
 
-PAST_SHARE = 0.4
+PAST_SHARE = 0.35
 STANDARDS_SHARE = 0.2
 SCENE_TRIES = 30
 

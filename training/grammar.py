@@ -12,6 +12,8 @@ FOLDER = Path(__file__).parent
 FIELD = re.compile(r"\{(\w+)\}")
 # Fields that only some scenes can fill, and the flag that such a scene has.
 NEEDS = {"B": "named", "C": "named", "place": "placed"}
+# A pattern with a verb that stays in the present cannot be part of a story in the past.
+PRESENT = re.compile(r"(?i)(?<!~)\b(?:now|is|are|has|does|will|wants|must|usually)\b")
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,7 @@ def _pattern(source: str, line: str) -> Pattern:
     text = re.sub(r"@\S+ ", "", line)
     joins = text.startswith("+ ")
     terms += ["joinable"] * joins + [NEEDS[field] for field in FIELD.findall(text) if field in NEEDS]
+    terms += ["!past"] if PRESENT.search(text) else []
     return Pattern(source, text.removeprefix("+ "), _condition(terms), joins)
 
 

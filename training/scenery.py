@@ -1,4 +1,4 @@
-"""Drawing the scene of a story: a theme's, a generic one, one with nouns swapped in, or part of one."""
+"""Drawing the scene of a story: a theme's, a generic one, one with other or rare nouns swapped in, or part of one."""
 
 import random
 import re
@@ -15,8 +15,11 @@ from mwpgen.generation.prompt import scene_keywords
 from mwpgen.language import dictionary, verbs
 from mwpgen.language.nouns import plural
 from training.grammar import data
+from training.rare_words import with_rare_words
+from training.wording import with_article
 
-SOURCES = {"theme": 68, "generic": 12, "swapped": 10, "partial": 10}
+SOURCES = {"theme": 60, "generic": 6, "swapped": 8, "rare": 17, "partial": 9}
+DOING_SHARES = {"theme": 0.1, "swapped": 0.4, "rare": 0.55}
 SWAPPED_FIELDS = ("who", "thing", "stuff", "group", "place", "extra", "product", "period", "kinds", "stops")
 VERB_FIELDS = ("gain", "lose", "stay", "arrive", "leave", "verb")
 MOST_LOOSE_KEYWORDS = 4
@@ -61,11 +64,34 @@ def draw_setting(kind: str, rng: random.Random) -> Setting:
     scene = rng.choice(pool)
     if source == "generic":
         return Setting(rng.choice(_generic()[kind]).with_word("TOPIC", rng.choice(_topic_words())), system)
+    if source == "partial":
+        return _partial(scene, system, rng)
     if source == "swapped":
         fields = [field for field in SWAPPED_FIELDS if getattr(scene, field)]
         swaps: dict[str, Any] = {field: getattr(rng.choice(pool), field) for field in fields if rng.random() < 0.5}
-        return Setting(replace(scene, **swaps), system)
-    return _partial(scene, system, rng) if source == "partial" else Setting(scene, system)
+        scene = replace(scene, **swaps)
+    if source == "rare":
+        scene = with_rare_words(scene, rng)
+    if not scene.doing and rng.random() < DOING_SHARES[source]:
+        scene = replace(scene, doing=_doing(scene, rng))
+    return Setting(scene, system)
+
+
+def _doing(scene: Scene, rng: random.Random) -> str:
+    """Something to be doing. It need not suit the scene: the model only has to copy it."""
+    if scene.thing and scene.kind in ("plot", "box", "growth") and rng.random() < 0.6:
+        phrase = rng.choice(_listed("doing_to")).replace("THING", with_article(scene.thing.one))
+    elif rng.random() < 0.2:
+        phrase = rng.choice(rng.choice(_themed()["time"]).activities)
+    else:
+        phrase = rng.choice(_listed("doing"))
+    topic = rng.choice(rng.choice([_topic_words(), dictionary.nouns()]))
+    phrase = phrase.replace("TOPICS", plural(topic) if topic.islower() else topic).replace("TOPIC", topic)
+    return re.sub(r"\ban? (\S+)", lambda match: with_article(match[1]), phrase)
+
+
+def _listed(name: str) -> list[str]:
+    return [" ".join(phrase.split()) for phrase in data("defaults")[name].split(",")]
 
 
 def _partial(scene: Scene, system: str, rng: random.Random) -> Setting:
@@ -83,7 +109,7 @@ def with_defaults(scene: Scene, given: Sequence[str]) -> Scene:
         for field, value in data("defaults")[scene.kind].items()
         if field not in (*given, "subject")
     }
-    return replace(scene, **plain)
+    return replace(scene, doing="", **plain)
 
 
 @cache
@@ -118,5 +144,5 @@ def _topic_words() -> list[str]:
     """Topics as they read before a noun, from the themes' other names and from a list of proper names."""
     phrases = [phrase.split() for theme in training_themes() for phrase in (theme.name, *theme.synonyms)]
     known = [words for words in phrases if all(len(word) > 2 and dictionary.spelling(word) for word in words)]
-    proper = [name.strip() for name in data("defaults")["proper_topics"].split(",")]
+    proper = _listed("proper_topics")
     return [as_modifier(words) for words in known if all(map(str.isalpha, words))] + proper * 3

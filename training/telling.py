@@ -1,4 +1,4 @@
-"""Telling a recipe's moves as a story: choosing patterns, and keeping tense, names and pronouns in order."""
+"""Telling a recipe's moves as a story: choosing patterns, keeping one tense, and naming nothing in full too often."""
 
 import random
 import re
@@ -6,22 +6,24 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from mwpgen.items.shapes import WHOLE_SLOTS
+from training.actor import Actor
 from training.grammar import FIELD, Move, Pattern, data
 from training.recipes import Recipe
-from training.wording import Wording, past_of, with_article
+from training.wording import Wording, past_of
 
-# The other people never share the first one's pronoun, so "she" or "he" has one meaning.
-CASTS = (
-    {"A": "Mary", "B": "John", "C": "Tom", "he": "she", "him": "her", "his": "her"},
-    {"A": "John", "B": "Mary", "C": "Jane", "he": "he", "him": "him", "his": "his"},
-)
-PRONOUN_SHARE = 0.9
 PLACE_SHARE = 0.8
+INTRODUCED_SHARE = 0.4
+FULL_QUESTION_SHARE = 0.4
+ONES_SHARE = 0.6
 JOIN_WEIGHT = 2
 SHORT_CLAUSE = re.compile(r"(\{\w+\} )?\{A\} (?!~is|.*(?: and |\{[BC]\}|,))(\S+ ){1,5}\S+\.")
+# A first sentence that only sets the scene.
+OPENER = re.compile(r"\{A\} (and \{B\} )?(~is|~are|\[~likes|~spends the|(\{gains\}|\{loses\}|~sells) \{things\})")
 # Fields that count as one when a pattern asks what the story has used.
 SAME_FIELD = {"group": "groups", "a_group": "groups", "product": "products", "a_product": "products"}
-SAME_FIELD |= {"thing": "things", "a_thing": "things", "lose": "loses", "losing": "loses"}
+SAME_FIELD |= {"thing": "things", "a_thing": "things", "reds": "things", "blues": "things"}
+SAME_FIELD |= {"extra": "extras", "a_extra": "extras", "period": "periods", "a_period": "periods"}
+SAME_FIELD |= {"lose": "loses", "losing": "loses"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ def tell(
     teller = _Teller(recipe, wording, past, rng)
     if all(letter in WHOLE_SLOTS for letter in letters.values()):
         teller.flags.add("whole")
+    teller.open()
     for position, move in enumerate(recipe.moves):
         pattern = teller.choose(move)
         if pattern is None:
@@ -49,42 +52,50 @@ def tell(
 
 
 class _Teller:
-    """`flags` last for the story, and `marks` for one move."""
+    """`flags` last for the story, and `marks` for one move. `first` has the sentence that first used each field."""
 
     def __init__(self, recipe: Recipe, wording: Wording, past: bool, rng: random.Random) -> None:
-        self.words, self.past, self.rng = wording.words, past, rng
-        self.cast = rng.choice(CASTS)
+        self.words, self.short, self.past, self.rng = wording.words, wording.short, past, rng
+        self.actor = Actor(wording.words["who"], rng)
         self.flags = {*wording.flags, *(situation for move in recipe.moves for situation in move.situations)}
+        self.flags |= {"past"} if past else set()
         self.marks: set[str] = set()
         self.sentences: list[str] = []
+        self.templates: list[str] = []
         self.told: list[Pattern] = []
-        self.last_person = ""
-        self.pronouns_in_a_row = 0
-        self.in_sentence = False
+        self.first: dict[str, int] = {}
+
+    def open(self) -> None:
+        """Say what the actor is doing if the scene tells, or else perhaps who the actor is."""
+        if self.words["doing"]:
+            self._write("{A} ~is {doing}.", {})
+        elif "trade" in self.flags and self.rng.random() < INTRODUCED_SHARE:
+            self._write(f"{{A}} ~is {self.actor.introduce()}.", {})
 
     def choose(self, move: Move) -> Pattern | None:
         flags = self.flags | self.marks
         fitting = [pattern for pattern in move.patterns if pattern.condition.holds(flags)]
         if not (fitting and move.condition.holds(flags)):
             return None
+        fitting = [pattern for pattern in fitting if not self._repeats(pattern)] or fitting
         return self.rng.choices(fitting, [JOIN_WEIGHT if pattern.joins else 1 for pattern in fitting])[0]
+
+    def _repeats(self, pattern: Pattern) -> bool:
+        if self.sentences and OPENER.match(pattern.text):
+            return True
+        told = " ".join(self.sentences).lower()
+        return any(word in pattern.text.lower() and word in told for word in ("another", "also", " then "))
 
     def say(self, move: Move, pattern: Pattern, slots: Mapping[str, str]) -> None:
         self.told.append(pattern)
         text = re.sub(r"\[(.*?)\]", lambda options: self.rng.choice(options[1].split("|")), pattern.text)
-        templates = re.split(r"(?<=[.?]) ", text)
+        templates = re.split(r"(?<=[.?]) ", self._tightened(text))
         for index, template in enumerate(templates):
-            joins = pattern.joins and index == 0
-            self.in_sentence = joins
-            sentence = FIELD.sub(lambda field: slots.get(field[1]) or self._field(field[1]), template)
-            sentence = re.sub(r"~(\w+)", lambda verb: past_of(verb[1]) if self.past else verb[1], sentence)
-            sentence = " ".join(sentence.split()).replace(" .", ".").replace(" ,", ",")
-            if joins:
-                self.sentences[-1] = f"{self.sentences[-1][:-1]} {sentence}"
-            else:
-                self.sentences.append(sentence[0].upper() + sentence[1:])
+            self._write(template, slots, joins=pattern.joins and index == 0)
             if re.search(r"\{gains\}.*\{[a-z]\}", template):
                 self.flags.add("gaining")
+            if re.search(r"~has|~starts|~gives|~gets|~give", template):
+                self.flags.add("owned")
         self.marks = set(move.marks)
         if "gaining" in self.flags or len(self.told) > 1:
             self.flags.add("happened")
@@ -93,17 +104,43 @@ class _Teller:
         if move.maths and "-" in move.maths[0]:
             self.flags.add("lessened")
 
+    def _tightened(self, text: str) -> str:
+        """A pattern without the nouns that this scene lets it drop."""
+        if "adjectives" in self.flags:
+            text = re.sub(r"~are \{(red|blue)s\}", r"~are {\1}", text)
+            if " " in self.words["things"] and self.rng.random() < ONES_SHARE:
+                text = re.sub(r"(\{reds\} and (?:\{\w\}|some) )\{blues\}", r"\1{blue} ones", text)
+        if "shown" in self.flags:
+            text = re.sub(r"\b[Aa] (?=(?:rectangular|square|triangular) \{thing\})", "the ", text)
+            text = text.replace("{a_thing}", "the {thing}")
+        return text
+
+    def _write(self, template: str, slots: Mapping[str, str], joins: bool = False) -> None:
+        self.templates.append(template)
+        self.actor.in_sentence = joins
+        sentence = FIELD.sub(lambda field: slots.get(field[1]) or self._field(field[1]), template)
+        sentence = re.sub(r"~(\w+)", lambda verb: past_of(verb[1]) if self.past else verb[1], sentence)
+        sentence = " ".join(sentence.split()).replace(" .", ".").replace(" ,", ",")
+        if joins:
+            self.sentences[-1] = f"{self.sentences[-1][:-1]} {sentence}"
+        else:
+            self.sentences.append(sentence[0].upper() + sentence[1:])
+
     def _field(self, name: str) -> str:
         text = self._text(name)
         if text:
             self.flags.add(f"used.{SAME_FIELD.get(name, name)}")
+            self.first.setdefault(SAME_FIELD.get(name, name), len(self.templates))
         return text
 
     def _text(self, name: str) -> str:
+        template = self.templates[-1]
         if name in ("A", "him", "his"):
-            return self._actor(name)
+            follows = self.actor.in_sentence or "{A}" in "".join(self.templates[-2:-1])
+            it_is_clear = follows and not re.search(r"\b[Ii]t\b", template)
+            return self.actor.mention(name, template.endswith("?"), it_is_clear)
         if name in ("B", "C", "relative"):
-            self.last_person = name
+            self.actor.was_last = False
         if name in ("At", "at"):
             return self._place(opening=name == "At")
         if name == "the":
@@ -114,27 +151,23 @@ class _Teller:
             told = " ".join(self.sentences).lower()
             phrases = data("words")["phrases"][name]
             return str(self.rng.choice([phrase for phrase in phrases if not phrase or phrase not in told] or phrases))
-        return self.cast.get(name) or self.words[name]
+        return self.actor.cast.get(name) or (self.short[name] if self._is_short(name) else self.words[name])
+
+    def _is_short(self, name: str) -> bool:
+        """A noun is given in full at first, and now and then in a question that stands well after that."""
+        first, template = self.first.get(SAME_FIELD.get(name, name)), self.templates[-1]
+        if name not in self.short or first is None:
+            return name in self.short and "shown" in self.flags
+        if first == len(self.templates):
+            # "3 large dinosaur bones and 2 small bones" could be two different things.
+            return name not in ("reds", "blues")
+        is_alone = sum(field in self.short for field in FIELD.findall(template)) == 1
+        may_be_full = template.endswith("?") and is_alone and len(self.templates) - first > 1
+        return not (may_be_full and name in ("things", "stuff") and self.rng.random() < FULL_QUESTION_SHARE)
 
     def _place(self, opening: bool) -> str:
         place = self.words["place"]
-        if not place or "used.place" in self.flags or self.rng.random() > PLACE_SHARE:
+        if "placed" not in self.flags or "used.place" in self.flags or self.rng.random() > PLACE_SHARE:
             return ""
         self.flags.add("used.place")
         return f"{place}," if opening else place
-
-    def _actor(self, case: str) -> str:
-        is_known, was_last, in_sentence = "used.A" in self.flags, self.last_person == "A", self.in_sentence
-        self.flags.add("used.A")
-        self.last_person, self.in_sentence = "A", True
-        if who := self.words["who"]:
-            return "the" if case == "his" else f"the {self.words['short_who']}" if is_known else with_article(who)
-        if case != "A":
-            # After "Tom gives her ...", the next subject needs its name.
-            self.last_person = "A" if was_last or case == "his" else ""
-            return self.cast[case]
-        if was_last and (in_sentence or (self.pronouns_in_a_row < 2 and self.rng.random() < PRONOUN_SHARE)):
-            self.pronouns_in_a_row += 1
-            return self.cast["he"]
-        self.pronouns_in_a_row = 0
-        return self.cast["A"]

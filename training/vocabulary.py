@@ -5,11 +5,11 @@ import re
 from mwpgen.curriculum.theme_files import CHOICES
 from mwpgen.language.nouns import plural
 from training.grammar import FIELD, all_patterns, data
-from training.telling import CASTS
+from training.actor import CASTS
 from training.wording import past_of
 
 # Words that the composer's code supplies.
-SUPPLIED = "a an the remaining in into on group groups set sets fill fills filled make makes made"
+SUPPLIED = "a an the remaining in into on group groups set sets fill fills filled make makes made it ones is was"
 
 
 def vocabulary() -> list[str]:

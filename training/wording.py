@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass
 from functools import cache
 
+from mwpgen.curriculum.referring import can_shorten, echoes, head, is_person, listed, short_activity
 from mwpgen.curriculum.scenes import Noun, Scene
 from mwpgen.language import verbs
 from mwpgen.language.agreement import article_for
@@ -20,14 +21,16 @@ VERB_FIELDS = {
     "arrive": {"base": "arrive", "past": "arrived"},
     "leave": {"base": "leave", "past": "left"},
 }
+NOUN_FIELDS = ("thing", "extra", "product", "group", "period")
 VERB_FLAGS = {"gain": {"gather", "make", "receive", "buy"}, "lose": {"consume", "lose", "give", "sell"}}
 
 
 @dataclass(frozen=True)
 class Wording:
-    """`anchors` are phrases of which a story must hold one, to be about its scene."""
+    """`short` has fields as they read once known. A story must hold one of `anchors`, to be about its scene."""
 
     words: dict[str, str]
+    short: dict[str, str]
     flags: frozenset[str]
     anchors: tuple[str, ...]
 
@@ -38,8 +41,7 @@ def word_scene(scene: Scene, system: str, factor: int, past: bool, rng: random.R
     if units is None:
         return None
     words = {"who": scene.who, "place": scene.place, "stuff": scene.stuff, "size": scene.size} | units
-    head = scene.who.rpartition(" ")[2]
-    words["short_who"] = head if head in data("words")["roles"].split() else scene.who
+    words["doing"] = scene.doing
     words |= _nouns(scene, rng) | _verbs(scene, past) | data("words")["sizes"].get(scene.size, {})
     if scene.time:
         words |= {"time": scene.time, "times": plural(scene.time), "a_time": with_article(scene.time)}
@@ -48,10 +50,38 @@ def word_scene(scene: Scene, system: str, factor: int, past: bool, rng: random.R
     days = data("words")["days"]
     first = rng.randrange(len(days) - 2)
     words |= {f"day{number}": day for number, day in enumerate(days[first : first + 3], 1)}
-    flags = {"role" if scene.who else "named"} | _group_flags(scene.group) | ({"placed"} if scene.place else set())
+    flags = _scene_flags(scene) | _group_flags(scene.group)
     for field, classes in VERB_FLAGS.items():
         flags |= verbs.classes().get(getattr(scene, field), frozenset()) & classes
-    return Wording(words, frozenset(flags), _anchors(scene))
+    return Wording(words, _short_forms(scene, words), frozenset(flags), _anchors(scene))
+
+
+def _scene_flags(scene: Scene) -> set[str]:
+    is_shown = scene.thing and with_article(scene.thing.one) in scene.doing
+    flags = {
+        "role": scene.who,
+        "named": not scene.who,
+        "person": is_person(scene.who),
+        "trade": scene.who and is_person(scene.who) and head(scene.who) not in listed("passing_roles"),
+        "placed": scene.place and not echoes(scene.place, scene.who),
+        "adjectives": scene.kinds and set(scene.kinds) <= listed("adjectives"),
+        "shown": is_shown and scene.kind in ("plot", "box", "growth"),
+        "compound": scene.group and " " in scene.group.one,
+    }
+    return {flag for flag, holds in flags.items() if holds}
+
+
+def _short_forms(scene: Scene, words: dict[str, str]) -> dict[str, str]:
+    short = {"stuff": head(scene.stuff)} if can_shorten(scene.stuff, scene) else {}
+    for field in NOUN_FIELDS:
+        if (noun := getattr(scene, field)) and can_shorten(noun.one, scene):
+            short |= {field: head(noun.one), f"{field}s": head(noun.many)}
+    if "things" in short and scene.kinds:
+        short |= {f"{kind}s": f"{words[kind]} {short['things']}" for kind in ("red", "blue")}
+    if scene.activities:
+        first, second = words["activity1"], words["activity2"]
+        short |= {"activity1": short_activity(first, second), "activity2": short_activity(second, first)}
+    return short
 
 
 def with_article(phrase: str) -> str:
@@ -69,13 +99,14 @@ def past_of(word: str) -> str:
 
 def _nouns(scene: Scene, rng: random.Random) -> dict[str, str]:
     words: dict[str, str] = {}
-    for field in ("thing", "extra", "product", "group", "period"):
+    for field in NOUN_FIELDS:
         if noun := getattr(scene, field):
             words |= {field: noun.one, f"{field}s": noun.many, f"a_{field}": with_article(noun.one)}
             if noun.preposition:
                 words |= {"in": noun.preposition, "into": "into" if noun.preposition == "in" else noun.preposition}
     if scene.thing and scene.kinds:
         kinds = rng.sample(scene.kinds, 2)
+        words |= {"red": kinds[0], "blue": kinds[1]}
         words |= {"reds": f"{kinds[0]} {scene.thing.many}", "blues": f"{kinds[1]} {scene.thing.many}"}
     other = "set" if words.get("group") == "group" else "group"
     return words | {"other": other, "others": plural(other)}
@@ -106,13 +137,13 @@ def _units(unit: str, factor: int) -> dict[str, str] | None:
 
 @cache
 def _group_flags(group: Noun | None) -> frozenset[str]:
-    head = group.one.split()[-1] if group else ""
-    return frozenset(flag for flag, nouns in data("words")["groups"].items() if head in nouns.split())
+    last = head(group.one) if group else ""
+    return frozenset(flag for flag, nouns in data("words")["groups"].items() if last in nouns.split())
 
 
 def _anchors(scene: Scene) -> tuple[str, ...]:
     if noun := scene.thing or scene.product:
-        return noun.one, noun.many
+        return noun.one, noun.many, *([scene.extra.one] if scene.extra else [])
     if scene.stops:
         return tuple(phrase for phrase in (scene.who, *scene.stops) if phrase)
     return scene.activities or (scene.stuff or scene.place,)

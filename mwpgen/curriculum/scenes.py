@@ -7,6 +7,7 @@ Range = tuple[float, float]
 SYSTEMS = ("metric", "us")
 
 # The fields of each kind of scene, in the order that a prompt gives them. "?" marks an optional field.
+# Every kind also starts with the optional field `doing`.
 FIELDS = {
     "stock": "who? thing kinds group gain lose place count per_group",
     "crowd": "thing kinds group stay arrive leave place count per_group",
@@ -39,6 +40,7 @@ class Scene:
 
     kind: str
     topic: str
+    doing: str = ""
     who: str = ""
     thing: Noun | None = None
     extra: Noun | None = None
@@ -79,7 +81,7 @@ class Scene:
     def phrases(self) -> list[str]:
         """Everything that the scene names, apart from its verbs and units."""
         forms = [form for noun in self.nouns for form in (noun.one, noun.many)]
-        named = (self.who, self.stuff, self.place, *forms, *self.kinds, *self.activities, *self.stops)
+        named = (self.doing, self.who, self.stuff, self.place, *forms, *self.kinds, *self.activities, *self.stops)
         return [phrase for phrase in named if phrase]
 
     def with_word(self, old: str, new: str) -> "Scene":
@@ -103,4 +105,4 @@ class Theme:
 
 
 def field_names(kind: str) -> list[str]:
-    return [name.rstrip("?") for name in FIELDS[kind].split()]
+    return ["doing", *(name.rstrip("?") for name in FIELDS[kind].split())]

@@ -16,6 +16,7 @@ from mwpgen.language.fitness import find_unfit
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "themes"
 MAX_COUNT = 1_000_000
+MAX_PHRASE_LENGTH = 90
 
 UNIT_PAIRS = {
     "amount": ("gram/ounce", "kilogram/pound", "liter/cup", "liter/quart", "liter/gallon"),
@@ -100,7 +101,7 @@ def _scene(topic: str, kind: str, row: dict[str, Any], number: int) -> Scene:
 
 
 def _phrase(value: Any, *_: str) -> str:
-    if not isinstance(value, str) or len(value) > 60 or not PHRASE.fullmatch(value):
+    if not isinstance(value, str) or len(value) > MAX_PHRASE_LENGTH or not PHRASE.fullmatch(value):
         raise ThemeError("must be a few words in quotes, with no digits or commas")
     if unfit := find_unfit(value):
         raise ThemeError(f"is not for children: '{unfit.word}' ({unfit.subject})")
@@ -116,6 +117,12 @@ def _pair(value: Any, *_: str) -> tuple[str, ...]:
 def _place(value: Any, *_: str) -> str:
     if " " not in _phrase(value):
         raise ThemeError('must be a preposition and a noun phrase, such as "on the ice"')
+    return str(value)
+
+
+def _doing(value: Any, *_: str) -> str:
+    if not _phrase(value).split()[0].endswith("ing"):
+        raise ThemeError('must read well after "Maya is", as "visiting the zoo" does')
     return str(value)
 
 
@@ -170,6 +177,7 @@ READERS: dict[str, Callable[[Any, str, str], Any]] = {
     for names, reader in (
         ("who stuff", _phrase),
         ("kinds activities stops", _pair),
+        ("doing", _doing),
         ("place", _place),
         ("thing extra product group period", _noun),
         ("gain lose stay arrive leave verb", _verb),

@@ -29,7 +29,9 @@ def scene_words(scene: Scene, units: str = "us") -> list[str]:
     found: list[str] = []
     for name in field_names(scene.kind):
         value = getattr(scene, name)
-        if name == "units":
+        if name == "doing":
+            found += [f"while {value}"] if value else []
+        elif name == "units":
             found.append(plural(scene.unit(units)))
         elif isinstance(value, Noun):
             counted = name != "extra" and not value.preposition and scene.kind not in ("growth", "plot", "box")

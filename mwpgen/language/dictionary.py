@@ -40,6 +40,17 @@ def is_also_name(word: str) -> bool:
 
 
 @cache
+def nouns() -> list[str]:
+    """The nouns and names that the dictionary would suggest: those with a possessive and no mark of offense."""
+    entries = (entry for entry in _dictionary().dic.words if "M" in entry.flags and "!" not in entry.flags)
+    return sorted(
+        entry.stem
+        for entry in entries
+        if re.fullmatch("[A-Za-z][a-z]{3,11}", entry.stem) and ("S" in entry.flags or entry.stem.istitle())
+    )
+
+
+@cache
 def _runs() -> frozenset[str]:
     stems = (entry.stem.lower() for entry in _dictionary().dic.words if not entry.stem.isupper())
     return frozenset(run for stem in stems if len(stem) > 3 for run in _runs_in(stem))

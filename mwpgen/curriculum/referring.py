@@ -1,0 +1,66 @@
+"""How a story speaks of a scene's actor and things after it has named them once."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from mwpgen.curriculum.scenes import Scene
+from mwpgen.language.agreement import FUNCTION_WORDS
+
+# "Baker" and "bakery" echo each other.
+ECHO_LETTERS = 4
+
+
+@cache
+def _table() -> dict[str, str]:
+    return tomllib.loads((Path(__file__).parent / "data" / "referring.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    """One of the lists in `data/referring.toml`."""
+    text = _table()[name]
+    return frozenset(" ".join(entry.split()) for entry in text.split("," if "," in text else None))
+
+
+def head(phrase: str) -> str:
+    return phrase.rpartition(" ")[2]
+
+
+def is_person(who: str) -> bool:
+    """An empty `who` is a named child."""
+    return not who or head(who).lower() in listed("people")
+
+
+def short_role(who: str) -> str:
+    return head(who) if head(who) in listed("short_roles") else who
+
+
+def can_shorten(phrase: str, scene: Scene) -> bool:
+    """Whether a singular noun phrase's last word would still mean it, and nothing else in the scene."""
+    words = phrase.split()
+    if len(words) < 2 or not words[-1].islower() or (len(words) == 2 and words[0] in listed("pretend")):
+        return False
+    if {words[-1], " ".join(words[-2:]).lower()} & listed("whole"):
+        return False
+    others = {scene.who, scene.stuff, *(noun.one for noun in scene.nouns)} - {phrase}
+    return words[-1] not in map(head, others)
+
+
+def short_activity(activity: str, other: str) -> str:
+    """Such as "reading" for "reading comic books", and "making posters" for "making llama posters"."""
+    verb, *rest = activity.split()
+    if verb in listed("activities") and not other.startswith(verb):
+        return verb
+    if len(rest) == 2 and rest[0] not in FUNCTION_WORDS and head(other) != rest[1]:
+        return f"{verb} {rest[1]}" if can_shorten(" ".join(rest).removesuffix("s"), Scene("time", "")) else activity
+    return " ".join([verb, *("the" if word in ("a", "an") else word for word in rest)])
+
+
+def echoes(first: str, second: str) -> bool:
+    """Whether two phrases share a word or its root, as "at the cave club" and "cave guide" do."""
+    one, other = (
+        {word[:ECHO_LETTERS] for word in phrase.lower().split() if word not in FUNCTION_WORDS}
+        for phrase in (first, second)
+    )
+    return bool(one & other)
