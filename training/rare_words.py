@@ -28,6 +28,9 @@ def with_rare_words(scene: Scene, rng: random.Random) -> Scene:
         changes["who"] = _modified(scene.who, rng) if is_person(scene.who) else rng.choice(_common())
     if scene.place and (scene.kind == "temperature" or rng.random() < FIELD_SHARE):
         changes["place"] = _place(scene.place, rng)
+    if scene.kind == "growth" and rng.random() < FIELD_SHARE:
+        # With no time, the thing is measured and does not grow.
+        changes["time"] = ""
     if scene.stops:
         changes["stops"] = (_place(scene.stops[0], rng), scene.stops[1])
     if scene.activities:

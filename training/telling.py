@@ -12,7 +12,7 @@ from training.recipes import Recipe
 from training.wording import Wording, past_of
 
 PLACE_SHARE = 0.8
-INTRODUCED_SHARE = 0.4
+INTRODUCED_SHARE = 0.45
 FULL_QUESTION_SHARE = 0.4
 ONES_SHARE = 0.6
 JOIN_WEIGHT = 2
@@ -69,7 +69,7 @@ class _Teller:
         """Say what the actor is doing if the scene tells, or else perhaps who the actor is."""
         if self.words["doing"]:
             self._write("{A} ~is {doing}.", {})
-        elif "trade" in self.flags and self.rng.random() < INTRODUCED_SHARE:
+        elif "trade" in self.flags and not self.past and self.rng.random() < INTRODUCED_SHARE:
             self._write(f"{{A}} ~is {self.actor.introduce()}.", {})
 
     def choose(self, move: Move) -> Pattern | None:
@@ -108,7 +108,7 @@ class _Teller:
         """A pattern without the nouns that this scene lets it drop."""
         if "adjectives" in self.flags:
             text = re.sub(r"~are \{(red|blue)s\}", r"~are {\1}", text)
-            if " " in self.words["things"] and self.rng.random() < ONES_SHARE:
+            if "things" in self.short and self.rng.random() < ONES_SHARE:
                 text = re.sub(r"(\{reds\} and (?:\{\w\}|some) )\{blues\}", r"\1{blue} ones", text)
         if "shown" in self.flags:
             text = re.sub(r"\b[Aa] (?=(?:rectangular|square|triangular) \{thing\})", "the ", text)
@@ -162,7 +162,9 @@ class _Teller:
             # "3 large dinosaur bones and 2 small bones" could be two different things.
             return name not in ("reds", "blues")
         is_alone = sum(field in self.short for field in FIELD.findall(template)) == 1
-        may_be_full = template.endswith("?") and is_alone and len(self.templates) - first > 1
+        # The checker cannot tell that a comparison by the short noun is about the full one.
+        compares = self.flags & {"compare", "times-compare", "ratio"}
+        may_be_full = template.endswith("?") and is_alone and len(self.templates) - first > 1 and not compares
         return not (may_be_full and name in ("things", "stuff") and self.rng.random() < FULL_QUESTION_SHARE)
 
     def _place(self, opening: bool) -> str:

@@ -4,8 +4,8 @@ import re
 
 from mwpgen.curriculum.theme_files import CHOICES
 from mwpgen.language.nouns import plural
-from training.grammar import FIELD, all_patterns, data
 from training.actor import CASTS
+from training.grammar import FIELD, all_patterns, data
 from training.wording import past_of
 
 # Words that the composer's code supplies.

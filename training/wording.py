@@ -61,11 +61,11 @@ def _scene_flags(scene: Scene) -> set[str]:
     flags = {
         "role": scene.who,
         "named": not scene.who,
-        "person": is_person(scene.who),
         "trade": scene.who and is_person(scene.who) and head(scene.who) not in listed("passing_roles"),
         "placed": scene.place and not echoes(scene.place, scene.who),
         "adjectives": scene.kinds and set(scene.kinds) <= listed("adjectives"),
         "shown": is_shown and scene.kind in ("plot", "box", "growth"),
+        "timed": scene.time,
         "compound": scene.group and " " in scene.group.one,
     }
     return {flag for flag, holds in flags.items() if holds}
@@ -105,6 +105,7 @@ def _nouns(scene: Scene, rng: random.Random) -> dict[str, str]:
             if noun.preposition:
                 words |= {"in": noun.preposition, "into": "into" if noun.preposition == "in" else noun.preposition}
     if scene.thing and scene.kinds:
+        words["full_things"] = scene.thing.many
         kinds = rng.sample(scene.kinds, 2)
         words |= {"red": kinds[0], "blue": kinds[1]}
         words |= {"reds": f"{kinds[0]} {scene.thing.many}", "blues": f"{kinds[1]} {scene.thing.many}"}

@@ -16,7 +16,7 @@ FIELDS = {
     "amount": "who? stuff units group gain lose place count per_group",
     "length": "who? stuff units product count per_group",
     "trip": "who? verb units time speed stops",
-    "growth": "thing size units time count per_period",
+    "growth": "thing size units time? count per_period?",
     "plot": "thing units side",
     "box": "thing units side",
     "time": "who? activities count",

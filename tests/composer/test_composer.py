@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mwpgen.curriculum.referring import is_person
 from mwpgen.curriculum.scenes import KINDS
 from mwpgen.curriculum.situations import SITUATIONS
 from mwpgen.curriculum.standards import standards
@@ -65,7 +66,7 @@ def test_a_story_holds_its_shapes_slots_and_ends_in_a_question(seed):
     assert sorted(slots_in(draft.story)) == sorted(parse_shape(draft.shape).slots)
     assert draft.story.endswith("?") and draft.story.count("?") == 1
     assert not re.search(r"[{}~@\[\]|\d]|  | [,.?]", draft.story)
-    if draft.setting.scene.who:
+    if not is_person(draft.setting.scene.who):
         assert not re.search(r"\b([Ss]he|[Hh]e|her|him|his|Mary|John)\b", draft.story)
     assert find_slip(draft.story) != "a broken sentence"
 
