@@ -1,0 +1,1 @@
+"""How calibration and item analysis compare with reference fits, simulated truth and other packages."""

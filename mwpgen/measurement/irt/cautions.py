@@ -1,0 +1,84 @@
+"""What a user must know before trusting a calibration, in plain words."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from mwpgen.measurement.irt.fitting import SD_RANGE
+from mwpgen.measurement.irt.likelihood import Design
+from mwpgen.measurement.irt.separate import FEWEST_ANSWERS
+from mwpgen.measurement.responses.data import Mask
+
+if TYPE_CHECKING:
+    from mwpgen.measurement.irt.calibration import Calibration
+
+ADVISED_ANSWERS = {"1pl": 100, "2pl": 250, "3pl": 500}
+_UNESTIMATED = {
+    "no answers": "nobody answered",
+    "too few answers": f"fewer than {FEWEST_ANSWERS} pupils answered",
+    "all right": "everyone got right",
+    "all wrong": "everyone got wrong",
+}
+
+
+def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
+    bank, status, model = calibration.bank, np.array(calibration.status), calibration.model
+
+    def named(where: Mask) -> str:
+        return some([bank.items[at] for at in np.flatnonzero(where)])
+
+    if not calibration.converged:
+        yield "The fit did not converge, so these parameters must not be used. Try a simpler model, or --prior always."
+    for reason, words in _UNESTIMATED.items():
+        if (status == reason).any():
+            yield f"No estimate for items that {words}: {named(status == reason)}."
+    families = calibration.families
+    pooled = families is not None and calibration.pooled
+    counts = (
+        families.answers if families is not None and pooled else calibration.responses.per_item()[status != "anchor"]
+    )
+    if counts.any() and (typical := np.median(counts[counts > 0])) < ADVISED_ANSWERS[model]:
+        yield (
+            f"Little data: a typical {'item model' if pooled else 'item'} has {typical:.0f} answers, and a "
+            f"{model.upper()} needs about {ADVISED_ANSWERS[model]}. The estimates are rough"
+            + ("." if model == "1pl" else "; --model 1pl needs fewer.")
+        )
+    if model == "2pl" and not pooled and (steadied := status == "estimated with prior").any():
+        yield f"A prior steadies the slopes that the answers alone cannot pin down: {named(steadied)}."
+    if (bank.a < 0).any():
+        yield f"Abler pupils do worse on {named(bank.a < 0)}. Check the key: `mwpgen analyze` shows the evidence."
+    if calibration.reliability < 0.3 or bank.sd < 2 * SD_RANGE[0]:
+        yield f"The answers barely tell pupils apart (reliability {calibration.reliability:.2f})."
+    if bank.sd > 0.99 * SD_RANGE[1]:
+        yield "The answers are almost perfectly ordered, so the scale has no natural size."
+    if calibration.errors == "none" and calibration.converged:
+        yield "The answers do not determine every parameter, so there are no standard errors. Try a simpler model."
+    if (status == "anchor").sum() in (1, 2):
+        yield "With fewer than three anchors, the link to their scale is weak."
+    if not calibration.pooled and (islands := _islands(design)) > 1:
+        yield (
+            f"The items fall into {islands:,} sets that no pupil connects. They share a scale only if the groups "
+            "that took them are equally able."
+        )
+    if families is not None and not families.estimates.fit.converged and calibration.converged:
+        yield "The family model did not converge, so the item models' parameters must not be used."
+    if families is not None and not families.measured.any():
+        yield "No item model has two instances with five answers each, so their spread is assumed, not measured."
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def _islands(design: Design) -> int:
+    """Linking each answer to its pupil's first is enough to connect that pupil's units."""
+    if len(design.person) == design.persons * design.units:
+        return 1
+    first = np.zeros(design.persons, np.intp)
+    first[design.person] = design.unit
+    links = sparse.coo_array((np.ones(len(design.unit)), (design.unit, first[design.person])), (design.units,) * 2)
+    return int(connected_components(links, directed=False)[0])

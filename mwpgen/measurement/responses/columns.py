@@ -1,0 +1,46 @@
+"""The names that people give to the columns of a response file."""
+
+import re
+from collections.abc import Mapping
+
+from mwpgen.errors import InputError
+from mwpgen.tables import Table
+
+_PEOPLE = ("person", "student", "pupil", "examinee", "learner", "candidate", "participant", "subject", "user")
+ROLES = {
+    "person": (*(f"{word} id" for word in _PEOPLE), *_PEOPLE, *(f"{word} name" for word in _PEOPLE), "name", "id"),
+    "item": ("item", "item id", "instance", "instance id", "question id", "problem id", "question", "problem", "id"),
+    "correct": ("correct", "is correct", "score", "scored", "mark"),
+    "answer": ("answer", "response", "resp", "choice", "answer value"),
+    "key": ("correct option", "key", "correct answer", "answer key"),
+    "seconds": ("seconds", "time", "response time", "rt", "duration"),
+    "family": ("family", "family id"),
+    "model": ("model", "item model", "model id"),
+}
+# In a file with a column for each item, these columns describe the pupil.
+ABOUT_PUPILS = (
+    *ROLES["person"],
+    *("first name", "last name", "surname", "email", "group", "class", "section", "school", "teacher", "grade"),
+    *("year", "level", "form", "booklet", "sheet", "gender", "sex", "female", "male", "age", "language", "date"),
+)
+TOTALS = ("total", "sum", "score", "total score", "percent", "average", "mean", "time", "seconds", "duration")
+GAPS = frozenset({"", "na", "n/a", "nan", "#n/a"})
+
+
+def find_roles(table: Table, chosen: Mapping[str, str]) -> dict[str, int]:
+    """The column of each role that has one. `chosen` gives the user's own names."""
+    if unknown := sorted(set(chosen) - set(ROLES)):
+        raise InputError(f"{unknown[0]!r} is not a role of a column. The roles are {', '.join(ROLES)}.")
+    found = {role: table.require(name) for role, name in chosen.items()}
+    for role, names in ROLES.items():
+        # Columns such as "time" may be repeated in a wide file, where no role but the person's is looked for.
+        if role not in found and (role in ("person", "item") or "item" in found):
+            places = (table.find(name) for name in names)
+            if (place := next((at for at in places if at is not None and at not in found.values()), None)) is not None:
+                found[role] = place
+    return found
+
+
+def plain_name(header: str) -> str:
+    """A column's name as a key of `item_info` or `person_info`."""
+    return re.sub(r"[\s_]+", "_", header.strip().lower())

@@ -1,0 +1,160 @@
+"""Scoring marks and raw answers. Whatever is not understood is refused, because a guess would be a wrong score."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mwpgen.errors import InputError
+from mwpgen.measurement.responses.answers import is_date, spelling, value_of
+from mwpgen.measurement.responses.columns import GAPS
+from mwpgen.measurement.responses.data import Indices, Mask, Option
+from mwpgen.measurement.responses.joins import LETTERS
+from mwpgen.measurement.responses.layouts import Cells, Coded
+
+GAP, STRAY = -1, -2
+MARKS = {
+    **dict.fromkeys(("1", "true", "yes", "right", "correct", "✓", "✔"), 1),
+    **dict.fromkeys(("0", "false", "no", "wrong", "incorrect", "✗", "✘"), 0),
+}
+_DIGIT_LABELS = frozenset("0123456")
+_NEGATIVE_CODES = frozenset({"-1", "-8", "-9", "-88", "-99", "-999", "-9999"})
+_CODES = (9, 88, 98, 99, 888, 999, 9999)
+
+Scores = NDArray[np.int8]
+
+
+@dataclass(frozen=True)
+class Codes:
+    """What the user said about the cells, each in its one spelling."""
+
+    missing: frozenset[str]
+    wrong: frozenset[str]
+    labels: tuple[str, ...]
+    typed: bool
+
+    def declared(self, text: str) -> int | None:
+        if text.lower() in GAPS and spelling(text) not in self.wrong:
+            return GAP
+        return GAP if spelling(text) in self.missing else 0 if spelling(text) in self.wrong else None
+
+
+def score_marks(marks: Coded, codes: Codes, where: Callable[[int], str], advice: str = "") -> Scores:
+    """1, 0 or `GAP` for each cell."""
+    texts, code = marks
+    known = [MARKS.get(spelling(t), STRAY) if (said := codes.declared(t)) is None else said for t in texts]
+    scores = np.array(known, np.int8)[code]
+    if (strays := np.flatnonzero(scores == STRAY)).size:
+        text = texts[code[strays[0]]]
+        raise InputError(f"{where(strays[0])}: {text[:30]!r} is not a score (1 or 0). {_remedy(text)}{advice}")
+    return scores
+
+
+def holds_marks(answers: Coded, keys: Coded) -> bool:
+    """Whether cells that came with keys are scored already: 0 and 1 abound, and the keys are hardly ever written."""
+    (texts, code), (key_texts, key_code) = answers, keys
+    given, wanted = [spelling(text) for text in texts], [spelling(key) for key in key_texts]
+    if all(key in MARKS or not key for key in wanted):
+        return not any(wanted)
+    marks = np.array([MARKS.get(text, GAP if text in GAPS else STRAY) for text in given])[code]
+    places = {text: place for place, text in enumerate(given)}
+    own = np.array([places[text] for text in given])[code] == np.array([places.get(k, -1) for k in wanted])[key_code]
+    return (marks == 0).any() and (marks >= 0).sum() > max(3 * own[marks == STRAY].sum(), (marks != GAP).sum() / 5)
+
+
+def score_answers(
+    cells: Cells, answers: Coded, keys: Coded, options: Mapping[str, Sequence[Option]], codes: Codes, needed: Mask
+) -> tuple[Scores, NDArray[np.object_]]:
+    """The score and the choice of each cell. Only a `needed` cell is refused."""
+    (texts, code), (key_texts, key_code) = answers, keys
+    shape = (len(cells.items), len(key_texts), len(texts))
+    cases, first, case = np.unique(np.ravel_multi_index((cells.item, key_code, code), shape), True, True)
+    triples = list(zip(*(part.tolist() for part in np.unravel_index(cases, shape)), strict=True))
+    counts, required = np.bincount(case), np.bincount(case, needed) > 0
+    wanted = {spelling(key_texts[key]) for item, key, _ in triples if cells.items[item] not in options} - {"", "-"}
+    labels = () if codes.typed else codes.labels or _labels(wanted, texts)
+    suspects = set() if codes.typed else _suspects(triples, counts, texts, key_texts)
+    scores, choices, faults = np.empty(len(cases), np.int8), np.full(len(cases), "", object), {}
+    for at, (item, key, answer) in enumerate(triples):
+        text, name = texts[answer], cells.items[item]
+        if (said := codes.declared(text)) is not None:
+            scores[at] = said
+            continue
+        choices[at], scores[at], fault = _judge(text, key_texts[key], options.get(name, ()), labels, codes, suspects)
+        if fault and required[at]:
+            faults[first[at]] = fault.replace("{item}", name, 1)
+    if faults:
+        raise InputError(f"{cells.where(int(min(faults)), 'answer')}: {faults[min(faults)]}")
+    return scores[case], choices[case]
+
+
+def _judge(
+    text: str, key_text: str, options: Sequence[Option], labels: Sequence[str], codes: Codes, suspects: set[str]
+) -> tuple[str, int, str]:
+    """The choice, its score, and why it cannot be scored, if it cannot."""
+    given, key, shown = spelling(text), spelling(key_text), repr(text[:30])
+    if key in ("", "-") or key_text.lower() in GAPS:
+        return given, STRAY, "the item {item} has no key. Give it in a file of items, with --items."
+    if (dated := next(filter(is_date, (text, key_text)), None)) is not None:
+        return "", STRAY, f"{dated[:30]!r} looks like a fraction that a spreadsheet made a date. Type it as text."
+    if options:
+        letters = [option.label for option in options]
+        label_of = {spelling(option.value): option.label for option in options} | {name: name for name in letters}
+        label_of |= dict(zip(codes.labels, letters, strict=False))
+        key, labels = key if key in letters else label_of.get(key, key), () if codes.typed else letters
+        given = label_of.get(given, given)
+        if key not in letters:
+            return given, STRAY, f"the key {key_text[:30]!r} of {{item}} is none of its options."
+    elif codes.labels and key not in labels and key in tuple(LETTERS[: len(labels)]):
+        key = labels[LETTERS.index(key)]
+    if labels and (options or codes.labels or key in labels or key.isalpha()):
+        if given in labels and key in labels:
+            return given, given == key, ""
+        advice = "If it is an option, list them all, as in --options 1,2,3,4,5. If pupils wrote numbers, add --typed."
+        fault = f"{shown} is none of the options {', '.join(labels)}. {_remedy(text)} {advice}"
+        return given, STRAY, fault if key in labels else f"the key {key_text[:30]!r} of {{item}} is not an option."
+    if given != key and not codes.typed:
+        if given in suspects:
+            return given, STRAY, f"{shown} looks like a code, not an answer. {_remedy(text)}"
+        if value_of(key) is not None and value_of(text) is None:
+            return given, STRAY, f"{shown} is not a number. {_remedy(text)} To score all such answers, add --typed."
+    return given, given == key, ""
+
+
+def _labels(keys: set[str], texts: Sequence[str]) -> tuple[str, ...]:
+    """The options that the keys imply. A digit past the last key is as likely a code as an option."""
+    if letters := [key for key in keys if key in tuple(LETTERS)]:
+        count, written = LETTERS.index(max(letters)) + 1, set(map(spelling, texts))
+        while count < 6 and (count < 4 or LETTERS[count] in written):
+            count += 1
+        return tuple(LETTERS[:count]) + (("T",) if keys == {"T", "F"} else ())
+    if keys and keys <= _DIGIT_LABELS:
+        return tuple(map(str, range(min(1, int(min(keys))), int(max(keys)) + 1)))
+    return ()
+
+
+def _suspects(
+    triples: Sequence[tuple[int, int, int]], counts: Indices, texts: Sequence[str], keys: Sequence[str]
+) -> set[str]:
+    """Codes among written numbers: one such as 99 that is wrong under many keys, far more often than its neighbours."""
+    times: Counter[str] = Counter()
+    under: dict[str, set[int]] = {}
+    given, wanted = [spelling(text) for text in texts], [spelling(key) for key in keys]
+    for (_, key, answer), count in zip(triples, counts.tolist(), strict=True):
+        if given[answer] != wanted[key]:
+            times[given[answer]] += count
+            under.setdefault(given[answer], set()).add(key)
+    suspects = set() if any(key.startswith("-") for key in wanted) else set(_NEGATIVE_CODES)
+    for code in _CODES:
+        if len(under.get(str(code), ())) >= 3 and times[str(code)] >= 3 * (
+            1 + times[str(code - 2)] + times[str(code + 2)]
+        ):
+            suspects.add(str(code))
+    return suspects
+
+
+def _remedy(text: str) -> str:
+    code = text[:30] if text.replace("-", "").isalnum() else repr(text[:30])
+    return f"Add --missing={code} if it means that the item was not given, or --wrong={code} to score it as wrong."

@@ -1,0 +1,155 @@
+import json
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mwpgen.errors import InputError
+from mwpgen.measurement import Responses, read_responses
+from mwpgen.measurement.responses.answers import spelling, value_of
+
+EXPECTED = [("Ana", "q1", 1), ("Ana", "q2", 0), ("Bo", "q2", 1)]
+INSTANCE = {
+    "id": "q1",
+    "answer": "76",
+    "family": "f",
+    "model": "m",
+    "values": {"a": "20"},
+    "options": [
+        {"value": "120", "correct": False, "misconception": "stops-early"},
+        {"value": "76", "correct": True, "misconception": None},
+    ],
+}
+
+
+def triples(responses):
+    rows = zip(responses.person, responses.item, responses.correct, strict=True)
+    return [(responses.persons[person], responses.items[item], correct) for person, item, correct in rows]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "student,q1,q2\nAna,1,0\nBo,,1\n",
+        "Quiz 3\n\nName;Class;q1;q2;Total\nAna;3a;1,0;0;1\n\nBo;3b;NA;1;1\n",
+        '"","q1","q2"\n"Ana",TRUE,FALSE\n"Bo",NA,TRUE\n',
+        "Person,Item,Correct\nAna,q1,1\nAna,q2,0\nBo,q1,\nBo,q2,1\n",
+        "id,item,resp\nAna,q1,1\nAna,q2,0\nBo,q2,1\n",
+        "pupil,q1,q2\nKEY,B,C\nAna,b,A\nBo,,(c)\n",
+        "student,item,key,answer,correct\nAna,q1,12.5,$12.50,\nAna,q2,39/8,4 7/8,0\nBo,q1,12.5,,\nBo,q2,39/8,4 7/8,\n",
+    ],
+)
+def test_every_layout_gives_the_same_responses(write, text):
+    assert triples(read_responses(write(text))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("q1,q2\n1,0\n9,1\n", "row 3, column q1: '9' is not a score"),
+        ("person,item,correct\nAna,q1,-1\n", "'-1' is not a score"),
+        ("q1,q2\n1,0.5\n", "'0.5' is not a score"),
+        ("name,q1,q2\nkey,A,D\nAna,9,B\n", "'9' is none of the options A, B, C, D"),
+        ("name,q1,q2\nkey,1,5\nAna,6,5\n", "'6' is none of the options 1, 2, 3, 4, 5"),
+        ("name,q1,q2\nkey,14,25\nAna,-1,25\n", "'-1' looks like a code"),
+        ("name,q1,q2,q3\nkey,14,25,31\nAna,99,99,99\nBo,14,25,99\n", "'99' looks like a code"),
+        ("name,q1,q2\nkey,14,25\nAna,absent,25\n", "'absent' is not a number"),
+        ("name,q1,q2\nkey,3/4,25\nAna,04-Mar,25\n", "made a date"),
+        ("name,q1,q2\nkey,14,25\nAna,1,0\nBo,9,1\n", "'9' is not a score"),
+        ("name,q1,q2\nkey,A,\nAna,A,B\n", "q2 has no key"),
+        ("q1,q2\nA,B\n", "need a key"),
+        ("1,0,1\n0,1,1\n", "starts with scores"),
+        ("q1,q1\n1,0\n", "two columns named q1"),
+        ("q1,q2\n", "no responses"),
+        ("person,item,correct\nAna,q1,\n", "no answers or marks"),
+        ("person,item,correct\nAna,q1,1\nAna,q1,0\n", "row 3, column item: Ana answers q1 a second time"),
+        ("person,item,correct\n,q1,1\n", "column person is empty"),
+        ("person,item,correct,seconds\nAna,q1,1,-1\n", "-1 is not a time"),
+        ("item,Ana,Bo\nq1,1,0\n", "a row for each pupil"),
+    ],
+)
+def test_what_is_not_understood_is_refused_by_name(write, text, message):
+    with pytest.raises(InputError, match=message):
+        read_responses(write(text))
+
+
+def test_declared_codes_are_gaps_or_wrong(write):
+    found = read_responses(write("name,q1,q2\nAna,1,8\nBo,9,1\n"), missing=[9], wrong=["8"])
+    assert triples(found) == EXPECTED
+
+
+def test_a_written_nine_is_an_answer(write):
+    found = read_responses(write("name,q1,q2\nkey,8,12\nAna,8,9\nBo,,12\n"))
+    assert triples(found) == EXPECTED
+
+
+@pytest.mark.parametrize(("repeats", "score"), [("first", 1), ("last", 0)])
+def test_repeats_on_request(write, repeats, score):
+    found = read_responses(write("person,item,correct\nAna,q1,1\nAna,q1,0\n"), repeats=repeats)
+    assert triples(found) == [("Ana", "q1", score)]
+
+
+def test_two_pupils_with_one_name_stay_two(write):
+    assert read_responses(write("name,q1,q2\nMaya,1,0\nMaya,0,1\n")).persons == ("Maya (row 2)", "Maya (row 3)")
+
+
+def test_times_in_a_wide_file(write):
+    found = read_responses(write("name,q1,q1_time,q2,time q2\nAna,1,3.5,0,\nBo,,,1,8\n"))
+    assert triples(found) == EXPECTED
+    np.testing.assert_equal(found.seconds, [3.5, np.nan, 8])
+
+
+def test_instances_and_people_are_joined_by_id(write):
+    responses = write("person,item,answer\nAna,q1,B\nBo,q1,120\nCy,q1,76\n")
+    people = write("Student,Group\nbo,x\nAna,y\n", "people.csv")
+    found = read_responses(responses, items=write(json.dumps(INSTANCE), "items.jsonl"), people=people)
+    assert (found.correct.tolist(), found.choice.tolist()) == ([1, 0, 1], ["B", "A", "B"])
+    assert found.options["q1"][0].misconception == "stops-early"
+    assert (found.models(), found.item_info["value_a"]) == (("m",), ("20",))
+    assert found.person_info["group"] == ("y", "x", "")
+    assert "1 of 3 pupils are not in" in found.notes[0]
+
+
+def test_a_file_of_other_items_is_refused(write):
+    with pytest.raises(InputError, match="has none of the items"):
+        read_responses(write("q1,q2\n1,0\n"), items=write("item,key\nz,A\n", "key.csv"))
+
+
+def test_items_numbered_within_their_model_are_kept_apart(write):
+    found = read_responses(write("person,model,item,correct\nAna,m,1,1\nAna,n,1,0\n"))
+    assert (found.items, found.models()) == (("m/1", "n/1"), ("m", "n"))
+
+
+def test_a_stray_code_in_an_array_is_refused():
+    with pytest.raises(InputError, match="-1 is not a score"):
+        Responses.from_matrix([[1, 0], [-1, 1]])
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *[("$12.50", "12.5"), ("1,200", "1200"), ("1 200", "1200"), ("12,5", "12.5"), ("0,125", "1/8")],
+        *[("4 7/8", "39/8"), ("1½ cups", "3/2"), ("x = −3", "-3"), ("-$4", "-4"), ("20%", "20"), ("5e-04", "0.0005")],
+        *[("3 + 4", None), ("7 R 2", None), ("2 thousand", None), ("1/0", None), ("4-Mar", None), ("1e999", None)],
+    ],
+)
+def test_written_values(text, value):
+    assert value_of(text) == (value and Fraction(value))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.text("0123456789,./-$ e½b(", max_size=10))
+def test_a_spelling_is_its_own_spelling(text):
+    assert spelling(spelling(text)) == spelling(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "items", "codes"),
+    [("sat12", "key.csv", {"wrong": [8]}), ("timss2007_g8", "items.csv", {"wrong": [6, 9], "options": range(1, 6)})],
+)
+def test_real_choices_score_as_their_publishers_scored_them(data, name, items, codes):
+    raw = read_responses(data / name / "choices.csv", items=data / name / items, **codes)
+    scored = read_responses(data / name / "responses.csv", items=data / name / items)
+    np.testing.assert_equal(raw.matrix(), scored.matrix()[:, [scored.items.index(item) for item in raw.items]])
