@@ -1,0 +1,33 @@
+"""Families of item models: reading, checking, sampling and revising them. Nothing here loads a language model."""
+
+from mwpgen.items.families.documents import SCHEMA
+from mwpgen.items.families.editing import add_constraint, drop_distractor
+from mwpgen.items.families.inspection import FamilyReport, ModelReport, inspect_family
+from mwpgen.items.families.instance import Instance, Option
+from mwpgen.items.families.model import Distractor, Family, ItemModel, Variable, Word
+from mwpgen.items.families.sampling import Sampling, Stream, sample, stream
+from mwpgen.items.families.storage import dump_family, load_family, parse_family, save_family
+
+__all__ = [
+    "SCHEMA",
+    "Distractor",
+    "Family",
+    "FamilyReport",
+    "Instance",
+    "ItemModel",
+    "ModelReport",
+    "Option",
+    "Sampling",
+    "Stream",
+    "Variable",
+    "Word",
+    "add_constraint",
+    "drop_distractor",
+    "dump_family",
+    "inspect_family",
+    "load_family",
+    "parse_family",
+    "sample",
+    "save_family",
+    "stream",
+]

@@ -1,0 +1,171 @@
+"""The check that a model passes before anything is drawn from it."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache, partial
+
+import numpy as np
+
+from mwpgen.checker import check
+from mwpgen.equation import format_value
+from mwpgen.errors import InputError
+from mwpgen.items.families.columns import Array, Column, grouped
+from mwpgen.items.families.domains import read_number
+from mwpgen.items.families.draws import Draws
+from mwpgen.items.families.features import Feature, features_of
+from mwpgen.items.families.model import ItemModel
+from mwpgen.items.families.parsed import Parsed, naming
+from mwpgen.items.families.proving import ADVICE, Prover
+from mwpgen.items.families.space import PATIENCE, Rule, Space, joined, passing, written_rules
+from mwpgen.items.families.wording import singular_phrase
+from mwpgen.language.nouns import canonical, singular
+
+PILOT = 1500
+# Once the pilot has some draws, it looks through no more combinations than this.
+PILOT_SEARCH = 300_000
+# How many cases are read at once. The others are read when they are first drawn.
+CASES_ON_LOAD = 60
+
+
+class Checked:
+    """A model that has passed. `pilot` is a fixed random sample of its instances, and `rules` include held features."""
+
+    def __init__(self, model: ItemModel, family: str) -> None:
+        self.model, self.family = model, family
+        self.parsed = Parsed(model)
+        self.space = Space(self.parsed)
+        self.features = features_of(self.parsed)
+        self.prover = None if model.own else Prover(self.parsed)
+        self.notes: list[str] = []
+        self.rules = written_rules(self.parsed)
+        self.held: dict[Feature, int] = {}
+        if model.example and not self._hold_example():
+            self.notes.append(
+                "Its example does not fit its variables and constraints, so its commonest features are held."
+            )
+        self.pilot = self._verified(self._search())
+        if not self.held:
+            self._hold(self._commonest())
+            self.pilot = passing(self.pilot, self.rules)
+        self._require_units()
+        self._require_no_contradiction()
+
+    def admitted(self, draws: Draws) -> tuple[Draws, list[str]]:
+        """Of some named draws that meet the rules, those whose story is sound, and the unit of each."""
+        if self.prover is None:
+            units = self.parsed.unit.render(draws) if self.parsed.unit else [""] * draws.size
+            return draws, [re.sub(r"^[-\d.,/ ]+", "", unit) for unit in units]
+        mask, found = self.prover.admit(draws)
+        return (draws, found.tolist()) if mask.all() else (draws[mask], found[mask].tolist())
+
+    def named(self, draws: Draws) -> Draws:
+        return self.space.named(draws, f"{self.family} {self.model.id}")
+
+    def _hold_example(self) -> bool:
+        given = {name: read_number(text) for name, text in self.model.example}
+        for draws in self.space.batches("example"):
+            if set(given) != set(draws.numbers):
+                return False
+            if not all(self.parsed.domains[name].holds(Fraction(*pair)) for name, pair in given.items()):
+                return False
+            numbers = {name: Column(*(np.full(draws.size, part) for part in pair)) for name, pair in given.items()}
+            self._hold(Draws(draws.size, numbers, draws.words)[:1])
+            break
+        if any(passing(draws, self.rules).size for draws in self._limited(PILOT_SEARCH)):
+            return True
+        self.rules, self.held = written_rules(self.parsed), {}
+        return False
+
+    def _hold(self, one: Draws) -> None:
+        self.held = {feature: int(feature.measure(one)[0]) for feature in self.features if feature.is_held}
+        self.rules += [
+            Rule(f"{feature.kind} of {feature.of}: {feature.say(level)}", partial(_has_level, feature, level))
+            for feature, level in self.held.items()
+        ]
+
+    def _commonest(self) -> Draws:
+        levels = [feature.measure(self.pilot) for feature in self.features if feature.is_held]
+        firsts, groups = grouped(levels, self.pilot.size)
+        return self.pilot[firsts[[np.bincount(groups).argmax()]]]
+
+    def _limited(self, most: int) -> Iterator[Draws]:
+        for draws in self.space.batches("pilot"):
+            yield draws
+            if (most := most - draws.size) <= 0:
+                return
+
+    def _search(self) -> Draws:
+        found, count, tried = [], 0, 0
+        for draws in self._limited(PATIENCE):
+            found.append(passing(draws, self.rules))
+            count, tried = count + found[-1].size, tried + draws.size
+            if count >= PILOT or (count >= 20 and tried >= PILOT_SEARCH):
+                break
+        if not count:
+            raise InputError(self.space.culprit(self.rules, tried))
+        return self.named(joined(found)[:PILOT])
+
+    def _verified(self, draws: Draws) -> Draws:
+        """The sound draws among the first cases. Every word of every list must be in a sound one."""
+        if self.prover is None:
+            return draws
+        firsts, groups = grouped(self.prover.signature(draws), draws.size)
+        is_read = np.isin(groups, groups[np.sort(firsts)[:CASES_ON_LOAD]])
+        is_sound = np.zeros(draws.size, bool)
+        is_sound[is_read] = self.prover.admit(draws[is_read])[0]
+        for rows in [np.ones(draws.size, bool), *self._each_word(draws)]:
+            for attempt in (np.flatnonzero(rows)[:1], np.flatnonzero(rows)[:100]):
+                if not is_sound[rows].any():
+                    is_sound[attempt] = self.prover.admit(draws[attempt])[0]
+            if not is_sound[rows].any():
+                raise InputError(f"{self.prover.fault(draws[rows])} {ADVICE}")
+        return draws[is_sound]
+
+    def _each_word(self, draws: Draws) -> Iterator[Array]:
+        for name, words in draws.words.items():
+            is_drawn = self.parsed.variables[name].is_drawn
+            values = words.texts if is_drawn else words.each(lambda word: word.get("pronoun"))
+            yield from (values == value for value in dict.fromkeys(values))
+
+    def _require_units(self) -> None:
+        """A unit or a solution that was not reworded with the stem would give the key the wrong noun."""
+        if self.prover is None:
+            return
+        parsed = self.parsed
+        draws, units = self.admitted(self.pilot[grouped(parsed.stem.signature(self.pilot), self.pilot.size)[0]])
+        declared = parsed.unit.render(draws) if parsed.unit else units
+        lines = zip(*(line.render(draws) for line in parsed.solution), strict=True)
+        for text, unit, said, steps in zip(parsed.stem.render(draws), units, declared, lines, strict=False):
+            if parsed.unit and _head(said) != _head(unit):
+                raise InputError(f'Its unit is {self.model.unit}, but "{text}" asks for {unit or "a bare number"}.')
+            ending = re.search(r"\d ([^\d=.,;]+)\.?$", steps[-1])
+            nouns = [word for word in (ending[1].split() if ending else ()) if singular(word) != word]
+            if nouns and unit and _head(unit) not in {_head(word) for word in ending[1].split()}:  # type: ignore[index]
+                raise InputError(f'Its solution ends with "{steps[-1]}", but "{text}" asks for {unit}.')
+
+    def _require_no_contradiction(self) -> None:
+        """An author may vouch for what the checker cannot read, but not for a key that it finds wrong."""
+        draws = self.pilot[: 10 if self.prover is None else 0]
+        for row, text in enumerate(self.parsed.stem.render(draws) if draws.size else ()):
+            reading, key = check(text).reading, draws.value(self.parsed.key).at(row)
+            if reading and reading.value != key:
+                raise InputError(
+                    f'The key gives {format_value(key)} for "{text}", but the checker can read it, and finds '
+                    f"{reading.answer}. Mend the key, or reword the stem if it can be misread."
+                )
+
+
+def _head(unit: str) -> str:
+    return canonical(singular_phrase(unit.lower()).partition(" of ")[0].rpartition(" ")[2])
+
+
+def _has_level(feature: Feature, level: int, draws: Draws) -> Array:
+    return feature.measure(draws) == level
+
+
+@lru_cache(maxsize=512)
+def checked(model: ItemModel, family: str) -> Checked:
+    """Raises `InputError` naming the model and its fault."""
+    with naming(f"Model {model.id}"):
+        return Checked(model, family)

@@ -1,0 +1,100 @@
+"""Exact arithmetic on many fractions at once."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+# Products of numbers below this, and the sum of two such products, fit in 64 bits.
+SAFE = 2**31
+
+
+def wide(values: Array) -> Array:
+    """The values in a type in which they can be multiplied without overflow."""
+    is_large = values.dtype != object and values.size > 0 and max(values.max(), -values.min()) >= SAFE
+    return values.astype(object) if is_large else values
+
+
+@dataclass(frozen=True)
+class Column:
+    """The values `top / bottom`. After a division by zero both are 0, and stay so through any arithmetic.
+
+    A result is in lowest terms; a variable is as it is written.
+    """
+
+    top: Array
+    bottom: Array
+
+    @classmethod
+    def of(cls, value: Fraction, size: int) -> "Column":
+        return cls(np.full(size, value.numerator), np.full(size, value.denominator))
+
+    @classmethod
+    def reduced(cls, top: Array, bottom: Array) -> "Column":
+        if (bottom == 1).all():
+            return cls(top, bottom)
+        common = np.where(bottom == 0, 1, np.gcd(top, bottom)) * np.where(bottom < 0, -1, 1)
+        return cls(np.where(bottom == 0, 0, top) // common, bottom // common)
+
+    def counted(self, values: Array) -> "Column":
+        """Whole `values` that were worked out from this column, and so are defined only where it is."""
+        return Column(np.where(self.defined, values, 0), self.defined.astype(np.int64))
+
+    @property
+    def defined(self) -> Array:
+        return self.bottom != 0
+
+    @property
+    def floor(self) -> Array:
+        return self.top // np.maximum(self.bottom, 1)
+
+    @property
+    def is_whole(self) -> Array:
+        return (self.top % np.maximum(self.bottom, 1) == 0) & self.defined
+
+    def is_multiple(self, grain: Fraction) -> Array:
+        return (self / Column.of(grain, len(self.top))).is_whole
+
+    def __getitem__(self, rows: Array | slice) -> "Column":
+        return Column(self.top[rows], self.bottom[rows])
+
+    def at(self, row: int) -> Fraction:
+        return Fraction(int(self.top[row]), int(self.bottom[row]))
+
+    def __neg__(self) -> "Column":
+        return Column(-self.top, self.bottom)
+
+    def __abs__(self) -> "Column":
+        return Column(abs(self.top), self.bottom)
+
+    def __add__(self, other: "Column") -> "Column":
+        ours, theirs = wide(self.bottom), wide(other.bottom)
+        return Column.reduced(wide(self.top) * theirs + wide(other.top) * ours, ours * theirs)
+
+    def __sub__(self, other: "Column") -> "Column":
+        return self + -other
+
+    def __mul__(self, other: "Column") -> "Column":
+        return Column.reduced(wide(self.top) * wide(other.top), wide(self.bottom) * wide(other.bottom))
+
+    def __truediv__(self, other: "Column") -> "Column":
+        return self * Column(other.bottom, other.top)
+
+    def __mod__(self, other: "Column") -> "Column":
+        quotient = self / other
+        return self - other * quotient.counted(quotient.floor)
+
+
+def grouped(columns: list[Array], size: int) -> tuple[Array, Array]:
+    """Group the rows that agree in every column. Returns each group's first row, and each row's group."""
+    code, span = np.zeros(size, np.int64), 1
+    for column in columns:
+        low, high = (int(column.min()), int(column.max())) if size else (0, 0)
+        if span * (high - low + 1) >= 2**62:
+            code, span = np.unique(code, return_inverse=True)[1], size
+        code, span = code * (high - low + 1) + (column.astype(np.int64) - low), span * (high - low + 1)
+    _, firsts, groups = np.unique(code, return_index=True, return_inverse=True)
+    return firsts, groups

@@ -1,0 +1,106 @@
+"""What the checker's reading of one text says of the same story with other numbers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from mwpgen.checker import system
+from mwpgen.checker.facts import Facts, Note
+from mwpgen.checker.reading import _read
+from mwpgen.checker.sense import _fault
+from mwpgen.checker.tokens import split_sentences
+from mwpgen.checker.verdicts import Rejection
+from mwpgen.equation import Call, Expr, Name, Number, constant, names, show
+from mwpgen.equation.algebra import identical
+from mwpgen.equation.tree import rewrite
+from mwpgen.errors import InputError
+from mwpgen.items.families.formulas import Apply, apply, percent_of
+
+ZERO = constant(0)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A slot's numeral in a text: where it stands, its formula and its value."""
+
+    span: range
+    expr: Expr
+    value: Fraction
+
+
+@dataclass(frozen=True)
+class General:
+    """A reading over the model's variables. `answer` keeps every rounding; it is None if the story is flawed.
+
+    `conditions` are all that the checker asks of the values: no negative stock, whole things, facts that agree.
+    """
+
+    answer: Expr | None
+    conditions: tuple[Expr, ...]
+    over_variables: Callable[[Expr], Expr]
+
+
+def generalize(text: str, placed: Sequence[Placed]) -> General:
+    """Read a text that the checker finds sound or flawed. Raises `InputError` if a slot is not read as its number."""
+    sentences, facts = split_sentences(text), Facts()
+    numbers = [token.number for sentence in sentences for token in sentence.tokens if token.number]
+    meanings = dict(_meaning(slot, numbers, text) for slot in placed)
+
+    def over_variables(expr: Expr) -> Expr:
+        return rewrite(expr, lambda leaf: _leaf(leaf, meanings))
+
+    answer = None
+    conditions: dict[Expr, None] = {}
+    with suppress(Rejection):
+        answer = over_variables(_read(sentences, facts)[1])
+    with suppress(Rejection):
+        solution = system.solve(facts)
+        for note in facts.notes:
+            if not names(value := solution(note.value)) and names(value := over_variables(value)):
+                conditions |= dict.fromkeys(_sensible(facts, note, value))
+        for left, right, _ in facts.equations:
+            sides = [solution(left), solution(right)]
+            if not any(map(names, sides)) and not identical(*map(over_variables, sides)):
+                conditions[apply("==", *map(over_variables, sides))] = None
+    return General(answer, tuple(conditions), over_variables)
+
+
+def _meaning(slot: Placed, numbers: Sequence[Number], text: str) -> tuple[int | None, Expr]:
+    """The offset of the number that the checker found at a slot, and what that number is in terms of the slot."""
+    for number in numbers:
+        if number.at in slot.span:
+            is_percent = number.form == "percent"
+            value, expr = number.value * (100 if is_percent else 1), percent_of(slot.expr) if is_percent else slot.expr
+            if abs(value) == abs(slot.value):
+                return number.at, expr if value == slot.value else Call("neg", expr)
+    numeral = text[slot.span.start : slot.span.stop]
+    raise InputError(f'The checker does not read {numeral} as a number of its own in "{text}"')
+
+
+def _leaf(leaf: Number | Name, meanings: Mapping[int | None, Expr]) -> Expr:
+    if isinstance(leaf, Name):
+        return leaf
+    return meanings.get(leaf.at) or Number(leaf.value, "percent" if leaf.form == "percent" else "decimal")
+
+
+def _sensible(facts: Facts, note: Note, value: Expr) -> list[Expr]:
+    """The checker's rule for one value, found by trying it on a zero, a negative number and a sliver."""
+    conditions: list[Expr] = []
+    if _fault(facts, note, Fraction(0)):
+        conditions.append(apply(">", value, ZERO))
+    elif _fault(facts, note, Fraction(-1)):
+        conditions.append(apply(">=", value, ZERO))
+    if _fault(facts, note, Fraction(1, 9973)):
+        size = note.thing.unit.size if note.thing.unit else 1
+        conditions.append(apply("whole", value if size == 1 else value * constant(size)))
+    # A value with no rule must still exist.
+    return conditions or [apply("==", value, value)]
+
+
+def written(condition: Expr) -> str:
+    """A condition of the checker's, as a constraint."""
+    assert isinstance(condition, Apply)
+    if condition.function == "whole":
+        return condition.name
+    return f" {condition.function} ".join(map(show, condition.arguments))

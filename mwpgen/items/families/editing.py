@@ -1,0 +1,62 @@
+"""Revising a family as its author would: one line changes, and comments and ids stay."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ruamel.yaml.comments import CommentedSeq
+
+from mwpgen.errors import InputError
+from mwpgen.items.families.documents import read_document
+from mwpgen.items.families.model import Family
+from mwpgen.items.families.storage import dump_document, dump_family, parse_family
+
+
+def add_constraint(family: Family, model: str, constraint: str, comment: str = "") -> Family:
+    """The family with one more constraint on a model. Raises `InputError` if the model then fails its check."""
+    if constraint in family.model(model).constraints:
+        return family
+
+    def add(constraints: Any) -> None:
+        # The new line goes first, since a comment after the last line belongs to whatever follows the list.
+        constraints.insert(0, constraint)
+        if comment:
+            constraints.fa.set_block_style()
+            constraints.yaml_add_eol_comment(" ".join(comment.split()), 0, column=0)
+
+    return _revised(family, model, "constraints", add)
+
+
+def drop_distractor(family: Family, model: str, misconception: str) -> Family:
+    """The family without one of a model's distractors."""
+    names = [distractor.misconception for distractor in family.model(model).distractors]
+    if misconception not in names:
+        raise InputError(f"Model {model} has no distractor {misconception}. It has {', '.join(names) or 'none'}.")
+
+    def drop(distractors: Any) -> None:
+        for index in reversed(range(len(names))):
+            if names[index] == misconception:
+                del distractors[index]
+
+    return _revised(family, model, "distractors", drop)
+
+
+def _revised(family: Family, model: str, field: str, edit: Callable[[Any], None]) -> Family:
+    document = read_document(dump_family(family))
+    entry = document["models"][family.models.index(family.model(model))]
+    old = entry.get(field)
+    if field not in dict(entry.non_merged_items()):
+        fields = [name for name, _ in entry.non_merged_items()]
+        entry.insert(fields.index("key") if "key" in fields else 1, field, CommentedSeq(old or ()))
+    elif not old or sum(other.get(field) is old for other in document["models"]) > 1:
+        # A list that other models share, through an alias or a merge, must not change for them.
+        _detach(document["models"], entry, field)
+    edit(entry[field])
+    return parse_family(dump_document(document), "The revised family")
+
+
+def _detach(models: Any, entry: Any, field: str) -> None:
+    old = entry[field]
+    for other in models:
+        if old and other is not entry and other.get(field) is old and field not in dict(other.non_merged_items()):
+            other.insert(1, field, CommentedSeq(old))
+    entry[field] = CommentedSeq(old or ())

@@ -1,0 +1,144 @@
+"""What `family check` reports: each model's item space, what rejects its draws, and how its options fall."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from mwpgen.items.families.checking import Checked
+from mwpgen.items.families.instance import Instance
+from mwpgen.items.families.model import FEATURES, Family
+from mwpgen.items.families.options import Lure, Options
+from mwpgen.items.families.parsed import naming
+from mwpgen.items.families.sampling import check_family, options_for, stream
+
+# A space is counted exactly up to this many combinations, and this many readings by the checker.
+MOST_COUNTED = 3_000_000
+MOST_READINGS = 1500
+ESTIMATE_FROM = 500_000
+POSITION_SAMPLE = 1000
+STORY = "the story must make sense (from the checker)"
+
+
+@dataclass(frozen=True)
+class DistractorReport:
+    """The shares of instances in which the distractor equals the key, equals another one, or is implausible."""
+
+    misconception: str
+    equals_key: float
+    equals_other: float
+    implausible: float
+    left_out: str
+
+
+@dataclass(frozen=True)
+class ModelReport:
+    """`size` counts instances, and `size_with_choices` those with no collision. Both are estimates unless `exact`.
+
+    `rejections` gives the share of all combinations that each rule rejects by itself, the largest first.
+    """
+
+    id: str
+    verdict: str
+    combinations: int
+    size: int
+    size_with_choices: int
+    exact: bool
+    rejections: dict[str, float]
+    held: dict[str, str]
+    distractors: tuple[DistractorReport, ...]
+    key_positions: tuple[float, ...]
+    samples: tuple[Instance, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FamilyReport:
+    id: str
+    choices: int
+    models: tuple[ModelReport, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(model.size for model in self.models)
+
+    @property
+    def exact(self) -> bool:
+        return all(model.exact for model in self.models)
+
+    def as_dict(self) -> dict[str, Any]:
+        models = [asdict(model) | {"samples": [sample.as_dict() for sample in model.samples]} for model in self.models]
+        return {"id": self.id, "size": self.size, "exact": self.exact, "choices": self.choices, "models": models}
+
+
+def inspect_family(family: Family, *, choices: int = 4, samples: int = 2, seed: int = 0) -> FamilyReport:
+    """Raises `InputError` if a model fails its check."""
+    reports = []
+    for model in check_family(family):
+        options = options_for(model, choices)
+        drawn = list(islice(stream(family, seed=seed, choices=choices, models=[model.model.id]), POSITION_SAMPLE))
+        positions = Counter(index for one in drawn for index, option in enumerate(one.options) if option.correct)
+        with naming(f"Model {model.model.id}"):
+            size, with_choices, exact, rejections = _count(model, options)
+        reports.append(
+            ModelReport(
+                id=model.model.id,
+                verdict="unchecked" if model.model.own else "verified",
+                combinations=model.space.size,
+                size=size,
+                size_with_choices=with_choices,
+                exact=exact,
+                rejections=rejections,
+                held=_held(model),
+                distractors=tuple(
+                    _distractor(lure, options) for lure in options.lures if lure not in options.own_fillers
+                ),
+                key_positions=tuple(positions[index] / len(drawn) for index in range(choices)),
+                samples=tuple(drawn[:samples]),
+                notes=tuple(model.notes),
+            )
+        )
+    return FamilyReport(family.id, choices, tuple(reports))
+
+
+def _count(model: Checked, options: Options) -> tuple[int, int, bool, dict[str, float]]:
+    total = model.space.size
+    most_readings = MOST_READINGS + (model.prover.readings if model.prover else 0)
+    tried = size = with_choices = 0
+    rejected: Counter[str] = Counter()
+    for draws in model.space.batches("count"):
+        masks = [rule.passes(draws) for rule in model.rules] if draws.size else []
+        rejected.update({rule.label: int((~mask).sum()) for rule, mask in zip(model.rules, masks, strict=False)})
+        fitting = draws[np.all(masks, axis=0)] if masks else draws
+        sound = model.admitted(model.named(fitting))[0] if fitting.size else fitting
+        rejected[STORY] += fitting.size - sound.size
+        tried, size = tried + draws.size, size + sound.size
+        with_choices += int(options.usable(sound).sum()) if sound.size else 0
+        is_spent = (total > MOST_COUNTED and tried >= ESTIMATE_FROM) or (
+            model.prover and model.prover.readings > most_readings
+        )
+        if is_spent and size:
+            break
+    shares = {label: count / tried for label, count in rejected.most_common() if count}
+    return size * total // tried, with_choices * total // tried, tried == total, shares
+
+
+def _held(model: Checked) -> dict[str, str]:
+    said = {
+        kind: [f"{feature.of}: {feature.say(level)}" for feature, level in model.held.items() if feature.kind == kind]
+        for kind in FEATURES
+    }
+    return {kind: ", ".join(parts) for kind, parts in said.items() if parts}
+
+
+def _distractor(lure: Lure, options: Options) -> DistractorReport:
+    pilot = options.model.pilot
+    equals_key = ~options.differ([lure], pilot) & pilot.value(lure.value).defined
+    value = pilot.value(lure.value)
+    differences = [value - pilot.value(other.value) for other in options.shown if other is not lure]
+    equals_other = np.any([(gap.top == 0) & gap.defined for gap in differences], axis=0)
+    name = lure.distractor.misconception
+    shares = [float(np.mean(mask)) for mask in (equals_key, equals_other, ~options.is_plausible(lure, pilot))]
+    return DistractorReport(name, shares[0], shares[1], shares[2], options.left_out.get(name, ""))

@@ -1,0 +1,203 @@
+"""Drawing instances from a family: seeded, exact and without repeats."""
+
+import math
+import secrets
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import islice, product
+
+import numpy as np
+
+from mwpgen.errors import InputError
+from mwpgen.items.families.checking import Checked, checked
+from mwpgen.items.families.columns import Array, grouped
+from mwpgen.items.families.draws import Draws
+from mwpgen.items.families.features import Feature
+from mwpgen.items.families.instance import Instance
+from mwpgen.items.families.instances import Source
+from mwpgen.items.families.model import Family
+from mwpgen.items.families.options import CHOICES, Options, lures_of
+from mwpgen.items.families.parsed import naming
+from mwpgen.items.families.space import PATIENCE, Rule, Space
+
+MAX_LEVELS = 1000
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """`notes` says why there are fewer instances than were asked for, and which distractors were left out."""
+
+    instances: tuple[Instance, ...]
+    requested: int
+    seed: int
+    notes: tuple[str, ...]
+
+    @property
+    def complete(self) -> bool:
+        return len(self.instances) == self.requested
+
+
+def check_family(family: Family) -> list[Checked]:
+    """Check every model. Raises `InputError` at the first fault."""
+    if not family.models:
+        raise InputError("A family needs at least one model.")
+    if repeated := [id for id, times in Counter(model.id for model in family.models).items() if times > 1]:
+        raise InputError(f"Two models have the id {repeated[0]}. Give the copy an id of its own.")
+    models = [checked(model, family.id) for model in family.models]
+    for model in models:
+        with naming(f"Model {model.model.id}"):
+            lures_of(model)
+    return models
+
+
+@lru_cache(maxsize=512)
+def options_for(model: Checked, choices: int) -> Options:
+    if choices not in CHOICES:
+        raise InputError(f"The number of choices must be from {CHOICES[0]} to {CHOICES[-1]}, not {choices}.")
+    return Options(model, choices)
+
+
+class Stream(Iterator[Instance]):
+    """Instances, from each model in turn, until the item space is spent. Memory does not grow with their number."""
+
+    def __init__(self, sources: Sequence[Source], seed: int, systematic: bool) -> None:
+        self.seed, self.count = seed, 0
+        self._sources = sources
+        seeds = [f"{seed} {source.model.model.id}" for source in sources]
+        streams = [
+            _by_level(source, seed) if systematic else source.instances(source.model.space, seed)
+            for source, seed in zip(sources, seeds, strict=True)
+        ]
+        stems = Counter(source.model.model.stem for source in sources)
+        self._instances = _in_turn(streams)
+        if twins := {source.model.model.id: source.model for source in sources if stems[source.model.model.stem] > 1}:
+            self._instances = _without_twins(self._instances, twins)
+
+    def __next__(self) -> Instance:
+        instance = next(self._instances)
+        self.count += 1
+        return instance
+
+    def notes(self, requested: int) -> tuple[str, ...]:
+        """What to tell someone who asked for so many, once they have been drawn."""
+        notes = [f"Model {s.model.model.id}: {note}" for s in self._sources for note in s.model.notes]
+        options = [source.options for source in self._sources if source.options]
+        if left_out := sum(len(option.left_out) for option in options):
+            notes.append(f"Distractor models not shown: {left_out}. `mwpgen family check` says why.")
+        if self.count < requested:
+            notes.append(self._shortfall(requested))
+        return tuple(notes)
+
+    def _shortfall(self, requested: int) -> str:
+        sources = self._sources
+        if any(source.gave_up for source in sources):
+            return (
+                f"Only {self.count:,} of {requested:,} instances were found: the constraints reject almost every draw."
+            )
+        kind = " unused" * any(s.exclude for s in sources) + (" instance" if self.count == 1 else " instances")
+        kind += f" with {sources[0].options.choices} distinct choices" if sources[0].options else ""
+        held = " and ".join(dict.fromkeys(feature.kind for source in sources for feature in source.model.held))
+        return f"Asked for {requested:,}, but the family has only {self.count:,}{kind}." + (
+            f" Its models hold {held} fixed; `vary` frees them." if held else ""
+        )
+
+
+def stream(
+    family: Family,
+    *,
+    seed: int | None = None,
+    choices: int = 0,
+    models: Sequence[str] | None = None,
+    exclude: Collection[str] = (),
+    systematic: bool = False,
+    recheck: bool = False,
+) -> Stream:
+    """Instances one by one. docs/families.md describes each option."""
+    if not isinstance(seed, int | None):
+        raise InputError(f"The seed must be a whole number, not {seed!r}.")
+    every = {model.model.id: model for model in check_family(family)}
+    chosen = [
+        every[family.model(id).id] for id in dict.fromkeys([models] if isinstance(models, str) else models or every)
+    ]
+    excluded = frozenset([exclude] if isinstance(exclude, str) else exclude)
+    sources = [Source(model, options_for(model, choices) if choices else None, excluded, recheck) for model in chosen]
+    return Stream(sources, secrets.randbelow(1_000_000) if seed is None else seed, systematic)
+
+
+def sample(
+    family: Family,
+    n: int,
+    *,
+    seed: int | None = None,
+    choices: int = 0,
+    models: Sequence[str] | None = None,
+    exclude: Collection[str] = (),
+    systematic: bool = False,
+    recheck: bool = False,
+) -> Sampling:
+    """`n` different instances, or all that there are. `exclude` holds the ids of instances that were used before."""
+    require_count(n)
+    drawn = stream(
+        family, seed=seed, choices=choices, models=models, exclude=exclude, systematic=systematic, recheck=recheck
+    )
+    instances = tuple(islice(drawn, n))
+    return Sampling(instances, n, drawn.seed, drawn.notes(n))
+
+
+def require_count(n: int) -> None:
+    if not isinstance(n, int) or not 1 <= n <= 10**9:
+        raise InputError(f"The number of instances must be from 1 to 1,000,000,000, not {n}.")
+
+
+def _in_turn(streams: Iterable[Iterator[Instance]]) -> Iterator[Instance]:
+    waiting = deque(streams)
+    while waiting:
+        if instance := next(waiting[0], None):
+            waiting.rotate(-1)
+            yield instance
+        else:
+            waiting.popleft()
+
+
+def _without_twins(instances: Iterator[Instance], twins: dict[str, Checked]) -> Iterator[Instance]:
+    """Models with one stem may overlap, so what they have given is remembered."""
+    seen = set()
+    for instance in instances:
+        if model := twins.get(instance.model):
+            item = (model.model.stem, *(instance.values[name] for name in model.parsed.domains))
+            if item in seen:
+                continue
+            seen.add(item)
+        yield instance
+
+
+def _by_level(source: Source, seed: str) -> Iterator[Instance]:
+    """One instance from each level in turn. A level is a value of each radical, and of each feature in `vary`."""
+    model = source.model
+    domains = {name: d for name, d in model.parsed.domains.items() if model.parsed.variables[name].role == "radical"}
+    varied = [feature for feature in model.features if feature.kind in model.model.vary]
+    columns = [feature.measure(model.pilot) for feature in varied]
+    kinds = [[column[row] for column in columns] for row in grouped(columns, model.pilot.size)[0]]
+    count = math.prod(domain.size for domain in domains.values()) * len(kinds)
+    if count > MAX_LEVELS:
+        raise InputError(f"Model {model.model.id} has {count:,} levels, and systematic sampling takes {MAX_LEVELS:,}.")
+    # Features too rare for the pilot make one last level, so that nothing is lost.
+    rules = [partial(_is_among, varied, [kind], True) for kind in kinds]
+    rules += [partial(_is_among, varied, kinds, False)] * bool(varied)
+    return _in_turn(
+        source.instances(
+            Space(model.parsed, dict(zip(domains, picks, strict=True))),
+            f"{seed} {picks} {index}",
+            [Rule("", rule)],
+            max(PATIENCE // count, 50_000),
+        )
+        for picks in product(*(range(domain.size) for domain in domains.values()))
+        for index, rule in enumerate(rules)
+    )
+
+
+def _is_among(features: Sequence[Feature], kinds: Sequence[Sequence[int]], wanted: bool, draws: Draws) -> Array:
+    levels = np.array([feature.measure(draws) for feature in features], np.int64).reshape(len(features), draws.size)
+    return np.any([(np.array(kind, np.int64) == levels.T).all(axis=1) for kind in kinds], axis=0) == wanted

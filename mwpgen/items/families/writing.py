@@ -1,0 +1,50 @@
+"""Writing columns of numbers as text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, lru_cache
+
+from mwpgen.equation import Number
+from mwpgen.equation.numerals import format_number
+from mwpgen.items.families.columns import Column
+from mwpgen.items.families.model import Variable
+from mwpgen.language.currencies import find_currency
+from mwpgen.language.rendering import write_number
+
+
+@dataclass(frozen=True)
+class Style:
+    """`form` is decimal, fraction or mixed. `plain` leaves out the commas, and `symbol` is a currency's."""
+
+    form: str = "decimal"
+    symbol: str = ""
+    plain: bool = False
+
+
+def form_of(variable: Variable) -> str:
+    return "decimal" if variable.type != "fraction" else "mixed" if variable.mixed else "fraction"
+
+
+def write_column(column: Column, style: Style) -> list[str]:
+    if not style.symbol and (column.bottom == 1).all():
+        return list(map(str if style.plain else "{:,}".format, column.top.tolist()))
+    return list(map(writer(style), column.top.tolist(), column.bottom.tolist()))
+
+
+@cache
+def writer(style: Style) -> Callable[[int, int], str]:
+    """Writes `top / bottom` in a style, without reducing it."""
+
+    @lru_cache(maxsize=16384)
+    def write(top: int, bottom: int) -> str:
+        parts: tuple[int, ...] = ()
+        if style.form != "decimal" and top % bottom:
+            whole, rest = divmod(abs(top), bottom)
+            parts = (whole, rest, bottom) if whole and style.form == "mixed" else (abs(top), bottom)
+        number = Number(Fraction(top, bottom), style.form, parts=parts)
+        if style.symbol:
+            return write_number(number, "dollar", find_currency(style.symbol))
+        return format_number(number) if style.plain else write_number(number)
+
+    return write
