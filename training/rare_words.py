@@ -13,6 +13,7 @@ from mwpgen.language.nouns import plural
 
 MODIFIER_SHARE = 0.4
 FIELD_SHARE = 0.35
+PLURAL_SHARE = 0.7
 
 
 def with_rare_words(scene: Scene, rng: random.Random) -> Scene:
@@ -23,7 +24,7 @@ def with_rare_words(scene: Scene, rng: random.Random) -> Scene:
         if noun and rng.random() < {"thing": 1, "product": 1, "extra": FIELD_SHARE, "group": FIELD_SHARE / 3}[field]:
             changes[field] = _noun(noun, rng)
     if scene.stuff and (not scene.product or rng.random() < FIELD_SHARE):
-        changes["stuff"] = _phrase(scene.stuff, rng)
+        changes["stuff"] = _stuff(scene, rng)
     if scene.who and rng.random() < FIELD_SHARE:
         changes["who"] = _modified(scene.who, rng) if is_person(scene.who) else rng.choice(_common())
     if scene.place and (scene.kind == "temperature" or rng.random() < FIELD_SHARE):
@@ -46,11 +47,11 @@ def _noun(old: Noun | None, rng: random.Random) -> Noun:
     return Noun(one, plural(one), old.preposition if old else "")
 
 
-def _phrase(old: str, rng: random.Random) -> str:
-    if rng.random() < MODIFIER_SHARE:
-        return _modified(old, rng)
+def _stuff(scene: Scene, rng: random.Random) -> str:
+    if rng.random() < MODIFIER_SHARE / 2:
+        return _modified(scene.stuff, rng)
     word = rng.choice(_common())
-    return rng.choice([word, plural(word)])
+    return plural(word) if scene.kind == "amount" and rng.random() < PLURAL_SHARE else word
 
 
 def _modified(old: str, rng: random.Random) -> str:

@@ -20,6 +20,8 @@ from training.wording import with_article
 
 SOURCES = {"theme": 60, "generic": 6, "swapped": 8, "rare": 17, "partial": 9}
 DOING_SHARES = {"theme": 0.1, "swapped": 0.4, "rare": 0.55}
+# These kinds have no actor of their own, so they more often need a reason to be told.
+MEASURED, MEASURED_BONUS = ("plot", "box", "growth"), 0.25
 SWAPPED_FIELDS = ("who", "thing", "stuff", "group", "place", "extra", "product", "period", "kinds", "stops")
 VERB_FIELDS = ("gain", "lose", "stay", "arrive", "leave", "verb")
 MOST_LOOSE_KEYWORDS = 4
@@ -72,14 +74,14 @@ def draw_setting(kind: str, rng: random.Random) -> Setting:
         scene = replace(scene, **swaps)
     if source == "rare":
         scene = with_rare_words(scene, rng)
-    if not scene.doing and rng.random() < DOING_SHARES[source]:
+    if not scene.doing and rng.random() < DOING_SHARES[source] + MEASURED_BONUS * (kind in MEASURED):
         scene = replace(scene, doing=_doing(scene, rng))
     return Setting(scene, system)
 
 
 def _doing(scene: Scene, rng: random.Random) -> str:
     """Something to be doing. It need not suit the scene: the model only has to copy it."""
-    if scene.thing and scene.kind in ("plot", "box", "growth") and rng.random() < 0.6:
+    if scene.thing and scene.kind in MEASURED and rng.random() < 0.7:
         phrase = rng.choice(_listed("doing_to")).replace("THING", with_article(scene.thing.one))
     elif rng.random() < 0.2:
         phrase = rng.choice(rng.choice(_themed()["time"]).activities)

@@ -19,6 +19,7 @@ JOIN_WEIGHT = 2
 SHORT_CLAUSE = re.compile(r"(\{\w+\} )?\{A\} (?!~is|.*(?: and |\{[BC]\}|,))(\S+ ){1,5}\S+\.")
 # A first sentence that only sets the scene.
 OPENER = re.compile(r"\{A\} (and \{B\} )?(~is|~are|\[~likes|~spends the|(\{gains\}|\{loses\}|~sells) \{things\})")
+SHAPED = re.compile(r"\b[Aa] (rectangular|square|triangular) \{thing\}")
 # Fields that count as one when a pattern asks what the story has used.
 SAME_FIELD = {"group": "groups", "a_group": "groups", "product": "products", "a_product": "products"}
 SAME_FIELD |= {"thing": "things", "a_thing": "things", "reds": "things", "blues": "things"}
@@ -110,9 +111,15 @@ class _Teller:
             text = re.sub(r"~are \{(red|blue)s\}", r"~are {\1}", text)
             if "things" in self.short and self.rng.random() < ONES_SHARE:
                 text = re.sub(r"(\{reds\} and (?:\{\w\}|some) )\{blues\}", r"\1{blue} ones", text)
+        if "plural" in self.flags:
+            for old, new in data("words")["plural_stuff"].items():
+                text = text.replace(old, new)
         if "shown" in self.flags:
-            text = re.sub(r"\b[Aa] (?=(?:rectangular|square|triangular) \{thing\})", "the ", text)
-            text = text.replace("{a_thing}", "the {thing}")
+            # The shape moves to the thing's first mention: "Mary is painting a square mural. The mural ..."
+            if shape := SHAPED.search(text):
+                shaped = f"a {shape[1]} {self.words['thing']}"
+                self.sentences[0] = self.sentences[0].replace(self.words["a_thing"], shaped, 1)
+            text = SHAPED.sub("{a_thing}", text).replace("{a_thing}", "the {thing}")
         return text
 
     def _write(self, template: str, slots: Mapping[str, str], joins: bool = False) -> None:
@@ -170,6 +177,9 @@ class _Teller:
     def _place(self, opening: bool) -> str:
         place = self.words["place"]
         if "placed" not in self.flags or "used.place" in self.flags or self.rng.random() > PLACE_SHARE:
+            return ""
+        if "buy" in self.flags and "{gains}" in self.templates[-1]:
+            # The scene's place is where things are kept, and seldom where they are sold.
             return ""
         self.flags.add("used.place")
         return f"{place}," if opening else place

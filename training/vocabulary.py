@@ -9,7 +9,8 @@ from training.grammar import FIELD, all_patterns, data
 from training.wording import past_of
 
 # Words that the composer's code supplies.
-SUPPLIED = "a an the remaining in into on group groups set sets fill fills filled make makes made it ones is was"
+SUPPLIED = """a an the remaining in into on group groups set sets fill fills filled make makes made it them are go went
+ones is was"""
 
 
 def vocabulary() -> list[str]:

@@ -8,7 +8,7 @@ from mwpgen.curriculum.referring import can_shorten, echoes, head, is_person, li
 from mwpgen.curriculum.scenes import Noun, Scene
 from mwpgen.language import verbs
 from mwpgen.language.agreement import article_for
-from mwpgen.language.nouns import plural
+from mwpgen.language.nouns import plural, singular
 from mwpgen.language.units import find_unit
 from training.grammar import data
 
@@ -65,6 +65,7 @@ def _scene_flags(scene: Scene) -> set[str]:
         "placed": scene.place and not echoes(scene.place, scene.who),
         "adjectives": scene.kinds and set(scene.kinds) <= listed("adjectives"),
         "shown": is_shown and scene.kind in ("plot", "box", "growth"),
+        "plural": singular(head(scene.stuff)) != head(scene.stuff),
         "timed": scene.time,
         "compound": scene.group and " " in scene.group.one,
     }

@@ -18,6 +18,8 @@ from mwpgen.language.rendering import Rendering, draw_names, render
 # How far a scene's ranges stretch when nothing fits inside them, and for numbers that the user gave.
 STRETCHES = (1, 1, 1.5, 2)
 GIVEN_STRETCH = 2
+# Provisional numbers can be at fault, and most sets of three make no triangle.
+READINGS, TRIANGLE_READINGS = 2, 8
 UNBELIEVABLE = "no believable numbers fit it"
 
 
@@ -73,7 +75,7 @@ def fill(story: str, brief: Brief, rng: random.Random) -> Filled | None:
 
     rules = Rules(brief.shape, brief.limits, brief.given, brief.signed)
     first = None
-    for _ in range(2 if rules.free else 1):
+    for _ in range((TRIANGLE_READINGS if "triang" in story else READINGS) if rules.free else 1):
         if numbers := provisional_numbers(rules, rng):
             first = read(numbers)
             # Only a flaw can be the fault of the numbers.

@@ -111,6 +111,8 @@ class _Story:
         """A rectangle is longer than it is wide, and nothing is 43 times as many or 500 percent dearer."""
         if self.unit in ANSWERS:
             yield self.expression, ANSWERS[self.unit]
+        if "triang" in self.rendering.text:
+            yield from ((Name(slot) / self.expression, Span(0.15, 0.45)) for slot in self.quantities)
         sides: dict[str, Expr] = {}
         for slot, quantity in self.quantities.items():
             if self.scene.side and (side := SIDE.search(self._clause(quantity))):
