@@ -4,14 +4,37 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mwpgen.classroom.making import make_worksheet, worksheet_of
     from mwpgen.classroom.pupils import Pupil
+    from mwpgen.classroom.revising import Edit, NoReplacement, edit_problem, replace_problem
     from mwpgen.classroom.roster import Roster, parse_roster, read_roster
+    from mwpgen.classroom.saving import load_worksheet, save_worksheet
+    from mwpgen.classroom.worksheet import Sheet, Worksheet
 
-__all__ = ["Pupil", "Roster", "parse_roster", "read_roster"]
+__all__ = [
+    "Edit",
+    "NoReplacement",
+    "Pupil",
+    "Roster",
+    "Sheet",
+    "Worksheet",
+    "edit_problem",
+    "load_worksheet",
+    "make_worksheet",
+    "parse_roster",
+    "read_roster",
+    "replace_problem",
+    "save_worksheet",
+    "worksheet_of",
+]
 
 _HOMES = {
+    "making": "make_worksheet worksheet_of",
     "pupils": "Pupil",
+    "revising": "Edit NoReplacement edit_problem replace_problem",
     "roster": "Roster parse_roster read_roster",
+    "saving": "load_worksheet save_worksheet",
+    "worksheet": "Sheet Worksheet",
 }
 
 

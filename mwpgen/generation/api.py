@@ -5,20 +5,17 @@ import random
 import secrets
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from mwpgen.curriculum.situations import find_situation
-from mwpgen.curriculum.standards import find_standard
 from mwpgen.errors import InputError
 from mwpgen.generation import loop
 from mwpgen.generation.judging import Judge, Sample
 from mwpgen.generation.planning import Plan, make_plans
-from mwpgen.generation.request import MAX_PROBLEMS, Request, read_equation, read_keywords, read_topics, read_units
+from mwpgen.generation.request import MAX_PROBLEMS, Options, Request, read_request
 from mwpgen.generation.runtime import Writer, load_writer
 from mwpgen.generation.training_record import load_record
 from mwpgen.items.problem import Problem
-from mwpgen.language.currencies import find_currency
 
 TEMPERATURE = 0.7
 
@@ -33,6 +30,7 @@ class Generation:
     model: str
     samples: tuple[Sample, ...]
     notes: tuple[str, ...]
+    options: Options = field(default_factory=Options)
 
     @property
     def complete(self) -> bool:
@@ -63,56 +61,59 @@ def generate(
     max_samples: int | None = None,
     on_note: Callable[[str], None] | None = None,
     on_progress: loop.Progress | None = None,
+    on_problem: Callable[[Problem], None] | None = None,
 ) -> Generation:
     """Write `n` distinct problems, each verified by the checker; fewer if `max_samples` stories do not yield them.
 
     Give an equation or a standard, and a topic, keywords or neither. docs/generating.md describes each option.
     `writer` stands in for the model's own. Bad input raises `InputError` before the model is loaded.
     """
-    _check_options(n, seed, temperature, max_samples)
-    if (equation is None) == (standard is None):
-        raise InputError('Give either an equation, such as "x = a + b", or a standard, such as 3.OA.3.')
-    if topic is not None and keywords is not None:
-        raise InputError("Give a topic or keywords, not both. A topic can be one of the keywords.")
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    _check_options(n, temperature, max_samples)
+    seed = choose_seed(seed)
     rng = random.Random(str(seed))
-    found = None if standard is None else find_standard(standard)
-    request = Request(
-        equation=None if equation is None else read_equation(equation),
-        standard=found,
-        topics=read_topics(topic, themes, rng) if keywords is None else (),
-        keywords=() if keywords is None else read_keywords(keywords),
-        situation=None if situation is None else find_situation(situation),
-        currency=find_currency(currency),
-        units=read_units(units, found),
-    )
+    options = Options(equation, standard, topic, keywords, situation, currency, units)
+    request = read_request(options, themes, rng)
     folder = None if model is None else Path(model)
     record = load_record(folder)
     plans = make_plans(request, record)
-    notes = _notes(request, plans)
+    notes = request_notes(request, plans)
     if on_note:
         for note in notes:
             on_note(note)
     writer = writer or load_writer(folder)
     judge = Judge(request, record.vocabulary, writer.name)
     effort = max_samples or loop.default_effort(n)
-    samples = loop.run(writer, judge, plans, n, rng, temperature=temperature, effort=effort, progress=on_progress)
+    samples = loop.run(
+        writer,
+        judge,
+        plans,
+        n,
+        rng,
+        temperature=temperature,
+        effort=effort,
+        progress=on_progress,
+        on_problem=on_problem,
+    )
     problems = tuple(sample.problem for sample in samples if sample.problem and not sample.rejection)
-    return Generation(problems, n, seed, writer.name, tuple(samples), notes)
+    return Generation(problems, n, seed, writer.name, tuple(samples), notes, options)
 
 
-def _check_options(n: int, seed: int | None, temperature: float, max_samples: int | None) -> None:
-    if not isinstance(n, int) or not 1 <= n <= MAX_PROBLEMS:
-        raise InputError(f"The number of problems must be from 1 to {MAX_PROBLEMS:,}, not {n}.")
+def choose_seed(seed: int | None) -> int:
     if not isinstance(seed, int | None):
         raise InputError(f"The seed must be a whole number, not {seed!r}.")
+    return secrets.randbelow(1_000_000) if seed is None else seed
+
+
+def _check_options(n: int, temperature: float, max_samples: int | None) -> None:
+    if not isinstance(n, int) or not 1 <= n <= MAX_PROBLEMS:
+        raise InputError(f"The number of problems must be from 1 to {MAX_PROBLEMS:,}, not {n}.")
     if not 0 <= temperature < math.inf:
         raise InputError(f"The temperature must be a number from 0 up, such as {TEMPERATURE}.")
     if max_samples is not None and max_samples < 1:
         raise InputError("The most samples to write must be 1 or more.")
 
 
-def _notes(request: Request, plans: Sequence[Plan]) -> tuple[str, ...]:
+def request_notes(request: Request, plans: Sequence[Plan]) -> tuple[str, ...]:
     notes = [topic.note for topic in request.topics]
     if request.standard and request.standard.partly:
         notes.append(f"{request.standard.id} is covered in part: {request.standard.partly}.")

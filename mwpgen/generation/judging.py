@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mwpgen.checker.verdicts import Reading
+from mwpgen.curriculum.standards import Limits
 from mwpgen.equation import format_value
 from mwpgen.generation.gates import text_fault, wording_fault
 from mwpgen.generation.planning import Plan
 from mwpgen.generation.request import Request
-from mwpgen.items.filling import UNBELIEVABLE, Filled, fill
+from mwpgen.items.filling import UNBELIEVABLE, Brief, Filled, fill
 from mwpgen.items.problem import Problem
 from mwpgen.language.units import find_unit
 
@@ -31,6 +32,7 @@ class Sample:
     """One thing that the model wrote. `story` has slots, and `text` has names and numbers.
 
     `verdict` and `reason` are the checker's. `rejection` is "" for a sample that became a problem.
+    `goal` is the requested shape that it was written for.
     """
 
     prompt: str
@@ -41,9 +43,10 @@ class Sample:
     reason: str
     rejection: str
     problem: Problem | None = None
+    goal: str = ""
 
     def as_dict(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name != "problem"}
+        fields = {name: value for name, value in vars(self).items() if name not in ("problem", "goal")}
         answer = self.problem.answer if self.problem else None
         return fields | {"rejection": self.rejection or None, "answer": answer}
 
@@ -55,7 +58,9 @@ class Judge:
     model: str
 
     def sample(self, story: str, plan: Plan, rng: random.Random) -> Sample:
-        filled = _fill(story, plan, rng) if story else None
+        return self.judge(story, plan, fill_plan(story, plan, rng)[0])
+
+    def judge(self, story: str, plan: Plan, filled: Filled | None) -> Sample:
         if filled is None:
             cause = "no numbers fit the limits" if story else "it did not end"
             return Sample(plan.prompt, story, story, None, "unreadable", f"Not checked: {cause}.", cause)
@@ -69,7 +74,7 @@ class Judge:
             or text_fault(filled.text, plan, self.request)
             or self._situation_fault(plan, check.reading)
         )
-        return replace(sample, rejection=rejection, problem=self._problem(filled, check.reading, plan))
+        return replace(sample, rejection=rejection, problem=self.problem(filled, check.reading, plan), goal=plan.goal)
 
     def _situation_fault(self, plan: Plan, reading: Reading) -> str:
         """The model does not always write the situation, or the kind of measure, that was asked for."""
@@ -84,13 +89,9 @@ class Judge:
                 return "not about the standard's measure"
         return ""
 
-    def _problem(self, filled: Filled, reading: Reading, plan: Plan) -> Problem:
+    def problem(self, filled: Filled, reading: Reading, plan: Plan) -> Problem:
         standard = self.request.standard
-        limits, steps = plan.briefs[0].limits, reading.steps
-        answer = format_value(reading.value, "fraction") if limits.uneven else reading.answer
-        if limits.repeated or limits.uneven:
-            # These standards fix how the one step is written: an array as a sum, a share as a fraction.
-            steps = (f"{filled.equation.removeprefix('x = ').replace(' / ', ' ÷ ')} = {answer}",)
+        answer, steps = worked_key(filled.equation, reading, plan.briefs[0].limits)
         return Problem(
             text=filled.text,
             equation=filled.equation,
@@ -105,6 +106,14 @@ class Judge:
         )
 
 
+def worked_key(equation: str, reading: Reading, limits: Limits) -> tuple[str, tuple[str, ...]]:
+    """The answer and the steps. Some standards fix how a step is written: an array as a sum, a share as a fraction."""
+    answer = format_value(reading.value, "fraction") if limits.uneven else reading.answer
+    if limits.repeated or limits.uneven:
+        return answer, (f"{equation.removeprefix('x = ').replace(' / ', ' ÷ ')} = {answer}",)
+    return answer, reading.steps
+
+
 def _situation(plan: Plan, reading: Reading) -> str | None:
     """The planned situation if the checker's reading bears it out, and otherwise the reading's own."""
     if plan.situation in (*UNCONFIRMED, *reading.situations):
@@ -112,11 +121,10 @@ def _situation(plan: Plan, reading: Reading) -> str | None:
     return reading.situations[0] if reading.situations else plan.situation or None
 
 
-def _fill(story: str, plan: Plan, rng: random.Random) -> Filled | None:
-    """48 × 3 may be 3 boxes of 48, where 48 boxes would be too many."""
-    filled = None
+def fill_plan(story: str, plan: Plan, rng: random.Random) -> tuple[Filled | None, Brief]:
+    """The story filled by the first brief that suits it: 48 × 3 may be 3 boxes of 48, where 48 boxes are too many."""
     for brief in plan.briefs:
-        filled = fill(story, brief, rng)
+        filled = fill(story, brief, rng) if story else None
         if filled is None or filled.fault != UNBELIEVABLE:
             break
-    return filled
+    return filled, brief

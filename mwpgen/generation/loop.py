@@ -12,6 +12,7 @@ from mwpgen.generation.judging import Judge, Sample
 from mwpgen.generation.planning import Plan
 from mwpgen.generation.runtime import Writer
 from mwpgen.generation.schedule import Schedule
+from mwpgen.items.problem import Problem
 from mwpgen.language.rendering import PLACEHOLDER
 
 MAX_BATCH = 96
@@ -32,8 +33,8 @@ def default_effort(n: int) -> int:
 class Collection:
     """The problems so far. One that is much like another waits, and is used only if better ones do not come."""
 
-    def __init__(self, n: int, keywords: Sequence[str]) -> None:
-        self.n, self.keywords = n, keywords
+    def __init__(self, n: int, keywords: Sequence[str], on_problem: Callable[[Problem], None] | None = None) -> None:
+        self.n, self.keywords, self.on_problem = n, keywords, on_problem
         self.samples: list[Sample] = []
         self.chosen: list[int] = []
         self.waiting: list[int] = []
@@ -48,6 +49,12 @@ class Collection:
     def add(self, sample: Sample, plan: Plan) -> None:
         rejection = sample.rejection or self._choose(sample, plan)
         self.samples.append(replace(sample, rejection=rejection))
+        if not rejection:
+            self._announce(sample)
+
+    def _announce(self, sample: Sample) -> None:
+        if self.on_problem and sample.problem:
+            self.on_problem(sample.problem)
 
     def _choose(self, sample: Sample, plan: Plan) -> str:
         story = re.sub(r"(?i)\b(?:she|he|her|him|his)\b", "", PLACEHOLDER.sub("", sample.story))
@@ -70,6 +77,7 @@ class Collection:
         """Make up the number from those that wait, and return every sample."""
         for index in self.waiting[: self.n - len(self.chosen)]:
             self.samples[index] = replace(self.samples[index], rejection="")
+            self._announce(self.samples[index])
         return self.samples
 
 
@@ -83,10 +91,11 @@ def run(
     temperature: float,
     effort: int,
     progress: Progress | None = None,
+    on_problem: Callable[[Problem], None] | None = None,
 ) -> list[Sample]:
     """Every sample, in order. At most `n` have no rejection."""
     schedule = Schedule(plans, rng)
-    found = Collection(n, judge.request.keywords)
+    found = Collection(n, judge.request.keywords, on_problem)
     choosy_until = min(effort, int(1.5 * n) + 15)
     idle = 0
     while len(found.samples) < effort and idle < PATIENCE:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mwpgen.curriculum.catalog import Catalog
-from mwpgen.curriculum.standards import Standard
+from mwpgen.curriculum.situations import find_situation
+from mwpgen.curriculum.standards import Standard, find_standard
 from mwpgen.curriculum.topics import MAX_TOPIC_LENGTH, Topic, find_topics, themed
 from mwpgen.equation import Call, Equation, Number, Op, parse_equation, walk
 from mwpgen.errors import InputError
-from mwpgen.language.currencies import Currency
+from mwpgen.language.currencies import Currency, find_currency
 from mwpgen.language.fitness import find_unfit_subject
 
 MAX_PROBLEMS = 10_000
@@ -34,6 +35,36 @@ class Request:
     situation: str | None
     currency: Currency
     units: str
+
+
+@dataclass(frozen=True)
+class Options:
+    """A request in the user's own words, which can be stored and asked again."""
+
+    equation: str | None = None
+    standard: str | None = None
+    topic: str | None = None
+    keywords: str | Sequence[str] | None = None
+    situation: str | None = None
+    currency: str = "USD"
+    units: str | None = None
+
+
+def read_request(options: Options, themes: Path | str | None, rng: random.Random) -> Request:
+    if (options.equation is None) == (options.standard is None):
+        raise InputError('Give either an equation, such as "x = a + b", or a standard, such as 3.OA.3.')
+    if options.topic is not None and options.keywords is not None:
+        raise InputError("Give a topic or keywords, not both. A topic can be one of the keywords.")
+    standard = None if options.standard is None else find_standard(options.standard)
+    return Request(
+        equation=None if options.equation is None else read_equation(options.equation),
+        standard=standard,
+        topics=read_topics(options.topic, themes, rng) if options.keywords is None else (),
+        keywords=() if options.keywords is None else read_keywords(options.keywords),
+        situation=None if options.situation is None else find_situation(options.situation),
+        currency=find_currency(options.currency),
+        units=read_units(options.units, standard),
+    )
 
 
 def read_equation(text: str) -> Equation:

@@ -1,0 +1,149 @@
+"""Bands of numbers: what makes one problem equally hard for every pupil at a level, and easier at a lower one."""
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from mwpgen.classroom.pupils import LEVELS
+from mwpgen.equation import Number, Op, evaluate, walk
+from mwpgen.items.drawing import Spans, draw_numbers
+from mwpgen.items.filling import STRETCHES, Brief
+from mwpgen.items.rules import Rules, Values
+
+SURVEY = 150
+Numbers = Mapping[str, Number]
+
+
+@dataclass(frozen=True)
+class Features:
+    """`digits` counts those of each number and of the answer, and `regrouping` the carries or borrows of each step.
+
+    `kept` holds each percent, denominator and number of decimal places.
+    """
+
+    digits: tuple[int, ...]
+    regrouping: tuple[int, ...]
+    kept: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Band:
+    """Numbers with these features, whose largest value on the way to the answer is from `low` to `high`."""
+
+    low: float
+    high: float
+    features: Features | None
+
+
+class Gauge(Rules):
+    """A story's rules for its numbers, narrowed to a band if it has one."""
+
+    def __init__(self, brief: Brief, band: Band | None = None) -> None:
+        super().__init__(brief.shape, brief.limits, brief.given, brief.signed)
+        self.band = band
+        # A story may letter its slots in its own order. The request's equation orders them alike for everyone.
+        equation = brief.equation or brief.shape.equation
+        self.order, self.solution = equation.letters, equation.solution
+        self.operations = [node for node in walk(self.solution) if isinstance(node, Op)]
+
+    def allow(self, values: Values) -> bool:
+        band = self.band
+        return super().allow(values) and (band is None or band.low <= self.size(values) <= band.high)
+
+    def size(self, values: Values) -> float:
+        """The largest value, or with fractions the largest numerator or denominator."""
+        found = [values[slot] for slot in self.free if slot not in self.shape.percents] or [*values.values()]
+        # A result would mostly measure the user's own numbers.
+        found += [] if self.given else [evaluate(step, values) for step in self.operations]
+        if "fraction" in self.forms:
+            return max(max(abs(value.numerator), value.denominator) for value in found)
+        return float(max(map(abs, found)))
+
+    def features(self, numbers: Numbers) -> Features:
+        values = {slot: number.value for slot, number in numbers.items()}
+        shown = [*(values[slot] for slot in self.order), evaluate(self.solution, values)]
+        steps = [] if "fraction" in self.forms else [step for step in self.operations if step.op in "+-"]
+        return Features(
+            tuple(len(str(int(abs(value))).lstrip("0")) for value in shown),
+            tuple(_regroupings(evaluate(step.left, values), evaluate(step.right, values), step.op) for step in steps),
+            tuple(self._kept(slot, numbers[slot]) for slot in self.order if self.shape.form(slot) in _KEPT),
+        )
+
+    def _kept(self, slot: str, number: Number) -> int:
+        if slot in self.shape.percents:
+            return int(number.value)
+        return number.parts[-1] if number.parts else 1 + ((number.value * 10).denominator > 1)
+
+
+_KEPT = ("percent", "fraction", "decimal")
+
+
+def _regroupings(left: Fraction, right: Fraction, op: str) -> int:
+    """Each carry takes 9 from the sum of the digits, and a difference borrows wherever adding it back carries."""
+    terms = sorted(abs(int(value * 100)) for value in (left, right, left + right if op == "+" else left - right))
+    sums = [sum(map(int, str(term))) for term in terms]
+    return (sums[0] + sums[1] - sums[2]) // 9
+
+
+def survey(stories: Sequence[tuple[Brief, Spans]], rng: random.Random) -> dict[str, Band | None]:
+    """A band for each level: the low, middle or high part of the numbers that these stories can believably hold."""
+    drawn: list[tuple[float, Features, int]] = []
+    for story, (brief, spans) in enumerate(stories):
+        gauge = Gauge(brief)
+        if not gauge.free:
+            break
+        wider = spans.stretched(max(STRETCHES))
+        for turn in range(SURVEY // len(stories) + 1):
+            numbers = draw_numbers(gauge, spans, rng) if turn % 3 else None
+            if not (numbers := numbers or draw_numbers(gauge, wider, rng)):
+                break
+            drawn.append((gauge.size({slot: n.value for slot, n in numbers.items()}), gauge.features(numbers), story))
+    if not drawn:
+        return dict.fromkeys(LEVELS)
+    sizes = sorted(size for size, _, _ in drawn)
+    distinct = sorted(set(sizes))
+    parts = [distinct] * 3
+    if len(distinct) >= 3:
+        first = min(max(1, distinct.index(sizes[len(sizes) // 3])), len(distinct) - 2)
+        second = min(max(first + 1, distinct.index(sizes[3 * len(sizes) // 4])), len(distinct) - 1)
+        parts = [distinct[:first], distinct[first:second], distinct[second:]]
+    return {level: _band(part[0], part[-1], drawn, level) for level, part in zip(LEVELS, parts, strict=True)}
+
+
+def _band(low: float, high: float, drawn: Sequence[tuple[float, Features, int]], level: str) -> Band:
+    """Among features that most stories can have, support regroups least and challenge most."""
+    stories: dict[Features, list[int]] = defaultdict(list)
+    for size, features, story in drawn:
+        if low <= size <= high:
+            stories[features].append(story)
+    reach = {features: len(set(found)) + len(found) / 10 for features, found in stories.items()}
+    common = [features for features in reach if reach[features] >= 0.7 * max(reach.values())]
+    lean = LEVELS.index(level) - 1
+    return Band(low, high, max(common, key=lambda features: (lean * sum(features.regrouping), reach[features])))
+
+
+def draw_in_band(brief: Brief, spans: Spans, band: Band, rng: random.Random) -> Numbers | None:
+    """Numbers in the band that are believable in the story, if a bounded search finds any."""
+    gauge = Gauge(brief, band)
+    for times in dict.fromkeys(STRETCHES):
+        if narrowed := _narrowed(gauge, spans.stretched(times), band):
+            for _ in range(60):
+                if not (numbers := draw_numbers(gauge, narrowed, rng, easy=True)):
+                    break
+                if band.features in (None, gauge.features(numbers)):
+                    return numbers
+    return None
+
+
+def _narrowed(gauge: Gauge, spans: Spans, band: Band) -> Spans | None:
+    """The spans cut to the band's sizes and digits, so that few draws are wasted. None if nothing is left."""
+    slots = dict(spans.slots)
+    for slot, digits in zip(gauge.order, band.features.digits if band.features else (), strict=False):
+        if slot in gauge.free and gauge.shape.form(slot) in ("whole", "decimal"):
+            span = slots[slot]
+            slots[slot] = replace(span, low=max(span.low, 10**digits // 10), high=min(span.high, 10**digits, band.high))
+            if slots[slot].low > slots[slot].high:
+                return None
+    return Spans(slots, spans.results)

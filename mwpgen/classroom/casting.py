@@ -1,0 +1,55 @@
+"""Giving a pupil a part in a story, whatever its scene."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from mwpgen.classroom.words import folded, section
+from mwpgen.curriculum.scenes import Scene
+from mwpgen.generation.planning import Plan
+from mwpgen.generation.prompt import scene_keywords
+from mwpgen.language.agreement import article_for
+from mwpgen.language.nouns import categories
+from mwpgen.language.rendering import PLACEHOLDER
+
+ACTED = ("stock", "tally", "shop", "amount", "length", "trip", "time")
+OWNED = ("plot", "box", "growth")
+
+
+@lru_cache(maxsize=4096)
+def takes_role(scene: Scene) -> bool:
+    """Whether the scene's actor is a person, such as a pirate, whom a pupil can play."""
+    head = scene.who.rpartition(" ")[2].lower()
+    return "person" in categories(head) or head in folded("casting", "roles")
+
+
+def has_part(scene: Scene) -> bool:
+    """Whether a pupil acts in the scene or owns its thing, and does not merely look on."""
+    return scene.kind in OWNED or (scene.kind in ACTED and (not scene.who or takes_role(scene)))
+
+
+def prompt_for(plan: Plan, units: str) -> str:
+    """The plan's prompt, without an actor whom the pupil will play. The model then writes about a named child."""
+    if not takes_role(plan.scene):
+        return plan.prompt
+    return plan.prompt.replace(scene_keywords(plan.scene, units), scene_keywords(replace(plan.scene, who=""), units))
+
+
+def cast(story: str, plan: Plan) -> str:
+    """The story with a placeholder for the pupil as its first person."""
+    scene = plan.scene
+    if person := PLACEHOLDER.search(story):
+        return f"{person[0]} is {article_for(scene.who)} {scene.who}. {story}" if takes_role(scene) else story
+    if not story:
+        return story
+    if scene.kind in OWNED and scene.thing:
+        owned, count = re.subn(
+            rf"\b(?:[Aa]n?|The) (?=(?:\w+ )?{re.escape(scene.thing.one)}\b)", "Mary's ", story, count=1
+        )
+        if count:
+            return owned
+    assert plan.topic
+    openings = section("casting")["openings"]
+    opening: str = openings.get(scene.kind, openings["other"])
+    topic = plan.topic.name if plan.topic.modifier.islower() else plan.topic.modifier
+    return f"{opening.format(things=scene.thing and scene.thing.many, topic=topic)} {story}"

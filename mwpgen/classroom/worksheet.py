@@ -1,0 +1,112 @@
+"""A worksheet: one plain sheet, or a class set with a sheet for each pupil."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mwpgen import export
+from mwpgen.classroom.bands import Band
+from mwpgen.classroom.pupils import Pupil, labels
+from mwpgen.errors import InputError
+from mwpgen.export.content import DEFAULT_TITLE, MAX_NOTE, check_title
+from mwpgen.generation.request import Options
+from mwpgen.items.problem import Problem
+
+
+@dataclass(frozen=True)
+class Task:
+    """The maths of one problem, which any story that takes its place must share.
+
+    `goal` is its equation's shape. `cue` says how a comparison must be worded: "asked", "more" or "fewer".
+    """
+
+    goal: str
+    situation: str
+    cue: str = ""
+    band: Band | None = None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`tasks` has an entry for each problem. A plain sheet has no pupil."""
+
+    pupil: Pupil | None
+    problems: tuple[Problem, ...]
+    tasks: tuple[Task, ...]
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """`n` problems were asked for each sheet. `revision` counts changes; `formats` were last saved beside the set."""
+
+    options: Options
+    sheets: tuple[Sheet, ...]
+    n: int
+    seed: int
+    title: str = DEFAULT_TITLE
+    paper: str = "letter"
+    choices: int = 0
+    notes: tuple[str, ...] = ()
+    revision: int = 0
+    formats: tuple[str, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        return all(len(sheet.problems) == self.n for sheet in self.sheets)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """A distinct label for each pupil's sheet; none for a plain sheet."""
+        return labels([sheet.pupil for sheet in self.sheets if sheet.pupil])
+
+    def document(self) -> export.Document:
+        """What `mwpgen.export` prints. Levels are in the teacher's key alone."""
+        has_levels = any(sheet.pupil and sheet.pupil.level != "core" for sheet in self.sheets)
+        sheets = [
+            export.Sheet(sheet.problems, sheet.pupil.name if sheet.pupil else "", note=_note(sheet, has_levels))
+            for sheet in self.sheets
+            if sheet.problems
+        ]
+        return export.Document(self.title, sheets, self.paper)
+
+    def problem(self, sheet: int, number: int) -> Problem:
+        """Problem `number`, counted from 1, of the sheet at an index."""
+        if not 0 <= sheet < len(self.sheets):
+            raise InputError(f"There is no sheet {sheet + 1}: the set has {len(self.sheets)}.")
+        problems = self.sheets[sheet].problems
+        if not 1 <= number <= len(problems):
+            raise InputError(f"There is no problem {number}: the sheet has {len(problems)}.")
+        return problems[number - 1]
+
+    def with_problem(self, sheet: int, number: int, problem: Problem) -> "Worksheet":
+        old = self.sheets[sheet]
+        new = replace(old, problems=(*old.problems[: number - 1], problem, *old.problems[number:]))
+        return replace(self, sheets=(*self.sheets[:sheet], new, *self.sheets[sheet + 1 :]), revision=self.revision + 1)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The saved set, which docs/class-sets.md describes."""
+        from mwpgen.classroom.storage import to_record
+
+        return to_record(self)
+
+    @staticmethod
+    def from_dict(record: Mapping[str, Any], source: str = "The saved set") -> "Worksheet":
+        """A problem whose text or key was changed by hand is checked again, or refused."""
+        from mwpgen.classroom.storage import from_record
+
+        return from_record(record, source)
+
+
+def check_layout(title: str, paper: str, choices: int) -> None:
+    check_title(title)
+    if paper not in export.PAPERS:
+        raise InputError(f"'{paper[:20]}' is not a paper size. Choose {' or '.join(export.PAPERS)}.")
+    if choices not in (0, 2, 3, 4, 5, 6):
+        raise InputError(f"A problem can have 2 to 6 choices, not {choices}.")
+
+
+def _note(sheet: Sheet, has_levels: bool) -> str:
+    if sheet.pupil is None:
+        return ""
+    topics = ", ".join(dict.fromkeys(problem.topic for problem in sheet.problems if problem.topic))
+    return (f"{sheet.pupil.level} · {topics}" if has_levels else topics)[:MAX_NOTE]
