@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mwpgen.classroom.class_lists import read_class_list
     from mwpgen.classroom.making import make_worksheet, worksheet_of
     from mwpgen.classroom.pupils import Pupil
     from mwpgen.classroom.revising import Edit, NoReplacement, edit_problem, replace_problem
@@ -22,6 +23,7 @@ __all__ = [
     "load_worksheet",
     "make_worksheet",
     "parse_roster",
+    "read_class_list",
     "read_roster",
     "replace_problem",
     "save_worksheet",
@@ -29,6 +31,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "class_lists": "read_class_list",
     "making": "make_worksheet worksheet_of",
     "pupils": "Pupil",
     "revising": "Edit NoReplacement edit_problem replace_problem",

@@ -20,7 +20,7 @@ Numbers = Mapping[str, Number]
 class Features:
     """`digits` counts those of each number and of the answer, and `regrouping` the carries or borrows of each step.
 
-    `kept` holds each percent, denominator and number of decimal places.
+    `kept` holds each percent, denominator and number of decimal places, and 1 if the answer is whole.
     """
 
     digits: tuple[int, ...]
@@ -65,10 +65,11 @@ class Gauge(Rules):
         values = {slot: number.value for slot, number in numbers.items()}
         shown = [*(values[slot] for slot in self.order), evaluate(self.solution, values)]
         steps = [] if "fraction" in self.forms else [step for step in self.operations if step.op in "+-"]
+        kept = (self._kept(slot, numbers[slot]) for slot in self.order if self.shape.form(slot) in _KEPT)
         return Features(
             tuple(len(str(int(abs(value))).lstrip("0")) for value in shown),
             tuple(_regroupings(evaluate(step.left, values), evaluate(step.right, values), step.op) for step in steps),
-            tuple(self._kept(slot, numbers[slot]) for slot in self.order if self.shape.form(slot) in _KEPT),
+            (*kept, int(shown[-1].denominator == 1)),
         )
 
     def _kept(self, slot: str, number: Number) -> int:

@@ -35,6 +35,11 @@ def prompt_for(plan: Plan, units: str) -> str:
     return plan.prompt.replace(scene_keywords(plan.scene, units), scene_keywords(replace(plan.scene, who=""), units))
 
 
+def added_words() -> set[str]:
+    """The words that `cast` may add, which the model's own vocabulary need not have."""
+    return {"s", "an", *re.findall("[a-z]+", " ".join(section("casting")["openings"].values()))}
+
+
 def cast(story: str, plan: Plan) -> str:
     """The story with a placeholder for the pupil as its first person."""
     scene = plan.scene
@@ -51,5 +56,5 @@ def cast(story: str, plan: Plan) -> str:
     assert plan.topic
     openings = section("casting")["openings"]
     opening: str = openings.get(scene.kind, openings["other"])
-    topic = plan.topic.name if plan.topic.modifier.islower() else plan.topic.modifier
+    topic = f"{article_for(plan.topic.modifier)} {plan.topic.modifier}"
     return f"{opening.format(things=scene.thing and scene.thing.many, topic=topic)} {story}"

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from mwpgen.classroom.casting import cast, prompt_for
+from mwpgen.classroom.casting import added_words, cast, prompt_for
 from mwpgen.classroom.worksheet import Task
 from mwpgen.curriculum.topics import Topic
 from mwpgen.equation import Op, walk
@@ -56,7 +56,7 @@ class Studio:
         self, request: Request, record: TrainingRecord, writer: Writer, rng: random.Random, *, for_pupils: bool
     ) -> None:
         self.request, self.record, self.writer, self.rng, self.for_pupils = request, record, writer, rng, for_pupils
-        self.judge = Judge(request, record.vocabulary, writer.name)
+        self.judge = Judge(request, record.vocabulary and record.vocabulary | added_words(), writer.name)
         self.samples = 0
         self.on_batch: Callable[[], None] = lambda: None
         self._drafts: dict[tuple[str, Topic | None], list[Draft]] = defaultdict(list)

@@ -166,5 +166,5 @@ def _shortfall(label: str, orders: Sequence[Order]) -> str:
         if order.topic not in order.client.topics:
             faults.append(f"problem {number} is about {order.problem.topic}, as no story passed on their own topic")
         if order.tries >= SPARE_TRIES and order.task.band:
-            faults.append(f"problem {number} may differ from the others at its level in digits or regrouping")
+            faults.append(f"problem {number} may be easier or harder than others at its level")
     return f"{label}: {'; '.join(faults)}." if faults else ""

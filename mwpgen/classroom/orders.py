@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from mwpgen.classroom.bands import Numbers, draw_in_band
+from mwpgen.classroom.bands import Band, Numbers, draw_in_band
 from mwpgen.classroom.casting import has_part
 from mwpgen.classroom.drafts import Draft, Studio
 from mwpgen.classroom.starring import Star, star_in
@@ -17,7 +17,7 @@ from mwpgen.generation.planning import Plan
 from mwpgen.items.problem import Problem
 from mwpgen.items.shapes import fill_equation
 
-# Stories written on a pupil's own topics, then on others, then with the band's range alone.
+# Stories written on a pupil's own topics, then on others, then with a wider band of numbers.
 OWN_TRIES, SPARE_TRIES, MOST_TRIES = 24, 36, 48
 # A batch this small takes hardly less time than one story, so the last orders get several each.
 LEAST_BATCH = 12
@@ -117,7 +117,7 @@ def _numbers(studio: Studio, order: Order, draft: Draft) -> Numbers | None:
     if band is None:
         return draft.filled.numbers
     if order.tries >= SPARE_TRIES:
-        band = replace(band, features=None)
+        band = Band(band.low / 2, band.high * 1.5, None)
     equation = draft.brief.equation or draft.brief.shape.equation
     used = {problem.equation for problem in order.client.problems}
     for _ in range(5):

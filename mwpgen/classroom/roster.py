@@ -3,19 +3,18 @@
 import difflib
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from mwpgen.classroom.class_lists import MAX_BYTES, ClassList, parse_class_list
 from mwpgen.classroom.pupils import LEVELS, MAX_PUPILS, Pupil, labels
-from mwpgen.classroom.words import folded, section
+from mwpgen.classroom.words import folded
 from mwpgen.errors import InputError
 from mwpgen.files import read_bytes
-from mwpgen.language.names import pronoun_for
 from mwpgen.language.pronouns import FORMS
-from mwpgen.tables import Table, fold, parse_table
+from mwpgen.tables import fold
 
-MAX_BYTES = 2**24
 _PRONOUN_WORDS = {form: pronoun for pronoun, forms in FORMS.items() for form in (*forms, f"{forms[2]}s")}
 _OPTIONAL = ("interests", "pronouns", "level")
 
@@ -39,48 +38,16 @@ def read_roster(path: str | PathLike[str]) -> Roster:
 
 def parse_roster(data: bytes, filename: str = "the roster") -> Roster:
     """As `read_roster`, for an upload or for pasted lines."""
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{filename} is too large for a roster: the limit is {MAX_BYTES >> 20} MiB.")
-    table = parse_table(data, filename, [name for names in section("columns").values() for name in names])
-    table = _with_header(table)
-    if len(table.rows) > MAX_PUPILS:
-        raise InputError(f"{filename} has {len(table.rows):,} rows. A class set has at most {MAX_PUPILS:,} pupils.")
-    columns = _Columns(table)
-    header = [fold(cell) for cell in table.header]
-    # Lists that were pasted one below another repeat their header.
-    pupils = tuple(columns.pupil(at) for at, row in enumerate(table.rows) if list(map(fold, row)) != header)
-    if not pupils:
-        raise InputError(f"{filename} lists no pupils below its column names.")
-    return Roster(pupils, (*table.notes, *columns.notes))
-
-
-def _with_header(table: Table) -> Table:
-    """A bare list of names has a pupil in its first row."""
-    known = (folded("columns", key) for key in ("name", "first", "preferred"))
-    if len(table.header) > 1 or any(fold(table.header[0]) in names for names in known):
-        return table
-    first = table.header[0]
-    if any(fold(first) in folded("columns", key) for key in section("columns")):
-        return table
-    if not pronoun_for(fold(first.split()[0])) and re.search(r"(?i)\d|:|\b(class|roster|list|room|grade)\b", first):
-        note = f'{table.source} has no column names, and "{first[:40]}" was taken for a title.'
-        return replace(table, header=("name",), notes=(*table.notes, note))
-    note = f'{table.source} has no column names, so each row was taken for a name, from "{first[:40]}" on.'
-    lines = [table.lines[0] - 1 if table.lines else 1, *table.lines]
-    return Table(table.source, ("name",), [[first], *table.rows], lines, (*table.notes, note))
+    found = parse_class_list(data, filename, MAX_PUPILS)
+    columns = _Columns(found)
+    pupils = tuple(columns.pupil(at, name) for at, name in enumerate(found.names))
+    return Roster(pupils, (*found.table.notes, *columns.notes))
 
 
 class _Columns:
-    def __init__(self, table: Table) -> None:
-        self.table, self.notes = table, list[str]()
-        self.at = {key: table.find(*names) for key, names in section("columns").items()}
-        if self.at["first"] is not None and self.at["last"] is not None:
-            # Beside these, a column "Student" holds ids more often than names.
-            self.at["name"] = None
-        if all(self.at[key] is None for key in ("name", "first", "preferred")):
-            self.at["name"] = self._like("name", only=True)
-        if all(self.at[key] is None for key in ("name", "first", "preferred")):
-            table.require("name")
+    def __init__(self, found: ClassList) -> None:
+        table = self.table = found.table
+        self.at, self.notes = dict(found.columns), list[str]()
         for key in ("pronouns", "level"):
             if self.at[key] is None:
                 self.at[key] = self._like(key)
@@ -92,12 +59,9 @@ class _Columns:
             unused = ", ".join(table.header[index][:30] or f"column {index + 1}" for index in self.extra[:8])
             self.notes.append(f"Not used in stories: {unused}. The columns used are name, {', '.join(_OPTIONAL)}.")
 
-    def _like(self, key: str, only: bool = False) -> int | None:
-        """A column such as "Pronouns (optional)", or one with a slip in its name."""
-        names = [fold(re.sub(r"[(（].*", "", cell)) for cell in self.table.header]
-        found = [index for index, name in enumerate(names) if name in folded("columns", key)]
-        if not only:
-            found = found or [index for index, name in enumerate(names) if _is_slip(name, key)]
+    def _like(self, key: str) -> int | None:
+        """The column that has a slip in this name."""
+        found = [index for index, cell in enumerate(self.table.header) if _is_slip(fold(cell), key)]
         return found[0] if len(found) == 1 else None
 
     def _lists_interests(self, index: int, spare: list[int]) -> bool:
@@ -106,14 +70,9 @@ class _Columns:
         is_like = name in folded("columns", "interests") or "interest" in name or _is_slip(name, "interests")
         return index == self.at["interests"] or (index in spare and is_like)
 
-    def pupil(self, at: int) -> Pupil:
+    def pupil(self, at: int, name: str) -> Pupil:
         row = self.table.rows[at]
         cell = {key: "" if index is None else row[index] for key, index in self.at.items()}
-        if "\n" in cell["name"] and re.search(r"[,;\t]", cell["name"]):
-            raise InputError(f"{self.table.where(at)}: the name runs over several rows. Look for a stray quote mark.")
-        name = cell["name"] or f"{cell['first']} {cell['last']}".strip() or cell["preferred"]
-        if not name:
-            raise InputError(f"{self.table.where(at)} has no name. Add one, or delete the row.")
         cells = (" ".join(part.split()) for index in self.interests for part in re.split("[;；|\n]", row[index]))
         interests = tuple(dict.fromkeys(part for part in cells if fold(part) not in folded("values", "blank")))
         interests += tuple(row[index] for index in self.interests if _is_only_symbols(row[index]))
@@ -121,7 +80,7 @@ class _Columns:
         pronoun, level = self._pronoun(at, cell["pronouns"]), self._level(at, cell["level"])
         given = cell["preferred"] if fold(cell["preferred"]) not in folded("values", "blank") else cell["first"]
         try:
-            return Pupil(" ".join(name.split()), interests, pronoun, level, " ".join(given.split()), extra)
+            return Pupil(name, interests, pronoun, level, " ".join(given.split()), extra)
         except InputError as error:
             raise InputError(f"{self.table.where(at)}: {error}") from None
 

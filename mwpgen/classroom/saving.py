@@ -1,9 +1,11 @@
 """A worksheet's files: what is handed out, and the saved set beside it."""
 
+import hashlib
 import json
-from dataclasses import replace
+from itertools import count
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from mwpgen import export
 from mwpgen.classroom.worksheet import Worksheet
@@ -16,45 +18,87 @@ MAX_BYTES = 2**26
 
 def set_path(path: Path) -> Path:
     """Where the set that goes with a file is kept: class.set.json for class.pdf."""
-    return path if path.suffix.lower() == ".json" else path.with_name(path.stem + SUFFIX)
+    return path if path.suffix.lower() == ".json" else path.parent / (path.stem + SUFFIX)
 
 
 def load_worksheet(path: str | PathLike[str]) -> Worksheet:
     """Open a saved set, named by its own file or by one that was written with it, such as class.pdf."""
-    saved = set_path(Path(path))
-    try:
-        record = json.loads(read_bytes(saved, MAX_BYTES))
-    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{saved} is not a worksheet that mwpgen saved: {error}.") from None
-    return Worksheet.from_dict(record, str(saved))
+    path = Path(path)
+    saved = set_path(path)
+    if saved != path and not saved.exists():
+        raise InputError(f"There is no saved set {saved} beside {path.name}. Name the .set.json file of a worksheet.")
+    record = _record(saved)
+    worksheet = Worksheet.from_dict(record, str(saved))
+    if saved != path and path.suffix.lower() not in (export.FORMATS[name].suffix for name in _files(record)):
+        raise InputError(f"{saved} was not saved with {path.name}. Name the .set.json file that you mean.")
+    return worksheet
 
 
 def save_worksheet(worksheet: Worksheet, path: str | PathLike[str], format: str | None = None) -> list[Path]:
     """Write the worksheet in a format of `mwpgen.export`, with the set beside it; or, to a .json file, the set alone.
 
-    Formats that this set was saved in before under the same name are written again, so that no key is left out of
-    date. Returns the paths, with the set's last.
+    Whatever was saved from this set before is written again, so that no key is left out of date. Work that would
+    be lost is kept under a numbered name. Returns the paths written, with the set's last.
     """
     path = Path(path)
     saved = set_path(path)
-    stem = saved.name[: -len(SUFFIX)] if saved.name.lower().endswith(SUFFIX) else saved.stem
-    targets = {path: export.choose_format(path, format)} if saved != path else {}
-    for name in _formats_of(worksheet, saved):
-        earlier = saved.with_name(stem + export.FORMATS[name].suffix)
-        if earlier.exists():
-            targets.setdefault(earlier, name)
+    named = export.choose_format(path, format) if saved != path else ""
+    earlier, files = _earlier(saved)
+    is_same = earlier is not None and _identity(earlier) == _identity(worksheet)
+    targets = {named: path} if named else {}
+    for name, digest in files.items():
+        target = _beside(saved, export.FORMATS[name].suffix)
+        if is_same and target.exists() and target != path:
+            # A file that was edited since, as in Word, stays as it is.
+            targets[name] = target if _digest(target) == digest else _numbered(saved, target.suffix)
     document = worksheet.document()
-    paths = [written for target, name in targets.items() for written in export.save(document, target, name)]
-    record = replace(worksheet, formats=tuple(dict.fromkeys(targets.values()))).as_dict()
+    paths = [written for name, target in targets.items() for written in export.save(document, target, name)]
+    has_other_files = any(_beside(saved, export.FORMATS[name].suffix).exists() for name in files if name != named)
+    if earlier and (earlier.revision > worksheet.revision or (not is_same and has_other_files)):
+        paths.append(_numbered(saved, SUFFIX))
+        write_atomically(paths[-1], read_bytes(saved, MAX_BYTES))
+    record = worksheet.as_dict() | {"files": {name: _digest(target) for name, target in targets.items()}}
     write_atomically(saved, json.dumps(record, ensure_ascii=False, indent=1) + "\n")
     return [*dict.fromkeys(paths), saved]
 
 
-def _formats_of(worksheet: Worksheet, saved: Path) -> list[str]:
-    """The formats that an earlier state of the same worksheet lists in `saved`."""
+def _record(saved: Path) -> Any:
+    data = read_bytes(saved, MAX_BYTES)
     try:
-        earlier = load_worksheet(saved)
+        return json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{saved} is not a worksheet that mwpgen saved: {error}.") from None
+
+
+def _files(record: dict[str, Any]) -> dict[str, str]:
+    """The formats that were written with a set, each with a digest of its files."""
+    files = record.get("files")
+    return {name: files[name] for name in export.FORMATS if name in files} if isinstance(files, dict) else {}
+
+
+def _earlier(saved: Path) -> tuple[Worksheet | None, dict[str, str]]:
+    try:
+        record = _record(saved)
+        return Worksheet.from_dict(record), _files(record)
     except InputError:
-        return []
-    is_same = (earlier.seed, earlier.n, earlier.labels) == (worksheet.seed, worksheet.n, worksheet.labels)
-    return [name for name in earlier.formats if is_same and name in export.FORMATS]
+        return None, {}
+
+
+def _identity(worksheet: Worksheet) -> object:
+    options = worksheet.options
+    return worksheet.seed, worksheet.n, worksheet.labels, options.equation, options.standard, options.topic
+
+
+def _digest(path: Path) -> str:
+    """Of the problems and of any key beside them."""
+    files = (each for each in (path, path.with_stem(f"{path.stem}-key")) if each.is_file())
+    return hashlib.sha256(b"".join(read_bytes(each, 2**30) for each in files)).hexdigest()[:16]
+
+
+def _beside(saved: Path, ending: str) -> Path:
+    stem = saved.name[: -len(SUFFIX)] if saved.name.lower().endswith(SUFFIX) else saved.stem
+    return saved.with_name(stem + ending)
+
+
+def _numbered(saved: Path, suffix: str) -> Path:
+    return next(path for number in count(2) if not (path := _beside(saved, f"-{number}{suffix}")).exists())

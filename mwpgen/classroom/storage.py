@@ -27,7 +27,6 @@ def to_record(worksheet: Worksheet) -> dict[str, Any]:
         "kind": KIND,
         "format": FORMAT,
         **{name: getattr(worksheet, name) for name in ("title", "paper", "choices", "n", "seed", "revision")},
-        "formats": list(worksheet.formats),
         "notes": list(worksheet.notes),
         "request": vars(worksheet.options)
         | {"keywords": keywords if keywords is None or isinstance(keywords, str) else ", ".join(keywords)},
@@ -93,7 +92,6 @@ def _worksheet(record: Mapping[str, Any], source: str) -> Worksheet:
         choices,
         _all(record, "notes", str),
         _one(record, "revision", int),
-        _all(record, "formats", str),
     )
 
 

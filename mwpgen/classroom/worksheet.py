@@ -37,7 +37,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Worksheet:
-    """`n` problems were asked for each sheet. `revision` counts changes; `formats` were last saved beside the set."""
+    """`n` problems were asked for each sheet. `revision` counts the changes since."""
 
     options: Options
     sheets: tuple[Sheet, ...]
@@ -48,7 +48,6 @@ class Worksheet:
     choices: int = 0
     notes: tuple[str, ...] = ()
     revision: int = 0
-    formats: tuple[str, ...] = ()
 
     @property
     def complete(self) -> bool:

@@ -47,4 +47,4 @@ def parse_table(data: bytes, source: str, expect: Iterable[str] = ()) -> Table:
     used = [column for column, name in enumerate(header) if name or any(row[column] for row in rows)]
     if len(used) < width:
         rows = [[row[column] for column in used] for row in rows]
-    return Table(source, tuple(header[column] for column in used), rows, lines, tuple(notes))
+    return Table(source, tuple(header[column] for column in used), rows, lines, tuple(notes), found.row + 1)

@@ -33,6 +33,7 @@ class Table:
     rows: list[list[str]]
     lines: list[int]
     notes: tuple[str, ...] = ()
+    header_line: int = 1
 
     def find(self, *names: str) -> int | None:
         """The index of the column that has the first of `names` to occur, or None."""

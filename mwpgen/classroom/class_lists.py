@@ -1,0 +1,82 @@
+"""Finding the pupils' names in a table, however its columns are named."""
+
+import re
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+
+from mwpgen.classroom.pupils import MAX_PUPILS
+from mwpgen.classroom.words import folded, section
+from mwpgen.errors import InputError
+from mwpgen.files import read_bytes
+from mwpgen.language.names import pronoun_for
+from mwpgen.tables import Table, fold, parse_table
+
+MAX_BYTES = 2**24
+
+
+@dataclass(frozen=True)
+class ClassList:
+    """`names[i]` is the name in `table.rows[i]`. `columns` gives the index of each column in words.toml, or None."""
+
+    names: tuple[str, ...]
+    table: Table
+    columns: dict[str, int | None]
+
+
+def read_class_list(path: str | PathLike[str], most: int = MAX_PUPILS) -> tuple[tuple[str, ...], Table]:
+    """A roster's names and its table, with no meaning given to the other columns."""
+    found = parse_class_list(read_bytes(Path(path), MAX_BYTES), str(path), most)
+    return found.names, found.table
+
+
+def parse_class_list(data: bytes, filename: str, most: int) -> ClassList:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{filename} is too large for a roster: the limit is {MAX_BYTES >> 20} MiB.")
+    table = _with_header(parse_table(data, filename, [name for row in section("columns").values() for name in row]))
+    if len(table.rows) > most:
+        raise InputError(f"{filename} has {len(table.rows):,} rows. It may list at most {most:,} pupils.")
+    # Lists that were pasted one below another repeat their header.
+    header = list(map(fold, table.header))
+    kept = [at for at, row in enumerate(table.rows) if fold(row[0]) != header[0] or list(map(fold, row)) != header]
+    table = replace(table, rows=[table.rows[at] for at in kept], lines=[table.lines[at] for at in kept])
+    # A remark, as in "Pronouns (optional)", is no part of a column's name.
+    bare = replace(table, header=tuple(re.sub(r"[(（].*", "", cell) for cell in table.header))
+    columns = {key: table.find(*names) for key, names in section("columns").items()}
+    for key, names in section("columns").items():
+        columns[key] = bare.find(*names) if columns[key] is None and key != "interests" else columns[key]
+    if columns["first"] is not None and columns["last"] is not None:
+        # Beside these, a column "Student" holds ids more often than names.
+        columns["name"] = None
+    if all(columns[key] is None for key in ("name", "first", "preferred")):
+        table.require("name")
+    if not kept:
+        raise InputError(f"{filename} lists no pupils below its column names.")
+    return ClassList(tuple(_name(table, at, columns) for at in range(len(kept))), table, columns)
+
+
+def _name(table: Table, at: int, columns: dict[str, int | None]) -> str:
+    cell = {key: "" if index is None else table.rows[at][index] for key, index in columns.items()}
+    if "\n" in cell["name"] and re.search(r"[,;\t]", cell["name"]):
+        raise InputError(f"{table.where(at)}: the name runs over several rows. Look for a stray quote mark.")
+    words = (cell["name"] or cell["first"] or cell["preferred"]).split()
+    words += [word for word in cell["last"].split() if not cell["name"] or word not in cell["name"]]
+    if not words:
+        raise InputError(f"{table.where(at)} has no name. Add one, or delete the row.")
+    return " ".join(words)
+
+
+def _with_header(table: Table) -> Table:
+    """A bare list of names has a pupil in its first row."""
+    known = (folded("columns", key) for key in ("name", "first", "preferred"))
+    if len(table.header) > 1 or any(fold(table.header[0]) in names for names in known):
+        return table
+    first = table.header[0]
+    if any(fold(first) in folded("columns", key) for key in section("columns")):
+        return table
+    if not pronoun_for(fold(first.split()[0])) and re.search(r"(?i)\d|:|\b(class|roster|list|room|grade)\b", first):
+        note = f'{table.source} has no column names, and "{first[:40]}" was taken for a title.'
+        return replace(table, header=("name",), notes=(*table.notes, note))
+    note = f'{table.source} has no column names, so each row was taken for a name, from "{first[:40]}" on.'
+    lines = [table.header_line, *table.lines]
+    return Table(table.source, ("name",), [[first], *table.rows], lines, (*table.notes, note), lines[0] - 1)

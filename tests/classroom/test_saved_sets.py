@@ -1,0 +1,151 @@
+"""A saved set opens again, and one problem changes while the rest stay."""
+
+import copy
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mwpgen import InputError, check
+from mwpgen.classroom import (
+    NoReplacement,
+    Worksheet,
+    edit_problem,
+    load_worksheet,
+    replace_problem,
+    save_worksheet,
+)
+
+PEARS = "Ana has 48 pears. She gives 13 pears to Leo. How many pears does Ana have now?"
+
+
+def changed(before, after):
+    return [
+        (at, number)
+        for at, (old, new) in enumerate(zip(before.sheets, after.sheets, strict=True))
+        for number, pair in enumerate(zip(old.problems, new.problems, strict=True), 1)
+        if pair[0] != pair[1]
+    ]
+
+
+def shape(problem):
+    return re.sub(r"\d+", "n", problem.equation)
+
+
+@pytest.fixture
+def pears(plain_sheet):
+    return edit_problem(plain_sheet, 0, 1, PEARS, "x = 48 - 13").worksheet
+
+
+def test_a_set_comes_back_from_json_without_the_rosters_other_columns(class_set, plain_sheet):
+    text = json.dumps(class_set.as_dict())
+    opened = Worksheet.from_dict(json.loads(text))
+    assert "nuts" not in text and opened.as_dict() == class_set.as_dict()
+    assert [sheet.tasks for sheet in opened.sheets] == [sheet.tasks for sheet in class_set.sheets]
+    assert Worksheet.from_dict(json.loads(json.dumps(plain_sheet.as_dict()))) == plain_sheet
+
+
+def test_replacing_number_seven_keeps_the_other_nine_and_its_maths(plain_sheet, writer):
+    once = replace_problem(plain_sheet, 0, 7, writer=writer)
+    twice = replace_problem(once, 0, 7, writer=writer)
+    problems = [each.problem(0, 7) for each in (plain_sheet, once, twice)]
+    assert changed(plain_sheet, once) == changed(once, twice) == [(0, 7)]
+    assert len({problem.text for problem in problems}) == 3
+    assert len({(shape(problem), problem.topic, problem.verdict) for problem in problems}) == 1
+
+
+def test_a_pupils_new_problem_keeps_their_name_topic_and_level(class_set, writer):
+    after = replace_problem(Worksheet.from_dict(class_set.as_dict()), 1, 2, writer=writer)
+    old, new = class_set.problem(1, 2), after.problem(1, 2)
+    assert changed(class_set, after) == [(1, 2)] and check(new.text, new.equation).verdict == "verified"
+    assert "Nguyễn" in new.text and new.topic == old.topic
+    assert re.sub(r"\d", "d", new.equation) == re.sub(r"\d", "d", old.equation)
+
+
+def test_with_no_new_story_nothing_is_replaced(plain_sheet, writer):
+    writer.write = lambda prompts, **options: [""] * len(prompts)
+    with pytest.raises(NoReplacement, match="problem 7 stays"):
+        replace_problem(plain_sheet, 0, 7, writer=writer)
+    with pytest.raises(InputError, match="no problem 11"):
+        replace_problem(plain_sheet, 0, 11, writer=writer)
+
+
+@pytest.mark.parametrize(
+    ("text", "equation", "key"),
+    [
+        (PEARS.replace("pears", "plums"), "x = 48 - 13", "35 plums"),
+        (PEARS.replace("13", "20"), "x = 48 - 20", "28 pears"),
+        (PEARS.replace("48", "1,200").replace("13", "48"), "x = 1200 - 48", "1,152 pears"),
+    ],
+)
+def test_an_edit_of_words_or_numbers_gets_its_own_key(pears, text, equation, key):
+    edit = edit_problem(pears, 0, 1, text)
+    new = edit.worksheet.problem(0, 1)
+    assert (new.text, new.equation, new.key) == (text, equation, key) and key in edit.reason
+    assert changed(pears, edit.worksheet) == [(0, 1)] and key.split()[0].replace(",", "") in new.solution[-1].replace(
+        ",", ""
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "suggestion"),
+    [
+        (PEARS.replace("She gives 13 pears to Leo", "Leo gives her 13 pears"), "mismatch", "x = 48 + 13"),
+        (PEARS.replace("13", "50"), "flawed", None),
+        (PEARS.replace("How", "Zorp the blick of them. How"), "unreadable", None),
+    ],
+)
+def test_an_edit_that_breaks_the_maths_is_refused_with_the_reason(pears, text, verdict, suggestion):
+    edit = edit_problem(pears, 0, 1, text)
+    assert (edit.worksheet, edit.check.verdict, edit.suggestion) == (None, verdict, suggestion)
+    assert edit.check.reason in edit.reason
+
+
+def test_a_change_by_hand_is_checked_again(pears):
+    record = pears.as_dict()
+    first = record["sheets"][0]["problems"][0]
+    first["answer"] = "36"
+    assert Worksheet.from_dict(record).problem(0, 1).answer == "35"
+    first["text"] = PEARS.replace("13", "12")
+    with pytest.raises(InputError, match="sheet 1, problem 1 was changed by hand"):
+        Worksheet.from_dict(record)
+    with pytest.raises(InputError, match="later mwpgen"):
+        Worksheet.from_dict(record | {"format": 2})
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.randoms(use_true_random=False), st.sampled_from([None, "", "x", -1, 1e400, [], [None], {}, "\ud800"]))
+def test_a_damaged_set_is_refused_or_keeps_its_keys(class_set, rng, junk):
+    whole = replace(class_set, sheets=class_set.sheets[:1])
+    record = holder = copy.deepcopy(whole.as_dict())
+    key = "sheets"
+    while isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.9:
+        holder = holder[key]
+        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+    holder[key] = junk
+    try:
+        opened = Worksheet.from_dict(record)
+    except InputError:
+        return
+    assert {(p.text, p.key) for p in opened.sheets[0].problems} <= {(p.text, p.key) for p in whole.sheets[0].problems}
+
+
+def test_saving_again_rewrites_every_earlier_file_but_one_that_was_edited(plain_sheet, pears, tmp_path):
+    for name in ("s.jsonl", "s.gift"):
+        save_worksheet(plain_sheet, tmp_path / name)
+    (tmp_path / "s.gift").write_text("my own changes")
+    paths = save_worksheet(pears, tmp_path / "s.set.json")
+    assert sorted(path.name for path in paths) == ["s-2.gift", "s.jsonl", "s.set.json"]
+    assert "48 pears" in paths[0].read_text() and "48 pears" in paths[1].read_text()
+    assert (tmp_path / "s.gift").read_text() == "my own changes" and load_worksheet(tmp_path / "s.jsonl") == pears
+
+
+def test_a_set_with_edits_survives_a_new_one_of_the_same_name(class_set, pears, tmp_path):
+    save_worksheet(pears, tmp_path / "s.jsonl")
+    save_worksheet(class_set, tmp_path / "s.csv")
+    assert load_worksheet(tmp_path / "s-2.set.json") == pears
+    with pytest.raises(InputError, match=r"was not saved with s\.jsonl"):
+        load_worksheet(tmp_path / "s.jsonl")
