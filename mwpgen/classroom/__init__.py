@@ -1,0 +1,49 @@
+"""Class sets: rosters, each pupil's own problems, and the saved set in which one problem can be changed."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mwpgen.classroom.class_lists import read_class_list
+    from mwpgen.classroom.making import make_worksheet, worksheet_of
+    from mwpgen.classroom.pupils import Pupil
+    from mwpgen.classroom.revising import Edit, NoReplacement, edit_problem, replace_problem
+    from mwpgen.classroom.roster import Roster, parse_roster, read_roster
+    from mwpgen.classroom.saving import load_worksheet, save_worksheet
+    from mwpgen.classroom.worksheet import Sheet, Worksheet
+
+__all__ = [
+    "Edit",
+    "NoReplacement",
+    "Pupil",
+    "Roster",
+    "Sheet",
+    "Worksheet",
+    "edit_problem",
+    "load_worksheet",
+    "make_worksheet",
+    "parse_roster",
+    "read_class_list",
+    "read_roster",
+    "replace_problem",
+    "save_worksheet",
+    "worksheet_of",
+]
+
+_HOMES = {
+    "class_lists": "read_class_list",
+    "making": "make_worksheet worksheet_of",
+    "pupils": "Pupil",
+    "revising": "Edit NoReplacement edit_problem replace_problem",
+    "roster": "Roster parse_roster read_roster",
+    "saving": "load_worksheet save_worksheet",
+    "worksheet": "Sheet Worksheet",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that reading a roster never loads the generator."""
+    for module, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
