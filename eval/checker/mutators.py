@@ -114,9 +114,10 @@ def color_swapped(story: Story) -> Texts:
 
 
 def unit_swapped(story: Story) -> Texts:
-    """One mention of a unit changes, where the story has another that stays."""
+    """One mention of a unit changes, where the story has another that stays. "In each of 6 weeks" only counts."""
     for unit, others in WORDINGS["units"].items():
-        mentions = list(re.finditer(rf"(?:\d|[Hh]ow many)(?: more)? ({unit})\b", story.text))
+        found = re.finditer(rf"(?:\d|[Hh]ow many)(?: more)? ({unit})\b", story.text)
+        mentions = [match for match in found if not re.search(r"each of \d*$", story.text[: match.start()])]
         if len(mentions) > 1:
             yield from (splice(mention, other, 1) for mention in mentions for other in others)
     prices = [amount for amount in AMOUNT.finditer(story.text) if amount[0].startswith("$")]

@@ -4,6 +4,7 @@ run    draw the problems to be judged (eval/quality/problems.jsonl and docs/gall
        verified shares, requests met and variety (eval/results/quality.json)
 sheet  print the problems without their keys or writers, for a judge
 score  count the marks in eval/quality/judgements.jsonl
+trials compare the training runs named by --runs (eval/results/trials.json)
 """
 
 import argparse
@@ -11,7 +12,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from eval.quality import judging, yields
+from eval.quality import judging, trials, yields
 from mwpgen.files import write_atomically
 from mwpgen.generation import Generation
 
@@ -40,8 +41,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m eval.quality", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("step", choices=("run", "sheet", "score"))
+    parser.add_argument("step", choices=("run", "sheet", "score", "trials"))
     parser.add_argument("--corpus", type=Path, default=Path("runs/corpus/train.jsonl"), help="the training stories")
+    parser.add_argument("--runs", type=Path, nargs="+", default=[Path("runs/shipped")], metavar="RUN")
     args = parser.parse_args()
     if args.step == "run":
         if not args.corpus.is_file():
@@ -51,6 +53,10 @@ def main() -> None:
         write_atomically(ROOT / "docs" / "gallery.md", judging.gallery())
         report = json.dumps(measure_yields(grid, args.corpus), indent=2) + "\n"
         write_atomically(ROOT / "eval" / "results" / "quality.json", report)
+        print(report, end="")
+    elif args.step == "trials":
+        report = json.dumps({"format": FORMAT, "runs": trials.compare(args.runs)}, indent=2) + "\n"
+        write_atomically(ROOT / "eval" / "results" / "trials.json", report)
         print(report, end="")
     elif args.step == "sheet":
         print(judging.blind_sheet(), end="")

@@ -31,7 +31,8 @@ def read_adjustment(clause: Clause, refs: References) -> bool:
     if mention is None:
         return False
     number = mention.number
-    if number.value is None or _is_for_each(clause, mention):
+    is_bound = clause.than is not None or any(phrase.direction for phrase in clause.within())
+    if number.value is None or is_bound or _is_for_each(clause, mention):
         raise mention.unclear()
     if mention.kind == "interest" and not _is_simple_and_yearly(clause, mention.name):
         raise Unreadable("I read only simple interest by the year.")

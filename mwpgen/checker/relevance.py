@@ -78,9 +78,8 @@ def require_kinds_apart(facts: Facts) -> None:
         one, other = first.thing, second.thing
         if one.head != other.head or one.overlaps(other) or _are_contrasted(facts, one, other):
             continue
-        if bool((one.modifiers - other.modifiers) & DESCRIPTIVE) != bool(
-            (other.modifiers - one.modifiers) & DESCRIPTIVE
-        ):
+        own_words = (one.modifiers - other.modifiers, other.modifiers - one.modifiers)
+        if sum(map(DESCRIPTIVE.isdisjoint, own_words)) == 1:
             raise Unreadable(f"I cannot tell whether these are {one.words()} too.", second.sentence)
 
 
@@ -248,14 +247,14 @@ def _is_excluded(facts: Facts, entry: Entry, others: list[Entry]) -> bool:
     if entry.kind == "part" or "than" in facts.asks:
         return True
     if entry.kind == "goal":
-        return False
+        asked = facts.asked
+        is_measured = asked and asked.unit and asked.head and entry.thing.head and not nouns.is_category(asked.head)
+        return bool(is_measured) and all(other.thing.head != entry.thing.head for other in others)
     if "start" in facts.asks and entry.kind != "hold" and all(_is_opening_stock(other) for other in others):
         return True
     if any(ledger.is_sample(facts, stock) for stock in facts.stocks if stock.holder is entry.agent):
         return False
-    if "more" in entry.flags and any(
-        other.verb == entry.verb and other.thing.overlaps(entry.thing) for other in others
-    ):
+    if "more" in entry.flags and any(other.verb == entry.verb for other in others):
         return _is_someone_elses(facts, entry)
     kinds = [other.thing for other in others] + ([facts.asked] if facts.asked else [])
     if "deeds" in facts.asks or not any(kind.overlaps(entry.thing) for kind in kinds):

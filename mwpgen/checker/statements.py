@@ -81,7 +81,7 @@ def _may_be_hypothetical(clause: Clause) -> bool:
 def _is_unreal_rate(clause: Clause) -> bool:
     """As in "she can read 5 pages each day"."""
     is_possible = clause.modal in MODALS["unreal"] and "hold" not in clause.classes
-    is_unreal = is_possible or clause.intent == "want"
+    is_unreal = is_possible or clause.intent in ("want", "need", "plan")
     return is_unreal and _has_each_phrase(clause) and not clause.classes & {"put", "share", "sell"}
 
 

@@ -7,7 +7,7 @@ from mwpgen.checker.facts import GAINS, LOSSES, Entry, Facts, Value
 from mwpgen.checker.frames import Frame
 from mwpgen.checker.references import References
 from mwpgen.checker.syntax import Phrase
-from mwpgen.checker.things import ONE, Thing
+from mwpgen.checker.things import ONE, Entity, Thing
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Expr, Number
 
@@ -80,12 +80,17 @@ class Values:
         last, has_start = told[-1], any(entry.kind == "hold" for entry in told[:-1])
         if phrase.pronoun and has_start and last.kind in (*GAINS, "take") and last.sentence == self.facts.sentence:
             raise Unreadable(f'I cannot tell whether "{phrase.pronoun}" means these or all the {thing.words()}.')
+        if all(entry.kind == "goal" for entry in told) and not self.frame.clause.intent:
+            raise Unreadable(f"I cannot tell whether the {thing.words()} that were wanted are there.")
+        owner = phrase.owner or (phrase.of and phrase.of.owner)
+        if owner and all(_is_anothers(entry, self.refs.entity(owner)) for entry in told):
+            raise Flawed(f"The story does not say how many {thing.words()} {self.refs.entity(owner).label} has.")
         if phrase.amount != "rest":
             return
         if len({(entry.kind, entry.verb) for entry in told}) == 1 and not any(entry.is_total for entry in told):
             raise Unreadable("I cannot tell what this is the rest of.")
-        is_anothers = all(entry.agent and not entry.agent.includes(agent) for entry in told)
-        if agent and agent.is_name and is_anothers and self.frame.kind in ("put", "share", "fill"):
+        deals = self.frame.kind in ("put", "share", "fill")
+        if deals and agent and agent.is_name and all(_is_anothers(entry, agent) for entry in told):
             raise Unreadable(f"I cannot tell whose {thing.words()} these are afterwards.")
 
     def _share(self, phrase: Phrase, number: Expr, whole: Phrase | None, thing: Thing) -> Value | None:
@@ -149,6 +154,11 @@ class Values:
         if whole.pronoun or not all("portion" in entry.flags for entry in losses):
             raise Unreadable("I cannot tell whether this is a share of the rest, or of all there were.")
         return losses[0].time
+
+
+def _is_anothers(entry: Entry, who: Entity) -> bool:
+    agent = entry.agent
+    return agent is not None and not (agent.includes(who) or who.includes(agent) or who is entry.other)
 
 
 def _is_fractional(value: Expr) -> bool:
