@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from mwpgen.classroom.pupils import Pupil
     from mwpgen.classroom.revising import Edit, NoReplacement, edit_problem, replace_problem
     from mwpgen.classroom.roster import Roster, parse_roster, read_roster
-    from mwpgen.classroom.saving import load_worksheet, save_worksheet
+    from mwpgen.classroom.saving import dump_worksheet, load_worksheet, parse_worksheet, save_worksheet
     from mwpgen.classroom.worksheet import Sheet, Worksheet
 
 __all__ = [
@@ -19,10 +19,12 @@ __all__ = [
     "Roster",
     "Sheet",
     "Worksheet",
+    "dump_worksheet",
     "edit_problem",
     "load_worksheet",
     "make_worksheet",
     "parse_roster",
+    "parse_worksheet",
     "read_class_list",
     "read_roster",
     "replace_problem",
@@ -36,7 +38,7 @@ _HOMES = {
     "pupils": "Pupil",
     "revising": "Edit NoReplacement edit_problem replace_problem",
     "roster": "Roster parse_roster read_roster",
-    "saving": "load_worksheet save_worksheet",
+    "saving": "dump_worksheet load_worksheet parse_worksheet save_worksheet",
     "worksheet": "Sheet Worksheet",
 }
 

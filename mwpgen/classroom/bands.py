@@ -3,38 +3,22 @@
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
 
 from mwpgen.classroom.pupils import LEVELS
+from mwpgen.classroom.worksheet import Band, Features
 from mwpgen.equation import Number, Op, evaluate, walk
 from mwpgen.items.drawing import Spans, draw_numbers
+from mwpgen.items.families.written_methods import COUNTS, product_carries
 from mwpgen.items.filling import STRETCHES, Brief
 from mwpgen.items.rules import Rules, Values
 
 SURVEY = 150
 Numbers = Mapping[str, Number]
-
-
-@dataclass(frozen=True)
-class Features:
-    """`digits` counts those of each number and of the answer, and `regrouping` the carries or borrows of each step.
-
-    `kept` holds each percent, denominator and number of decimal places, and 1 if the answer is whole.
-    """
-
-    digits: tuple[int, ...]
-    regrouping: tuple[int, ...]
-    kept: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Band:
-    """Numbers with these features, whose largest value on the way to the answer is from `low` to `high`."""
-
-    low: float
-    high: float
-    features: Features | None
 
 
 class Gauge(Rules):
@@ -64,11 +48,11 @@ class Gauge(Rules):
     def features(self, numbers: Numbers) -> Features:
         values = {slot: number.value for slot, number in numbers.items()}
         shown = [*(values[slot] for slot in self.order), evaluate(self.solution, values)]
-        steps = [] if "fraction" in self.forms else [step for step in self.operations if step.op in "+-"]
+        steps = [] if "fraction" in self.forms else [step for step in self.operations if step.op in "+-*"]
         kept = (self._kept(slot, numbers[slot]) for slot in self.order if self.shape.form(slot) in _KEPT)
         return Features(
             tuple(len(str(int(abs(value))).lstrip("0")) for value in shown),
-            tuple(_regroupings(evaluate(step.left, values), evaluate(step.right, values), step.op) for step in steps),
+            tuple(_regroupings(evaluate(step.left, values), step.op, evaluate(step.right, values)) for step in steps),
             (*kept, int(shown[-1].denominator == 1)),
         )
 
@@ -81,11 +65,15 @@ class Gauge(Rules):
 _KEPT = ("percent", "fraction", "decimal")
 
 
-def _regroupings(left: Fraction, right: Fraction, op: str) -> int:
-    """Each carry takes 9 from the sum of the digits, and a difference borrows wherever adding it back carries."""
-    terms = sorted(abs(int(value * 100)) for value in (left, right, left + right if op == "+" else left - right))
-    sums = [sum(map(int, str(term))) for term in terms]
-    return (sums[0] + sums[1] - sums[2]) // 9
+@lru_cache(maxsize=8192)
+def _regroupings(left: Fraction, op: str, right: Fraction) -> int:
+    """How many columns of a sum or a difference regroup, and whether a product's do."""
+    scale = 1 if left.denominator == right.denominator == 1 else 100
+    lower, upper = np.sort([[abs(int(value * scale))] for value in (left, right)], axis=0)
+    if op == "*":
+        return int(scale == 1 and product_carries(upper, lower)[0])
+    adds = ((left < 0) == (right < 0)) == (op == "+")
+    return int(COUNTS["carries" if adds else "borrows"](upper, lower)[0])
 
 
 def survey(stories: Sequence[tuple[Brief, Spans]], rng: random.Random) -> dict[str, Band | None]:

@@ -2,30 +2,27 @@
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 
-from mwpgen.classroom.words import folded, section
+from mwpgen.classroom.words import section
+from mwpgen.curriculum.referring import is_person
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.generation.planning import Plan
 from mwpgen.generation.prompt import scene_keywords
 from mwpgen.language.agreement import article_for
-from mwpgen.language.nouns import categories
 from mwpgen.language.rendering import PLACEHOLDER
 
 ACTED = ("stock", "tally", "shop", "amount", "length", "trip", "time")
 OWNED = ("plot", "box", "growth")
 
 
-@lru_cache(maxsize=4096)
 def takes_role(scene: Scene) -> bool:
     """Whether the scene's actor is a person, such as a pirate, whom a pupil can play."""
-    head = scene.who.rpartition(" ")[2].lower()
-    return "person" in categories(head) or head in folded("casting", "roles")
+    return bool(scene.who) and is_person(scene.who)
 
 
 def has_part(scene: Scene) -> bool:
     """Whether a pupil acts in the scene or owns its thing, and does not merely look on."""
-    return scene.kind in OWNED or (scene.kind in ACTED and (not scene.who or takes_role(scene)))
+    return scene.kind in OWNED or (scene.kind in ACTED and is_person(scene.who))
 
 
 def prompt_for(plan: Plan, units: str) -> str:

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from mwpgen.classroom.bands import Band, Numbers, draw_in_band
+from mwpgen.classroom.bands import Numbers, draw_in_band
 from mwpgen.classroom.casting import has_part
 from mwpgen.classroom.drafts import Draft, Studio
 from mwpgen.classroom.starring import Star, star_in
-from mwpgen.classroom.worksheet import Task
+from mwpgen.classroom.worksheet import Band, Task
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.curriculum.topics import Topic
 from mwpgen.generation.loop import MAX_BATCH

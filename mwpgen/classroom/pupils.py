@@ -12,7 +12,12 @@ from mwpgen.language.names import pronoun_for
 from mwpgen.tables import fold
 
 LEVELS = ("support", "core", "challenge")
-PRONOUNS = ("she", "he", "they")
+# Each pronoun as subject, object, possessive and reflexive.
+FORMS = {
+    "she": ("she", "her", "her", "herself"),
+    "he": ("he", "him", "his", "himself"),
+    "they": ("they", "them", "their", "themself"),
+}
 MAX_PUPILS = 1000
 MAX_NAME_LENGTH = 100
 MAX_INTERESTS = 30
@@ -39,7 +44,7 @@ class Pupil:
             raise InputError(f"A pupil's name must have 1 to {MAX_NAME_LENGTH} characters.")
         if isinstance(self.interests, str) or len(self.interests) > MAX_INTERESTS:
             raise InputError(f"{self.name}'s interests must be a list of at most {MAX_INTERESTS}.")
-        if self.pronoun not in ("", *PRONOUNS):
+        if self.pronoun not in ("", *FORMS):
             raise InputError(f"{self.name}'s pronoun must be she, he, they or empty.")
         if self.level not in LEVELS:
             raise InputError(f"{self.name}'s level must be support, core or challenge.")

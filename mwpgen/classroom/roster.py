@@ -8,11 +8,10 @@ from os import PathLike
 from pathlib import Path
 
 from mwpgen.classroom.class_lists import MAX_BYTES, ClassList, parse_class_list
-from mwpgen.classroom.pupils import LEVELS, MAX_PUPILS, Pupil, labels
+from mwpgen.classroom.pupils import FORMS, LEVELS, MAX_PUPILS, Pupil, labels
 from mwpgen.classroom.words import folded
 from mwpgen.errors import InputError
 from mwpgen.files import read_bytes
-from mwpgen.language.pronouns import FORMS
 from mwpgen.tables import fold
 
 _PRONOUN_WORDS = {form: pronoun for pronoun, forms in FORMS.items() for form in (*forms, f"{forms[2]}s")}

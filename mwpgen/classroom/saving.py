@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -27,7 +28,7 @@ def load_worksheet(path: str | PathLike[str]) -> Worksheet:
     saved = set_path(path)
     if saved != path and not saved.exists():
         raise InputError(f"There is no saved set {saved} beside {path.name}. Name the .set.json file of a worksheet.")
-    record = _record(saved)
+    record = _record(read_bytes(saved, MAX_BYTES), saved)
     worksheet = Worksheet.from_dict(record, str(saved))
     if saved != path and path.suffix.lower() not in (export.FORMATS[name].suffix for name in _files(record)):
         raise InputError(f"{saved} was not saved with {path.name}. Name the .set.json file that you mean.")
@@ -57,13 +58,22 @@ def save_worksheet(worksheet: Worksheet, path: str | PathLike[str], format: str 
     if earlier and (earlier.revision > worksheet.revision or (not is_same and has_other_files)):
         paths.append(_numbered(saved, SUFFIX))
         write_atomically(paths[-1], read_bytes(saved, MAX_BYTES))
-    record = worksheet.as_dict() | {"files": {name: _digest(target) for name, target in targets.items()}}
-    write_atomically(saved, json.dumps(record, ensure_ascii=False, indent=1) + "\n")
+    write_atomically(saved, dump_worksheet(worksheet, {name: _digest(target) for name, target in targets.items()}))
     return [*dict.fromkeys(paths), saved]
 
 
-def _record(saved: Path) -> Any:
-    data = read_bytes(saved, MAX_BYTES)
+def parse_worksheet(data: bytes, name: str = "The saved set") -> Worksheet:
+    """Open a saved set that was uploaded."""
+    return Worksheet.from_dict(_record(data, name), name)
+
+
+def dump_worksheet(worksheet: Worksheet, files: Mapping[str, str] | None = None) -> bytes:
+    """The content of a .set.json file."""
+    record = worksheet.as_dict() | {"files": dict(files or {})}
+    return (json.dumps(record, ensure_ascii=False, indent=1) + "\n").encode(errors="replace")
+
+
+def _record(data: bytes, saved: Path | str) -> Any:
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -78,7 +88,7 @@ def _files(record: dict[str, Any]) -> dict[str, str]:
 
 def _earlier(saved: Path) -> tuple[Worksheet | None, dict[str, str]]:
     try:
-        record = _record(saved)
+        record = _record(read_bytes(saved, MAX_BYTES), saved)
         return Worksheet.from_dict(record), _files(record)
     except InputError:
         return None, {}

@@ -9,12 +9,12 @@ from mwpgen.checker import check
 from mwpgen.classroom.bands import Numbers
 from mwpgen.classroom.drafts import Draft
 from mwpgen.classroom.pupils import Pupil
+from mwpgen.classroom.retelling import retell
 from mwpgen.generation.gates import text_fault
 from mwpgen.generation.judging import Judge
 from mwpgen.items.filling import fill
 from mwpgen.items.problem import Problem
 from mwpgen.language.names import names_for
-from mwpgen.language.pronouns import retell
 from mwpgen.language.rendering import PLACEHOLDER, PLACEHOLDERS, Rendering
 
 # The gates judge the story under this name, which suggests no pronoun, so that they never judge a child's name.

@@ -7,10 +7,9 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 
 from mwpgen.checker import check
-from mwpgen.classroom.bands import Band, Features
 from mwpgen.classroom.pupils import MAX_PUPILS, Pupil
 from mwpgen.classroom.rekeying import rekeyed
-from mwpgen.classroom.worksheet import Sheet, Task, Worksheet, check_layout
+from mwpgen.classroom.worksheet import Band, Features, Sheet, Task, Worksheet, check_layout
 from mwpgen.errors import InputError
 from mwpgen.generation.request import MAX_PROBLEMS, Options
 from mwpgen.items.problem import Problem

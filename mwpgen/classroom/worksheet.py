@@ -5,12 +5,32 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mwpgen import export
-from mwpgen.classroom.bands import Band
 from mwpgen.classroom.pupils import Pupil, labels
 from mwpgen.errors import InputError
 from mwpgen.export.content import DEFAULT_TITLE, MAX_NOTE, check_title
 from mwpgen.generation.request import Options
 from mwpgen.items.problem import Problem
+
+
+@dataclass(frozen=True)
+class Features:
+    """`digits` counts those of each number and of the answer, and `regrouping` the carries or borrows of each step.
+
+    `kept` holds each percent, denominator and number of decimal places, and 1 if the answer is whole.
+    """
+
+    digits: tuple[int, ...]
+    regrouping: tuple[int, ...]
+    kept: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Band:
+    """Numbers with these features, whose largest value on the way to the answer is from `low` to `high`."""
+
+    low: float
+    high: float
+    features: Features | None
 
 
 @dataclass(frozen=True)

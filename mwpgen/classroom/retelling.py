@@ -3,20 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
-from mwpgen.language import verbs
-from mwpgen.language.agreement import ADVERBS, FUNCTION_WORDS, SINGULAR_VERBS
+from mwpgen.classroom.pupils import FORMS
+from mwpgen.items.families.pronouns import agree_with
+from mwpgen.language.agreement import FUNCTION_WORDS
 from mwpgen.language.names import pronoun_for
 from mwpgen.language.nouns import categories, singular
 from mwpgen.language.rendering import PLACEHOLDERS
 
 CASES = ("subject", "object", "possessive", "reflexive")
-FORMS = {
-    "she": ("she", "her", "her", "herself"),
-    "he": ("he", "him", "his", "himself"),
-    "they": ("they", "them", "their", "themself"),
-}
 GENDERS = {form: gender for gender in ("she", "he") for form in FORMS[gender]} | {"hers": "she"}
-PLURAL_VERBS = {one: many for many, one in SINGULAR_VERBS.items()}
 # "A friend" can stand for "her friend". "A brother" cannot.
 ONE_OF_MANY = frozenset({"friend", "cousin", "classmate", "neighbor", "teammate"})
 OPENS_A_PHRASE = frozenset({"some", "another", "half", "more", "back", "twice", "today", "yesterday", "again"})
@@ -33,7 +28,18 @@ def retell(story: str, person: str, pronoun: str) -> str | None:
     if not all(map(retelling.step, range(len(retelling.words)))):
         return None
     parts[1::2] = retelling.told
-    return "".join(parts)
+    told = "".join(parts)
+    is_new = [
+        old.lower() in GENDERS and new.lower() == "they"
+        for old, new in zip(retelling.words, retelling.told, strict=True)
+    ]
+    # From the end, so that a verb's change of length moves no pronoun that is still to come.
+    for at in reversed(range(len(is_new))):
+        if is_new[at]:
+            start = len("".join(parts[: 2 * at + 1]))
+            they = told[start : start + len("they")]
+            told = they.join(agree_with(told[:start], they, told[start + len(they) :]))
+    return told
 
 
 @dataclass
@@ -99,7 +105,7 @@ class _Retelling:
     def _own(self, at: int, case: str) -> bool:
         if self.pronoun == "they":
             is_clear = not self.others and not {"they", "their"} & {word.lower() for word in self.words}
-            is_clear = is_clear and case != "object" and (case != "subject" or self._agree(at))
+            is_clear = is_clear and case != "object"
             is_clear |= case == "possessive" and self.subject == self.person
         else:
             is_bound = case in ("possessive", "reflexive") and self.subject == self.person
@@ -118,31 +124,6 @@ class _Retelling:
             elif self._word(at - 1) == "of" or self._word(at + 1).isupper():
                 self.told[at] = "the"
         return case != "reflexive"
-
-    def _agree(self, at: int) -> bool:
-        """Make the verb of a subject plural. False, with nothing changed, if there may be a second verb."""
-        if self._word(at - 1).lower() in PLURAL_VERBS:
-            plural = PLURAL_VERBS[self._word(at - 1).lower()]
-            self.told[at - 1] = plural.capitalize() if self._word(at - 1).istitle() else plural
-            return True
-        verb = at + 1
-        while self._word(verb) in (*ADVERBS, "just", "only", "already") or self._word(verb).endswith("ly"):
-            verb += 1
-        end = next(index for index in range(verb, len(self.words) + 1) if self._word(index) in ".?!")
-        for joint in range(verb, end):
-            if self._word(joint) in ("and", "but", "or", "then", ",") and any(
-                word.endswith("s") for word in self.words[joint + 1 : joint + 3] if word not in ("is", "does")
-            ):
-                return False
-            if self._word(joint) in ("and", "but") and self._word(joint + 1) in PLURAL_VERBS:
-                return False
-        word = self._word(verb)
-        bases = [base for base, forms in verbs.forms().get(word, {}).items() if "third" in forms]
-        if word.endswith("s") and not (bases or word in PLURAL_VERBS):
-            return False
-        if word:
-            self.told[verb] = PLURAL_VERBS.get(word) or next(iter(bases), word)
-        return True
 
     def _word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""

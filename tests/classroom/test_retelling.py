@@ -2,7 +2,7 @@
 
 import pytest
 
-from mwpgen.language.pronouns import retell
+from mwpgen.classroom.retelling import retell
 
 ALONE = "Mary has B pears. She eats C of her pears. How many does she have?"
 FRIENDS = "Mary has B pears. John gives her C pears. He has D. How many does she have?"
@@ -22,8 +22,8 @@ FRIENDS = "Mary has B pears. John gives her C pears. He has D. How many does she
         ("Mary has B. Her aunt gives her C more.", "he", "Mary has B. His aunt gives him C more."),
         ("Mary has B. She also carries C.", "they", "Mary has B. They also carry C."),
         ("Mary had B. She was given C.", "they", "Mary had B. They were given C."),
-        ("Mary has B. She buys C and then eats D.", "they", "Mary has B. Mary buys C and then eats D."),
-        ("Mary has B. She zorbles C.", "they", "Mary has B. Mary zorbles C."),
+        ("Mary has B. She buys C and then eats D.", "they", "Mary has B. They buy C and then eat D."),
+        ("Mary has B. She zorbles C.", "they", "Mary has B. They zorble C."),
         ("Mary is a chess player. She wins B.", "they", "Mary is a chess player. They win B."),
         ("Mary has B. She keeps C for herself.", "", None),
         ("Mary has B. He eats C.", "she", None),
