@@ -2,27 +2,34 @@
 
 import argparse
 import json
-import re
 import sys
-import textwrap
-import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from mwpgen.cli.printing import Progress, add_print_arguments, as_text, describe_files, next_step, numbered, quoted, say
 from mwpgen.curriculum.situations import SITUATIONS
 from mwpgen.errors import InputError
+from mwpgen.export import FORMATS, choose_format, format_for
+from mwpgen.export.content import check_count, check_title
+from mwpgen.export.formats import PRINTERS
 from mwpgen.files import write_atomically
 from mwpgen.generation.api import TEMPERATURE, Generation, generate
 from mwpgen.generation.request import MAX_PROBLEMS
 from mwpgen.items.problem import Problem
 from mwpgen.language.currencies import CURRENCIES
 
-WIDTH = 88
+if TYPE_CHECKING:
+    from mwpgen.classroom import Worksheet
+
+LISTINGS = ("text", "jsonl")
+# Plain text under one of these names would not open.
+UNWRITTEN = (".doc", ".odt", ".xls", ".ods", ".pptx", ".png")
 EPILOG = """examples:
   mwpgen generate "x = a * b - c" --topic dinosaurs -n 10
   mwpgen generate "x = 70 - 27" --topic "ice cream" --situation compare
   mwpgen generate --standard 3.OA.3 --topic soccer --format jsonl -o soccer.jsonl
+  mwpgen generate --standard 3.OA.3 --topic dinosaurs -o sheet.pdf
 
 exit status: 0 done, 1 fewer problems than asked, 2 bad input"""
 
@@ -47,8 +54,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     what.add_argument("--seed", type=int, help="the same seed gives the same problems on one machine")
     output = parser.add_argument_group("output")
-    output.add_argument("--format", choices=("text", "jsonl"), help="default: text, or jsonl for a file named *.jsonl")
-    output.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to a file")
+    output.add_argument(
+        "--format",
+        "--to",
+        type=str.lower,
+        choices=("text", *FORMATS),
+        metavar="FORMAT",
+        help=f"text, {', '.join(FORMATS)} (default: by the file's suffix, or text)",
+    )
+    output.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to a file, such as sheet.pdf")
+    parser.set_defaults(choices=0)
+    add_print_arguments(output)
     research = parser.add_argument_group("research")
     research.add_argument("--raw", action="store_true", help="print every sample with its verdict, rejected ones too")
     research.add_argument("--model", type=Path, metavar="DIR", help="a folder that `mwpgen train` wrote")
@@ -58,46 +74,73 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     output: Path | None = args.output
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"Cannot write {output}: name a file in a folder that exists.")
+    format = _format(args)
     options = "standard topic keywords n seed situation currency units themes model temperature max_samples"
     result = generate(
         args.equation,
         **{name: getattr(args, name) for name in options.split()},
-        on_note=_say,
-        on_progress=_Progress(args.n),
+        on_note=say,
+        on_progress=Progress(args.n),
     )
-    is_jsonl = args.format == "jsonl" or (args.format is None and output and output.suffix.lower() == ".jsonl")
-    content = _jsonl(result, args.raw) if is_jsonl else _raw_text(result) if args.raw else _text(result.problems)
+    if format not in LISTINGS:
+        _hand_out(result, args, format)
+        return 0 if result.complete else 1
+    problems: Sequence[Problem] = result.problems
+    if args.choices and problems:
+        problems = _worksheet(result, args).document().problems
+    if format == "jsonl":
+        content = _jsonl(result, problems, args.raw)
+    else:
+        content = _raw_text(result) if args.raw else as_text(problems)
     if output is None:
         sys.stdout.write(content)
     elif content:
         write_atomically(output, content)
     sys.stdout.flush()
-    _say(_summary(result, output if content else None))
+    say(_summary(result, [output] if output and content else []))
     return 0 if result.complete else 1
 
 
-def _say(message: str) -> None:
-    print(message, file=sys.stderr)
+def _format(args: argparse.Namespace) -> str:
+    """The format to write. Whatever would stop it being written is refused now, before the wait."""
+    output: Path | None = args.output
+    format: str | None = args.format or (format_for(output) if output else None)
+    if output is None and format and format not in LISTINGS:
+        raise InputError(f"{format} is written to a file. Add -o problems{FORMATS[format].suffix}.")
+    if output and (format not in (None, "text") or output.suffix.lower() == ".zip"):
+        format = choose_format(output, format)
+    elif output and (output.is_dir() or not output.parent.is_dir()):
+        raise InputError(f"Cannot write {output}: name a file in a folder that exists.")
+    elif output and output.suffix.lower() in UNWRITTEN:
+        raise InputError(f"mwpgen cannot write {output.suffix} files. Use .pdf, .docx or .xlsx.")
+    if args.raw and (args.choices or format not in (None, *LISTINGS)):
+        raise InputError("--raw lists rejected stories too, so it goes with text or jsonl only, and without --choices.")
+    if args.title is not None:
+        check_title(args.title)
+    check_count(min(args.n, MAX_PROBLEMS), printed=format in PRINTERS)
+    return format or "text"
 
 
-class _Progress:
-    """Silent for a quick request; then a line every few seconds."""
+def _worksheet(result: Generation, args: argparse.Namespace) -> "Worksheet":
+    from mwpgen.classroom import worksheet_of
 
-    def __init__(self, wanted: int) -> None:
-        self.wanted = wanted
-        self.due = time.monotonic() + 3
-
-    def __call__(self, problems: int, samples: int) -> None:
-        if time.monotonic() >= self.due and problems < self.wanted:
-            _say(f"{problems} of {self.wanted} problems so far, from {samples} stories...")
-            self.due = time.monotonic() + 3
+    return worksheet_of(result, title=args.title or "", paper=args.paper or "letter", choices=args.choices)
 
 
-def _summary(result: Generation, output: Path | None) -> str:
+def _hand_out(result: Generation, args: argparse.Namespace, format: str) -> None:
+    from mwpgen.classroom import save_worksheet
+
+    paths = save_worksheet(_worksheet(result, args), args.output, format) if result.problems else []
+    say(_summary(result, paths))
+    if paths:
+        if step := next_step(format, drawn=False):
+            say(step)
+        say(f"To swap one problem and keep the rest: mwpgen worksheet {quoted(args.output)} --replace NUMBER")
+
+
+def _summary(result: Generation, paths: Sequence[Path]) -> str:
     count = len(result.problems)
-    where = f", in {output}" if output else ""
+    where = f", in {describe_files(paths)}" if paths else ""
     if result.complete:
         return f"{count} verified problem{'s' * (count != 1)}{where} (seed {result.seed})."
     reasons = "".join(f"\n  {times:>4}  {reason}" for reason, times in result.rejections.items())
@@ -108,42 +151,17 @@ def _summary(result: Generation, output: Path | None) -> str:
     )
 
 
-def _jsonl(result: Generation, raw: bool) -> str:
+def _jsonl(result: Generation, problems: Sequence[Problem], raw: bool) -> str:
     rows: Iterable[dict[str, Any]] = (
         (sample.as_dict() | {"model": result.model} for sample in result.samples)
         if raw
-        else (problem.as_dict() for problem in result.problems)
+        else (problem.as_dict() for problem in problems)
     )
     return "".join(json.dumps(row | {"seed": result.seed}, ensure_ascii=False) + "\n" for row in rows)
 
 
-def _numbered(entries: list[tuple[str, list[str]]]) -> str:
-    indent = " " * (len(str(len(entries))) + 2)
-    blocks = []
-    for number, (text, lines) in enumerate(entries, 1):
-        label = f"{number}.".rjust(len(indent) - 1) + " "
-        # A mixed number stays on one line.
-        whole = re.sub(r"(?<=\d) (?=\d+/)", "\0", text)
-        story = textwrap.fill(whole or "(nothing)", WIDTH, initial_indent=label, subsequent_indent=indent)
-        blocks.append("\n".join([story.replace("\0", " "), *(indent + line for line in lines)]) + "\n")
-    return "\n".join(blocks)
-
-
-def _text(problems: Iterable[Problem]) -> str:
-    return _numbered(
-        [
-            (p.text, [f"Answer:   {p.key}", f"Equation: {p.equation}", *_labelled("Steps:    ", p.solution)])
-            for p in problems
-        ]
-    )
-
-
-def _labelled(label: str, lines: Iterable[str]) -> list[str]:
-    return [(" " * len(label) if index else label) + line for index, line in enumerate(lines)]
-
-
 def _raw_text(result: Generation) -> str:
-    return _numbered(
+    return numbered(
         [
             (
                 s.text,

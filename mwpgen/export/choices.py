@@ -23,6 +23,7 @@ class Choice:
 
 
 def choices_of(problem: Problem) -> list[Choice]:
+    """Empty for an open problem. Any kind of problem may have `options`, laid out as a family's instances have."""
     options = getattr(problem, "options", ())
     return [
         Choice(letter, option.value, option.text, option.correct, option.misconception or "", option.feedback)

@@ -7,7 +7,6 @@ from itertools import count
 from pathlib import Path
 
 from mwpgen.errors import InputError
-from mwpgen.export import tables
 from mwpgen.export.content import Content, as_document, as_quiz, validate
 from mwpgen.files import write_atomically
 
@@ -48,7 +47,7 @@ FORMATS: Mapping[str, Format] = {
         Format("jsonl", "JSON lines", ".jsonl", "application/jsonl"),
     )
 }
-TABLES = {"csv": tables.write_csv, "xlsx": tables.write_xlsx, "jsonl": tables.write_jsonl}
+TABLES = ("csv", "xlsx", "jsonl")
 QUIZZES = ("moodle", "canvas", "qti21", "gift")
 PRINTERS = {"pdf": "pdf", "docx": "word"}
 
@@ -71,9 +70,9 @@ def export(content: Content, format: str, part: str = "problems") -> bytes:
     if part not in parts:
         raise InputError(f"A {format} export has no part '{part[:20]}'. It has: {', '.join(parts)}.")
     validate(content, printed=format in PRINTERS)
-    if format in TABLES:
-        return TABLES[format](content)
     # Each writer brings a heavy library, so only the one in use is imported.
+    if format in TABLES:
+        return getattr(import_module("mwpgen.export.tables"), f"write_{format}")(content)
     if format in QUIZZES:
         return import_module(f"mwpgen.export.{format}").write(as_quiz(content))
     writer = import_module(f"mwpgen.export.{'marking' if part == 'marking' else PRINTERS[format]}")

@@ -21,6 +21,7 @@ NUMERIC = re.compile(r"-?\d+(\.\d{1,4})?")
 # Moodle and Canvas take $$, \( and \[ to open TeX. An unseen word joiner between the two signs stops that.
 TEX = re.compile(r"\$(?=\$)|\\(?=[(\[])")
 RIGHT = "Correct."
+FRACTION_HINT = "Type only the number, in simplest form. Use / for a fraction bar, and a space in a mixed number."
 
 
 @dataclass(frozen=True)
@@ -61,16 +62,17 @@ def _question(problem: Problem, name: str, typed: bool) -> Question:
         options = (Answer(_plain(c.text), c.correct, RIGHT if c.correct else _plain(c.feedback)) for c in choices)
         return Question(problem.id, name, "choice", story, tuple(options), solution)
     value = Fraction(problem.answer)
-    slips = [choice for choice in choices if not choice.correct and choice.feedback]
-    if NUMERIC.fullmatch(problem.answer):
-        sign = next((currency.symbol for currency in CURRENCIES if currency.symbol in problem.key), "")
+    slips = [choice for choice in choices if choice.reason and choice.feedback]
+    sign = next((currency.symbol for currency in CURRENCIES if currency.symbol in problem.key), "")
+    # Where a pupil may well type a fraction, a number box would take 1/2 for a key of 1.
+    in_fractions = "/" in problem.answer or bool(FRACTION.search(story) and not sign)
+    if NUMERIC.fullmatch(problem.answer) and not in_fractions:
         hint = _number_hint(value, sign or "%" * problem.key.endswith("%"))
         answers = [Answer(format_value(value), True, RIGHT), *_wrong_numbers(slips)]
         return Question(problem.id, name, "number", f"{story}\n{hint}", tuple(answers), solution, sign)
-    form = "a fraction (like a/b) or a mixed number (like c a/b) in simplest form" if "/" in problem.answer else ""
     answers = [Answer(text, True, RIGHT) for text in spellings(value, story)]
     answers += [Answer(text, False, _plain(c.feedback)) for c in slips for text in spellings(Fraction(c.value), story)]
-    hint = f"Type {form or 'the exact decimal'}, without units."
+    hint = FRACTION_HINT if in_fractions else "Type the exact decimal, without units."
     return Question(problem.id, name, "text", f"{story}\n{hint}", tuple(answers), solution)
 
 

@@ -16,7 +16,9 @@ DEFAULT_WIDTH = 14
 
 
 def columns_of(rows: Iterable[Row]) -> list[str]:
-    return list(dict.fromkeys(name for row in rows for name in row))
+    """Every column, in order of appearance, but with an instance's values and features together at the end."""
+    names = dict.fromkeys(name for row in rows for name in row)
+    return sorted(names, key=lambda name: (name.startswith("feature_"), name.startswith("value_")))
 
 
 def to_csv(rows: Sequence[Row]) -> bytes:

@@ -59,6 +59,8 @@ def _row(place: Row, problem: Problem) -> Row:
         "situation": problem.situation or "",
         "topic": problem.topic or "",
     }
+    row |= {f"value_{name}": value for name, value in getattr(problem, "values", {}).items()}
+    row |= {f"feature_{name}": value for name, value in getattr(problem, "features", {}).items()}
     choices = choices_of(problem)
     if choices:
         row["correct_option"] = right_letter(choices)

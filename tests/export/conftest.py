@@ -1,29 +1,14 @@
 import io
 import zipfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from lxml import etree
 
+from mwpgen.items.families import Instance, Option
 from mwpgen.items.problem import Problem
 
 SCHEMAS = Path(__file__).parents[3] / "shared" / "schemas"
-
-
-@dataclass(frozen=True)
-class Option:
-    value: str
-    text: str
-    correct: bool
-    misconception: str | None
-    feedback: str
-
-
-@dataclass(frozen=True)
-class Instance(Problem):
-    family: str = ""
-    options: tuple = ()
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +26,8 @@ def problem():
             return Problem(text=text, answer=answer, **fields)
         options = [Option(value, value, False, name, feedback) for value, name, feedback in wrong]
         options.insert(1, Option(answer, answer, True, None, ""))
-        return Instance(text=text, answer=answer, **fields, model="pears", family="fruit", options=tuple(options))
+        origin = {"model": "pears", "family": "fruit", "code": Problem(text, answer=answer, **fields).id}
+        return Instance(text=text, answer=answer, **fields, **origin, options=tuple(options))
 
     return make
 

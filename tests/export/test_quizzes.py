@@ -141,6 +141,12 @@ def test_canvas_marks_as_text_what_it_cannot_read_as_a_number(problem, unzip, an
     assert {Fraction(text) for text in item.xpath("//varequal/text()")} == {Fraction(answer)}
 
 
+def test_a_typed_fraction_cannot_pass_for_a_whole_key(problem):
+    (question,) = moodle(Quiz("T", [Group("G", [problem("Kofi walks 3/8 mile and 5/8 mile. How far?", "1")])]))
+    assert question.get("type") == "shortanswer"
+    assert question.xpath("answer/text/text()")[:2] == ["1", "8/8"]
+
+
 def test_canvas_choices_score_and_route_feedback(quiz, unzip):
     item = canvas(quiz, unzip).xpath("//item")[-1]
     (right,) = item.xpath(".//respcondition[setvar]//varequal/text()")

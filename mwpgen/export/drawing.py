@@ -1,0 +1,105 @@
+"""Drawing instances from families for a quiz or for parallel forms."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
+
+from mwpgen.errors import InputError
+from mwpgen.export.content import MAX_LABEL, Group, Sheet, check_count, digest
+from mwpgen.items.families import Family, Instance, Sampling, sample
+
+MAX_FORMS = len(ascii_uppercase)
+
+
+@dataclass(frozen=True)
+class Draw:
+    """`notes` says why a draw that is not `complete` fell short."""
+
+    groups: tuple[Group, ...]
+    sheets: tuple[Sheet, ...]
+    complete: bool
+    notes: tuple[str, ...]
+
+
+def draw(
+    families: Sequence[Family],
+    n: int,
+    *,
+    seed: int = 1,
+    choices: int = 0,
+    feedback: bool = False,
+    by_model: bool = False,
+    forms: int = 1,
+    exclude: Collection[str] = (),
+) -> Draw:
+    """`n` instances from each family, or from each item model, as groups for a quiz and as a sheet for each form.
+
+    The forms have the same item model at each number and share no instance. No id in `exclude` is drawn.
+    With `feedback` and no `choices`, instances carry options where they can, for a `Quiz` that is `typed`.
+    """
+    pools = _pools(families, by_model)
+    if not 1 <= forms <= MAX_FORMS:
+        raise InputError(f"The number of forms must be from 1 to {MAX_FORMS}, not {forms}.")
+    if n < 1:
+        raise InputError(f"The number of variants must be 1 or more, not {n}.")
+    check_count(n * forms * len(pools), printed=False)
+    if exclude:
+        # Otherwise a retake of a retake would begin again with the first quiz.
+        seed = int(digest([str(seed), *sorted(exclude)])[:8], 16)
+    groups, notes = [], []
+    places: list[tuple[Instance, ...]] = []
+    for title, family, models in pools:
+        first = sample(family, n, seed=seed, choices=choices, models=models, exclude=exclude)
+        if feedback and not choices and forms == 1:
+            first = _with_feedback(family, first, models, exclude)
+        rows = _siblings(family, first.instances, forms, seed, choices, exclude)
+        if not rows:
+            raise InputError(f"{title} has too few {'unused ' * bool(exclude)}variants. Widen its ranges.")
+        notes += [f"{title}: {note}" for note in first.notes]
+        if len(rows) < len(first.instances):
+            notes.append(f"{title} has enough variants for only {len(rows)} of {n} problems in each of {forms} forms.")
+        groups.append(Group(title, [instance for row in rows for instance in row]))
+        places += rows
+    labels = [f"Form {letter}" for letter in ascii_uppercase[:forms]] if forms > 1 else [""]
+    sheets = tuple(Sheet([row[place] for row in places], label=label) for place, label in enumerate(labels))
+    return Draw(tuple(groups), sheets, len(places) == n * len(pools), tuple(notes))
+
+
+def title_of(family: Family) -> str:
+    return (family.title or family.id)[: MAX_LABEL - 20]
+
+
+def _pools(families: Sequence[Family], by_model: bool) -> list[tuple[str, Family, list[str] | None]]:
+    """The title, family and item models of each group."""
+    for id, times in Counter(family.id for family in families).items():
+        if times > 1:
+            raise InputError(f"The family {id} is given {times} times. Each family needs an id of its own.")
+    if by_model:
+        return [(f"{title_of(each)}: {model.id}", each, [model.id]) for each in families for model in each.models]
+    return [(title_of(family), family, None) for family in families]
+
+
+def _with_feedback(family: Family, plain: Sampling, models: list[str] | None, exclude: Collection[str]) -> Sampling:
+    """As many instances as `plain`: first those whose mistakes give values that can be told apart, then others."""
+    try:
+        lured = sample(family, plain.requested, seed=plain.seed, choices=4, models=models, exclude=exclude).instances
+    except InputError:
+        # Too few options exist for multiple choice. The answers can still be typed.
+        return plain
+    ids = {instance.id for instance in lured}
+    instances = (*lured, *(instance for instance in plain.instances if instance.id not in ids))
+    return replace(plain, instances=instances[: plain.requested])
+
+
+def _siblings(
+    family: Family, first: Sequence[Instance], forms: int, seed: int, choices: int, exclude: Collection[str]
+) -> list[tuple[Instance, ...]]:
+    """For each place on a form, one instance a form, all from the item model that `first` has there."""
+    if forms == 1:
+        return [(instance,) for instance in first]
+    stock = {}
+    for model, times in Counter(instance.model for instance in first).items():
+        drawn = sample(family, times * forms, seed=seed, choices=choices, models=[model], exclude=exclude).instances
+        stock[model] = zip(*[iter(drawn)] * forms, strict=False)
+    return [row for instance in first if (row := next(stock[instance.model], None))]

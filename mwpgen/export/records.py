@@ -1,0 +1,64 @@
+"""Reading problems back from JSON lines. The file may have been edited, so each is checked again."""
+
+import io
+from fractions import Fraction
+from pathlib import Path
+
+from mwpgen.checker.batch import Row, check_rows
+from mwpgen.errors import InputError
+from mwpgen.export.choices import check_choices
+from mwpgen.export.content import MAX_EXPORTED, Group, Sheet
+from mwpgen.files import read_text
+from mwpgen.items.families import Instance
+from mwpgen.items.problem import Problem
+
+
+def read_records(path: Path) -> tuple[list[Group], list[Sheet]]:
+    """A file's problems in both arrangements: a group for each family or lone problem, and a sheet for each pupil."""
+    text = read_text(path)
+    if text.count("\n") > 2 * MAX_EXPORTED:
+        raise InputError(f"{path} is too long: an export holds at most {MAX_EXPORTED:,} problems.")
+    groups: dict[str, dict[str, Problem]] = {}
+    sheets: dict[tuple[str, ...], list[Problem]] = {}
+    for row in check_rows(io.StringIO(text)):
+        try:
+            problem = _problem(row)
+        except (ValueError, TypeError, ZeroDivisionError) as error:
+            raise InputError(f"{path}, line {row.line}: {error}") from None
+        sheet = sheets.setdefault(tuple(str(row.fields.get(name) or "") for name in ("sheet", "student", "label")), [])
+        sheet.append(problem)
+        title = row.fields.get("group") or row.fields.get("family") or f"Problem {len(sheet)}"
+        groups.setdefault(str(title), {})[problem.id] = problem
+    return (
+        [Group(title, list(problems.values())) for title, problems in groups.items()],
+        [Sheet(problems, student, label) for (_, student, label), problems in sheets.items()],
+    )
+
+
+def _problem(row: Row) -> Problem:
+    """An item model's author may vouch for an instance. Any other key and its steps come from the checker."""
+    fields, reading = row.fields, row.check.reading
+    if row.check.verdict == "invalid":
+        raise InputError(row.check.reason.removeprefix(f"Line {row.line}: "))
+    if fields.get("family") and fields.get("verdict") == "unchecked":
+        return _instance(row)
+    if reading is None or not row.check.passed:
+        raise InputError(f"The problem is {row.check.verdict}. {row.check.reason}")
+    if "answer" in fields and Fraction(str(fields["answer"])) != Fraction(reading.answer):
+        raise InputError(f"The answer is given as {fields['answer']}, but the story gives {reading.answer}.")
+    if fields.get("family"):
+        return _instance(row)
+    labels = {name: str(fields[name]) for name in ("topic", "standard", "situation", "model") if fields.get(name)}
+    equation = fields.get("equation") or f"x = {row.check.as_dict()['reading']}"
+    return Problem(row.text, equation, reading.answer, reading.unit, reading.steps, row.check.verdict, **labels)
+
+
+def _instance(row: Row) -> Instance:
+    instance = Instance.from_dict(row.fields)
+    options = [text for option in instance.options for text in (option.value, option.text, option.feedback)]
+    texts = (instance.equation, instance.answer, instance.unit, instance.model, *instance.solution, *options)
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError("The equation, answer, unit, steps and options must be text in quotes.")
+    Fraction(instance.answer)
+    check_choices(instance)
+    return instance
