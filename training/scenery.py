@@ -10,7 +10,8 @@ from typing import Any
 
 from mwpgen.curriculum.scenes import SYSTEMS, Noun, Scene, Theme
 from mwpgen.curriculum.theme_files import READERS, shipped_themes
-from mwpgen.curriculum.topics import Topic, as_modifier
+from mwpgen.curriculum.topic_classes import ANY_TOPIC, class_scenes, members, scenes_about
+from mwpgen.curriculum.topics import as_modifier
 from mwpgen.generation.prompt import scene_keywords
 from mwpgen.language import dictionary, verbs
 from mwpgen.language.nouns import plural
@@ -18,7 +19,7 @@ from training.grammar import data
 from training.rare_words import with_rare_words
 from training.wording import with_article
 
-SOURCES = {"theme": 60, "generic": 6, "swapped": 8, "rare": 17, "partial": 9}
+SOURCES = {"theme": 54, "generic": 16, "swapped": 6, "rare": 15, "partial": 9}
 DOING_SHARES = {"theme": 0.1, "swapped": 0.4, "rare": 0.55}
 # These kinds have no actor of their own, so they more often need a reason to be told.
 MEASURED, MEASURED_BONUS = ("plot", "box", "growth"), 0.25
@@ -65,7 +66,7 @@ def draw_setting(kind: str, rng: random.Random) -> Setting:
     system, pool = rng.choice(SYSTEMS), _themed()[kind]
     scene = rng.choice(pool)
     if source == "generic":
-        return Setting(rng.choice(_generic()[kind]).with_word("TOPIC", rng.choice(_topic_words())), system)
+        return Setting(_unthemed(kind, rng), system)
     if source == "partial":
         return _partial(scene, system, rng)
     if source == "swapped":
@@ -131,14 +132,11 @@ def _themed() -> dict[str, list[Scene]]:
     return _by_kind(scene for theme in training_themes() for scene in theme.scenes)
 
 
-@cache
-def _generic() -> dict[str, list[Scene]]:
-    return _by_kind(generic_scenes())
-
-
-def generic_scenes() -> tuple[Scene, ...]:
-    """The scenes for topics with no theme, still with the word TOPIC."""
-    return Topic("TOPIC", (), "TOPIC", ()).generic
+def _unthemed(kind: str, rng: random.Random) -> Scene:
+    """A scene about a member of a class: one of its class, or one that suits any topic."""
+    member = rng.choice(list(members().values()))
+    scenes = (*class_scenes("", member) * 2, *scenes_about(ANY_TOPIC, "", member.modifier, member.subject))
+    return rng.choice([scene for scene in scenes if scene.kind == kind])
 
 
 @cache

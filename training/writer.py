@@ -1,37 +1,35 @@
 """The composer in a language model's place, so that benchmarks can judge both on the same requests."""
 
 import random
-import re
 from collections.abc import Sequence
-from functools import cache
+from typing import Any
 
-from mwpgen.curriculum.scenes import SYSTEMS, Noun, Scene
-from mwpgen.curriculum.theme_files import shipped_themes
-from mwpgen.generation.prompt import LOOSE, scene_keywords
+from mwpgen.curriculum.scenes import FIELDS, Noun, Scene
+from mwpgen.generation.prompt import DOING, LOOSE, is_plural_field
 from mwpgen.language.nouns import plural, singular
 from training.composer import draft_story, pick, recipes_for
-from training.scenery import Setting, generic_scenes, with_defaults
+from training.scenery import Setting, with_defaults
 from training.slots import letters_of
 
 RECIPE_TRIES = 5
+RANGES = ("count", "per_group", "per_period", "price", "extra_price", "speed", "side")
+PAIRS = ("kinds", "activities", "stops")
 
 
 class ComposerWriter:
-    """A `Writer` for the shipped themes and the generic scenes. It takes the first loose keyword as the thing."""
+    """A `Writer` that reads its scene back from the prompt. It takes the first loose keyword as the thing."""
 
     name = "composer"
 
     def write(self, prompts: Sequence[str], *, seed: int, temperature: float, max_tokens: int = 120) -> list[str]:
-        """One unchecked story per prompt; "" for a scene or a shape that the composer lacks."""
+        """One unchecked story per prompt; "" for a shape that the composer lacks."""
         rng = random.Random(seed)
         return [_answer(prompt, rng) for prompt in prompts]
 
 
 def _answer(prompt: str, rng: random.Random) -> str:
     keywords, situation, shape = prompt.removesuffix(" |").split(" | ")
-    setting = _find_setting(keywords)
-    if setting is None:
-        return ""
+    setting = Setting(_read_scene(keywords), "us")
     options = recipes_for(shape, [setting.scene.kind], [] if situation == LOOSE else [situation])
     for _ in range(RECIPE_TRIES if options else 0):
         if draft := draft_story(pick(options, rng), letters_of(shape), lambda _: setting, rng):
@@ -39,22 +37,33 @@ def _answer(prompt: str, rng: random.Random) -> str:
     return ""
 
 
-def _find_setting(keywords: str) -> Setting | None:
-    if keywords.startswith(f"{LOOSE}: "):
-        lead, space, word = keywords.removeprefix(f"{LOOSE}: ").split(", ")[0].rpartition(" ")
-        thing = lead + space + singular(word)
-        return Setting(with_defaults(Scene("stock", thing, thing=Noun(thing, plural(thing))), ["thing"]), "us")
-    for template, setting in _settings(generic_scenes()).items():
-        pattern = re.escape(template).replace("TOPIC", "([^,]+)", 1).replace("TOPIC", r"\1")
-        if keywords not in _themed() and (match := re.fullmatch(pattern, keywords)):
-            return Setting(setting.scene.with_word("TOPIC", match[1]), setting.system)
-    return _themed().get(keywords)
+def _read_scene(keywords: str) -> Scene:
+    """The scene that `scene_keywords` wrote, without its ranges."""
+    kind, _, listing = keywords.partition(": ")
+    words = listing.split(", ")
+    if kind == LOOSE:
+        thing = _singular(words[0])
+        return with_defaults(Scene("stock", thing, thing=Noun(thing, plural(thing))), ["thing"])
+    values: dict[str, Any] = {"doing": words.pop(0).removeprefix(DOING)} if words[0].startswith(DOING) else {}
+    fields = [field for field in FIELDS[kind].split() if field.rstrip("?") not in RANGES]
+    is_full = len(words) == len(fields) + sum(field in PAIRS for field in fields)
+    for name in (field.rstrip("?") for field in fields if is_full or not field.endswith("?")):
+        word = words.pop(0)
+        values[name] = (word, words.pop(0)) if name in PAIRS else _read_field(kind, name, word)
+    return Scene(kind, "", **values)
 
 
-def _settings(scenes: Sequence[Scene]) -> dict[str, Setting]:
-    return {scene_keywords(scene, system): Setting(scene, system) for scene in scenes for system in SYSTEMS}
+def _read_field(kind: str, name: str, word: str) -> Any:
+    if name == "units":
+        return (singular(word),) * 2
+    if name in ("group", "period"):
+        preposition, _, one = word.partition(" ")
+        return Noun(one, plural(one), preposition)
+    if name in ("thing", "extra", "product"):
+        return Noun(_singular(word), word) if is_plural_field(kind, name) else Noun(word, plural(word))
+    return word
 
 
-@cache
-def _themed() -> dict[str, Setting]:
-    return _settings([scene for theme in shipped_themes() for scene in theme.scenes])
+def _singular(phrase: str) -> str:
+    lead, space, last = phrase.rpartition(" ")
+    return lead + space + singular(last)

@@ -42,6 +42,9 @@ class Catalog:
     def theme(self, name: str) -> Theme:
         return self._own.get(name) or _shipped(self._paths[name])
 
+    def is_own(self, name: str) -> bool:
+        return name in self._own
+
     def synonyms(self, name: str) -> tuple[str, ...]:
         return self._own[name].synonyms if name in self._own else _synonyms(self._paths[name])
 

@@ -1,7 +1,10 @@
 """Scenes: an actor, things, verbs and a place that belong together. docs/themes.md describes each kind."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
+
+from mwpgen.language.agreement import article_for
 
 Range = tuple[float, float]
 SYSTEMS = ("metric", "us")
@@ -36,7 +39,7 @@ class Noun:
 
 @dataclass(frozen=True)
 class Scene:
-    """One scene about `topic`. A field that its `kind` lacks is empty."""
+    """One scene about `topic`. A field that its `kind` lacks is empty. A `spare` scene is only loosely about it."""
 
     kind: str
     topic: str
@@ -68,6 +71,7 @@ class Scene:
     extra_price: Range | None = None
     speed: Range | None = None
     side: Range | None = None
+    spare: bool = False
 
     def unit(self, system: str) -> str:
         """The scene's unit, singular, in the "metric" or "us" system; "" if it measures nothing."""
@@ -92,16 +96,21 @@ class Scene:
                 return replace(value, one=swap(value.one), many=swap(value.many))
             if isinstance(value, tuple):
                 return tuple(map(swap, value))
-            return value.replace(old, new) if isinstance(value, str) else value
+            if not isinstance(value, str):
+                return value
+            return re.sub(rf"\ban? (?={old})", f"{article_for(new.split()[0])} ", value).replace(old, new)
 
         return replace(self, **{name: swap(getattr(self, name)) for name in field_names(self.kind)})
 
 
 @dataclass(frozen=True)
 class Theme:
+    """`subject` is the name as it reads after "about", where that is not the name itself: "the zoo"."""
+
     name: str
     synonyms: tuple[str, ...]
     scenes: tuple[Scene, ...]
+    subject: str = ""
 
 
 def field_names(kind: str) -> list[str]:

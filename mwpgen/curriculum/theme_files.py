@@ -65,7 +65,7 @@ def parse_theme(name: str, table: dict[str, Any]) -> Theme:
         raise ThemeError(f"a theme starts with the line: format = {FORMAT}")
     scenes = []
     for kind, rows in table.items():
-        if kind in ("format", "synonyms"):
+        if kind in ("format", "synonyms", "subject"):
             continue
         if kind not in FIELDS:
             raise ThemeError(f"'{kind}' is not a kind of scene. The kinds are {', '.join(FIELDS)}")
@@ -74,7 +74,11 @@ def parse_theme(name: str, table: dict[str, Any]) -> Theme:
         scenes += [_scene(name, kind, row, number) for number, row in enumerate(rows, 1)]
     if not scenes:
         raise ThemeError("the theme has no scene. Add one, such as [[stock]]")
-    return Theme(name, parse_synonyms(table), tuple(scenes))
+    try:
+        subject = _phrase(table["subject"]) if "subject" in table else ""
+    except ThemeError as error:
+        raise ThemeError(f"subject {error}") from None
+    return Theme(name, parse_synonyms(table), tuple(scenes), subject)
 
 
 def parse_synonyms(table: dict[str, Any]) -> tuple[str, ...]:
@@ -86,7 +90,7 @@ def parse_synonyms(table: dict[str, Any]) -> tuple[str, ...]:
 
 def _scene(topic: str, kind: str, row: dict[str, Any], number: int) -> Scene:
     where = f"[[{kind}]] number {number}"
-    known = field_names(kind)
+    known = [*field_names(kind), "spare"]
     if unknown := [name for name in row if name not in known]:
         raise ThemeError(f"{where} has a field '{unknown[0]}', but its fields are {', '.join(known)}")
     if missing := [name for name in FIELDS[kind].split() if name[-1] != "?" and name not in row]:
@@ -161,6 +165,12 @@ def _choice(value: Any, name: str, _: str) -> str:
     return str(value)
 
 
+def _switch(value: Any, *_: str) -> bool:
+    if not isinstance(value, bool):
+        raise ThemeError("must be true or false, without quotes")
+    return value
+
+
 def _range(value: Any, _: str, kind: str) -> Range:
     least = -MAX_COUNT if kind == "temperature" else math.ulp(0)
     if (
@@ -178,6 +188,7 @@ READERS: dict[str, Callable[[Any, str, str], Any]] = {
         ("who stuff", _phrase),
         ("kinds activities stops", _pair),
         ("doing", _doing),
+        ("spare", _switch),
         ("place", _place),
         ("thing extra product group period", _noun),
         ("gain lose stay arrive leave verb", _verb),

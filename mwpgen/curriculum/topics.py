@@ -1,21 +1,18 @@
 """From the topic that a user types to scenes about it."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
 
 from mwpgen.curriculum.catalog import Catalog, topic_key, topic_words
 from mwpgen.curriculum.scenes import Scene, Theme
-from mwpgen.curriculum.theme_files import PHRASE, parse_theme
+from mwpgen.curriculum.theme_files import PHRASE
+from mwpgen.curriculum.topic_classes import ANY_TOPIC, Member, class_scenes, members, scenes_about
 from mwpgen.errors import InputError
 from mwpgen.language import dictionary
 from mwpgen.language.agreement import FUNCTION_WORDS
 from mwpgen.language.fitness import find_unfit_subject, plain
-from mwpgen.language.nouns import listed, singular
+from mwpgen.language.nouns import listed, plural, singular
 from mwpgen.language.resources import load
 from mwpgen.language.resources import words as listed_words
 
@@ -26,8 +23,9 @@ FAVORITES = ("dinosaurs", "soccer", "space")
 
 @dataclass(frozen=True)
 class Topic:
-    """`scenes` are a theme's own, and `generic` ones put `modifier` before everyday things: "llama stickers".
+    """`scenes` are those of a theme or a class, and `generic` ones suit any topic: "a report about llamas".
 
+    `modifier` is the topic as it reads before a noun, and `subject` as it reads after "about".
     `markers` are phrases that show a story to be on the topic. `note` tells the user how the topic was taken.
     `focus` is the synonym that the user typed, whose scenes are preferred.
     """
@@ -38,10 +36,11 @@ class Topic:
     markers: tuple[str, ...]
     note: str = ""
     focus: str = ""
+    subject: str = ""
 
     @property
     def generic(self) -> tuple[Scene, ...]:
-        return _generic_scenes(self.name, self.modifier)
+        return scenes_about(ANY_TOPIC, self.name, self.modifier, self.subject or self.name)
 
 
 def find_topics(text: str, catalog: Catalog) -> list[Topic]:
@@ -51,13 +50,11 @@ def find_topics(text: str, catalog: Catalog) -> list[Topic]:
         raise InputError(f"The topic is empty. Try {', '.join(FAVORITES)}.")
     if len(text) > MAX_TOPIC_LENGTH:
         raise InputError(f"The topic is too long: the limit is {MAX_TOPIC_LENGTH} characters.")
-    if name := catalog.find(text):
-        same = topic_key(text) == topic_key(name)
-        topic = themed(catalog.theme(name))
-        return [topic if same else replace(topic, focus=text, note=f"Using the theme '{name}' for '{text}'.")]
-    parts = [catalog.find(part) for part in re.split(r",(?: and\b)?|&| and ", text)]
+    if topic := _known(text, catalog):
+        return [topic]
+    parts = [_known(part.strip(), catalog) for part in re.split(r",(?: and\b)?|&| and ", text)]
     if all(parts):
-        return [themed(catalog.theme(name)) for name in dict.fromkeys(parts) if name]
+        return list({part.name: replace(part, note="", focus="") for part in parts if part}.values())
     if unfit := find_unfit_subject(text):
         raise refusal(text, f"is not a topic for children ({unfit.subject})", ())
     words = re.sub(r"(?i)^(?:the|an?) ", "", text.strip(".!?'\" ").replace("_", " ")).split()
@@ -73,10 +70,33 @@ def find_topics(text: str, catalog: Catalog) -> list[Topic]:
             cause += " (if it is spelled right, give it a capital)" if could_be_name else ""
             raise refusal(text, cause, catalog.similar(text))
     modifier = as_modifier(words)
-    note = f"'{text}' has no theme, so the stories are about {modifier} stickers, posters, clubs and the like."
+    subject = _as_subject(words, modifier, has_article=text.lower().startswith("the "))
+    note = f"'{text}' has no theme, so the stories are about books, exhibits and school projects on {subject}."
     if similar := [name for word in topic_words(text) if (name := catalog.find(word))]:
         note += f" A related theme is '{similar[-1]}'."
-    return [Topic(text, (), modifier, (modifier,), note)]
+    return [Topic(text, (), modifier, (modifier,), note, subject=subject)]
+
+
+def _known(text: str, catalog: Catalog) -> Topic | None:
+    """A class serves a word better than a theme that only lists it, as "farm" lists "goats"."""
+    name = catalog.find(text)
+    if name and topic_key(text) == topic_key(name):
+        return themed(catalog.theme(name))
+    if not (name and catalog.is_own(name)) and (member := _member(text)):
+        return Topic(text, class_scenes(text, member), member.modifier, (member.subject,), subject=member.subject)
+    return replace(themed(catalog.theme(name), f"Using the theme '{name}' for '{text}'."), focus=text) if name else None
+
+
+def _member(text: str) -> Member | None:
+    return members().get(topic_key(text)) if PHRASE.fullmatch(text.strip(".!?")) else None
+
+
+def _as_subject(words: list[str], modifier: str, has_article: bool) -> str:
+    """A topic as it reads after "about": "magnetism", "the Beatles", and "gears" for "gear"."""
+    typed = " ".join(words).lower() if modifier.islower() else modifier
+    if has_article:
+        return f"the {typed}"
+    return plural(typed) if typed == modifier.lower() and dictionary.is_counted(words[-1].lower()) else typed
 
 
 def refusal(text: str, cause: str, similar: Sequence[str]) -> InputError:
@@ -131,15 +151,5 @@ def themed(theme: Theme, note: str = "") -> Topic:
     letters = "['’ -]?".join(map(re.escape, modifier.replace(" ", "")))
     if modifier.islower() and (written := re.search(rf"(?i)\b{letters}(?=(?:e?s)?\b)", plain(phrases))):
         modifier = phrases[written.start() : written.end()]
-    return Topic(theme.name, theme.scenes, modifier, (theme.name, *theme.synonyms), note)
-
-
-@cache
-def _template() -> dict[str, Any]:
-    with (Path(__file__).parent / "data" / "any-topic.toml").open("rb") as file:
-        return tomllib.load(file)
-
-
-@lru_cache(maxsize=64)
-def _generic_scenes(name: str, modifier: str) -> tuple[Scene, ...]:
-    return tuple(scene.with_word("TOPIC", modifier) for scene in parse_theme(name, _template()).scenes)
+    subject = theme.subject or (theme.name if modifier.islower() else modifier)
+    return Topic(theme.name, theme.scenes, modifier, (theme.name, *theme.synonyms), note, subject=subject)

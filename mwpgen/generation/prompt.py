@@ -7,6 +7,7 @@ from mwpgen.language.nouns import plural
 
 # The kind of scene for keywords that are not a whole scene.
 LOOSE = "any"
+DOING = "while "
 
 
 def prompt_text(keywords: str, shape: str, situation: str = "") -> str:
@@ -30,14 +31,20 @@ def scene_words(scene: Scene, units: str = "us") -> list[str]:
     for name in field_names(scene.kind):
         value = getattr(scene, name)
         if name == "doing":
-            found += [f"while {value}"] if value else []
+            found += [DOING + value] if value else []
         elif name == "units":
             found.append(plural(scene.unit(units)))
         elif isinstance(value, Noun):
-            counted = name != "extra" and not value.preposition and scene.kind not in ("growth", "plot", "box")
-            found.append(value.many if counted else f"{value.preposition} {value.one}".strip())
+            found.append(
+                value.many if is_plural_field(scene.kind, name) else f"{value.preposition} {value.one}".strip()
+            )
         elif name in ("kinds", "activities", "stops"):
             found += value
         elif value and isinstance(value, str):
             found.append(value)
     return found
+
+
+def is_plural_field(kind: str, name: str) -> bool:
+    """Whether a prompt gives this noun of a scene in the plural."""
+    return name in ("thing", "product") and kind not in ("growth", "plot", "box")

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from mwpgen.language.fitness import plain
-from mwpgen.language.nouns import singular
+from mwpgen.language.nouns import listed, singular
 from mwpgen.language.resources import load, words
 
 
@@ -37,6 +37,13 @@ def spelling(word: str) -> str | None:
 def is_also_name(word: str) -> bool:
     """Whether the dictionary lists the word with a capital too, as it does "Potter"."""
     return bool(_dictionary().dic.homonyms(word.capitalize()))
+
+
+def is_counted(word: str) -> bool:
+    """Whether a singular noun is likely to need a plural after "about". Abstract nouns seldom do."""
+    if word in listed("mass") or re.search(r"(?:ion|ism|ness|[^aeiou]y|ing|ure|[ae]nce|ship|ment|th|ics?)$", word):
+        return False
+    return any({"M", "S"} <= entry.flags for entry in _dictionary().dic.homonyms(word))
 
 
 @cache

@@ -6,8 +6,10 @@ import pytest
 from mwpgen.curriculum.catalog import Catalog
 from mwpgen.curriculum.scenes import KINDS
 from mwpgen.curriculum.theme_files import load_theme, shipped_themes
+from mwpgen.curriculum.topic_classes import class_scenes, members
 from mwpgen.curriculum.topics import find_topics
 from mwpgen.errors import InputError
+from mwpgen.language.fitness import find_unfit_subject
 
 THEME = """format = 1
 synonyms = ["alpaca"]
@@ -58,21 +60,47 @@ def test_topics_find_themes(text, name, has_note):
 
 
 @pytest.mark.parametrize(
-    ("text", "stickers"),
+    ("text", "subject"),
     [
-        ("Lighthouses", "lighthouse stickers"),
-        ("houses", "house stickers"),
-        ("ancient rome", "Ancient Rome stickers"),
-        ("the beatles", "Beatles stickers"),
-        ("Dick Whittington", "Dick Whittington stickers"),
+        ("Magnetism", "magnetism"),
+        ("gear", "gears"),
+        ("the beatles", "the Beatles"),
+        ("Dick Whittington", "Dick Whittington"),
     ],
 )
-def test_a_topic_without_a_theme_keeps_its_subject(text, stickers):
+def test_a_topic_without_a_theme_keeps_its_subject(text, subject):
     found = topic(text)
-    assert not found.scenes
-    assert found.generic[0].thing.many == stickers
+    assert not found.scenes and subject in found.note
+    assert found.generic[0].doing == f"making a scrapbook about {subject}"
     assert {scene.kind for scene in found.generic} == set(KINDS)
     assert all(found.modifier in " ".join(scene.phrases) for scene in found.generic)
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("Igloos", "building a model igloo"),
+        ("an umbrella", "packing an umbrella in a box"),
+        ("goats", "taking care of the goats"),
+        ("mice", "toy mice"),
+        ("netherlands", "visiting the Netherlands"),
+        ("aztec", "studying the Aztecs"),
+    ],
+)
+def test_a_member_of_a_class_gets_its_scenes(text, phrase):
+    assert phrase in {phrase for scene in topic(text).scenes for phrase in scene.phrases}
+
+
+def test_every_scene_of_a_class_names_its_member():
+    assert len(set(members().values())) > 1300
+    for member in {member.class_name: member for member in members().values()}.values():
+        for scene in class_scenes("", member):
+            named = " ".join(scene.phrases)
+            assert "TOPIC" not in named and (member.modifier in named or member.subject in named), scene
+
+
+def test_no_member_is_unfit():
+    assert not [member for member in members().values() if find_unfit_subject(member.subject)]
 
 
 def test_a_list_of_themes_uses_each():
