@@ -121,7 +121,7 @@ def as_modifier(words: list[str]) -> str:
     is_name = (
         not all(word and word.islower() for word in known)
         or (len(words) > 1 and all(map(dictionary.is_also_name, words)))
-        or (words[-1].istitle() and (len(words) > 1 or singular(typed.lower()) == typed.lower()))
+        or (words[-1].istitle() and (len(words) > 1 or dictionary.is_also_name(typed)))
     )
     if not is_name:
         one = _singular_phrase(typed.lower())

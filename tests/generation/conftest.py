@@ -91,7 +91,10 @@ class Replayer:
         scene, situation, shape = (part.strip() for part in prompt.split("|")[:3])
         kind, _, keywords = scene.partition(": ")
         stories = STORIES.get((kind, situation, shape), [""])
-        return rng.choice(stories).format(**words_of(kind, keywords.split(", ")))
+        words = keywords.split(", ")
+        opening = f"Jane is {words.pop(0).removeprefix('while ')}. " if keywords.startswith("while ") else ""
+        story = rng.choice(stories).format(**words_of(kind, words))
+        return story and opening + story
 
 
 @pytest.fixture(scope="session")
@@ -102,7 +105,7 @@ def replayed_model(tmp_path_factory):
     for kind, situation, shape in STORIES:
         shapes.setdefault(shape, []).append([kind, situation])
     (folder / "shapes.json").write_text(json.dumps({"format": 1, "shapes": shapes}))
-    words = set(re.findall("[a-z]+", str(list(STORIES.values())).lower()))
+    words = set(re.findall("[a-z]+", str(list(STORIES.values())).lower())) | {"is"}
     (folder / "vocabulary.txt").write_text("\n".join(sorted(words)))
     return folder
 

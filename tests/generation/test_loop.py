@@ -78,8 +78,8 @@ def test_prices_are_believable_and_in_the_currency(ask):
 
 
 def test_a_topic_without_a_theme_is_named_in_every_story(ask):
-    result = ask("a - b", topic="lighthouses")
-    assert result.complete and all("lighthouse" in problem.text for problem in result.problems)
+    result = ask("a - b", topic="magnetism")
+    assert result.complete and all("magnetism" in problem.text for problem in result.problems)
     assert "no theme" in result.notes[0]
 
 
