@@ -66,6 +66,7 @@ def _scene_flags(scene: Scene) -> set[str]:
         "adjectives": scene.kinds and set(scene.kinds) <= listed("adjectives"),
         "shown": is_shown and scene.kind in ("plot", "box", "growth"),
         "plural": singular(head(scene.stuff)) != head(scene.stuff),
+        "shortens": scene.thing and can_shorten(scene.thing.one, scene),
         "timed": scene.time,
         "compound": scene.group and " " in scene.group.one,
     }
