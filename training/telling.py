@@ -49,7 +49,9 @@ def tell(
         teller.say(move, pattern, slots)
     story = " ".join(teller.sentences)
     is_anchored = any(anchor.lower() in story.lower() for anchor in wording.anchors)
-    return Telling(story, tuple(teller.told)) if is_anchored else None
+    # "Mary is a baker" leads nowhere if the rest is about two jars.
+    is_idle = wording.words["who"] != teller.actor.who and not any("{A}" in pattern.text for pattern in teller.told)
+    return Telling(story, tuple(teller.told)) if is_anchored and not is_idle else None
 
 
 class _Teller:
