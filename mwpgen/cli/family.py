@@ -3,18 +3,25 @@
 import argparse
 import json
 import sys
-import textwrap
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from string import ascii_uppercase
 
+from mwpgen.cli.family_text import instance_text, report_text
 from mwpgen.cli.streams import open_input, open_output
 from mwpgen.errors import InputError
-from mwpgen.items.families import SCHEMA, Instance, ModelReport, inspect_family, load_family, stream
+from mwpgen.files import read_text
+from mwpgen.items.families import (
+    SCHEMA,
+    dump_family,
+    inspect_family,
+    load_family,
+    parse_family,
+    stream,
+)
+from mwpgen.items.families.model import FEATURES
 from mwpgen.items.families.sampling import require_count
 
-WIDTH = 88
 EPILOG = """examples:
   mwpgen family new "x = a * b - c" --topic dinosaurs -n 5 -o family.yaml
   mwpgen family new --from "Ana has 52 pears. She sells 38. How many are left?" -o pears.yaml
@@ -28,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = EPILOG
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
     for name, summary, add, action in (
+        ("new", "make a family from an equation, a standard or your own problem", _new_arguments, _new),
         ("sample", "draw instances, without repeats", _sample_arguments, _sample),
         ("check", "check a family, and report on its item space and its options", _check_arguments, _check),
         ("schema", "print the JSON Schema of the family file", None, _schema),
@@ -41,6 +49,66 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     status: int = args.action(args)
     return status
+
+
+def _new_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("equation", nargs="?", help='such as "x = a * b - c"; with --from, the equation to verify')
+    parser.add_argument("--standard", metavar="ID", help="a Common Core id; see `mwpgen standards`")
+    parser.add_argument("--from", dest="source", metavar="PROBLEM", help="your own problem, or a file that holds it")
+    parser.add_argument("--own", action="store_true", help="vouch for your problem if the checker cannot read it")
+    parser.add_argument("--topic", action="append", default=[], help="may be repeated (default: a mix)")
+    parser.add_argument("-n", type=int, help="how many models (default: 5, or 1 with --from)")
+    parser.add_argument("--siblings", type=int, default=0, metavar="K", help="add K of each in other settings")
+    parser.add_argument("--variants", type=int, default=0, metavar="K", help="add K of each with other maths")
+    parser.add_argument(
+        "--vary", action="append", default=[], choices=(*FEATURES, "distractors"), help="what instances may differ in"
+    )
+    parser.add_argument("--situation", metavar="TYPE", help="the type of story, as for `mwpgen generate`")
+    parser.add_argument("--currency", default="USD", metavar="CODE", help="as for `mwpgen generate`")
+    parser.add_argument("--units", metavar="SYSTEM", help="metric or us (default: us)")
+    parser.add_argument("--themes", type=Path, metavar="DIR", help="a folder of your own themes")
+    parser.add_argument("--model", type=Path, metavar="DIR", help="a folder that `mwpgen train` wrote")
+    parser.add_argument("--id", help="the family's id (default: made from its contents)")
+    parser.add_argument("--seed", type=int, help="the same seed gives the same family on one machine")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to a file")
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+
+
+def _new(args: argparse.Namespace) -> int:
+    from mwpgen.generation.families import new_family
+
+    output: Path | None = args.output
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        raise InputError(f"Cannot write {output}: name a file in a folder that exists.")
+    if output and output.exists() and not args.force:
+        raise InputError(f"{output} exists, and may hold your edits. Name another file, or add --force.")
+    options = "standard n siblings variants vary own id seed situation currency units themes model"
+    made = new_family(
+        args.equation,
+        source=None if args.source is None else _source_text(args.source),
+        topics=args.topic,
+        on_note=_say,
+        **{name: getattr(args, name) for name in options.split()},
+    )
+    _say(*made.notes)
+    if made.family:
+        text = dump_family(made.family)
+        count = len(parse_family(text).models)
+        with open_output(output) as out:
+            out.write(text)
+        _say(f"{count} model{'s' * (count != 1)}{f', in {output}' if output else ''} (seed {made.seed}).")
+    return 0 if made.complete else 1
+
+
+def _source_text(given: str) -> str:
+    """A problem has spaces and a question, so anything else is taken for the name of a file."""
+    is_file = "?" not in given and (len(given.split()) == 1 or (len(given) < 250 and Path(given).is_file()))
+    return read_text(Path(given)) if is_file else given
+
+
+def _say(*messages: str) -> None:
+    for message in messages:
+        print(message, file=sys.stderr)
 
 
 def _sample_arguments(parser: argparse.ArgumentParser) -> None:
@@ -90,12 +158,12 @@ def _sample(args: argparse.Namespace) -> int:
             if is_jsonl:
                 out.write(encode(instance.as_dict() | {"seed": drawn.seed}) + "\n")
             else:
-                out.write("\n" * (drawn.count > 1) + _instance_text(instance, f"{drawn.count:>{len(str(args.n))}}. "))
+                out.write("\n" * (drawn.count > 1) + instance_text(instance, f"{drawn.count:>{len(str(args.n))}}. "))
     sys.stdout.flush()
     done = (
         f"{drawn.count:,} instance{'s' * (drawn.count != 1)}{f', in {output}' if output else ''} (seed {drawn.seed})."
     )
-    print(*drawn.notes(args.n), done, sep="\n", file=sys.stderr)
+    _say(*drawn.notes(args.n), done)
     return 0 if drawn.count == args.n else 1
 
 
@@ -111,66 +179,7 @@ def _used_ids(name: str) -> Iterator[str]:
             yield id
 
 
-def _instance_text(instance: Instance, label: str) -> str:
-    indent = " " * len(label)
-    lines = [
-        f"{letter}. {option.text:<10} {'(key)' if option.correct else f'({option.misconception})'}"
-        for letter, option in zip(ascii_uppercase, instance.options, strict=False)
-    ]
-    lines += [f"Answer:   {instance.key}", f"Equation: {instance.equation}"]
-    lines += [f"{'' if index else 'Steps:':<10}{step}" for index, step in enumerate(instance.solution)]
-    lines.append(f"Id:       {instance.id} ({instance.verdict})")
-    story = textwrap.fill(instance.text, WIDTH, initial_indent=label, subsequent_indent=indent)
-    return "\n".join([story, *(indent + line for line in lines)]) + "\n"
-
-
 def _check(args: argparse.Namespace) -> int:
     report = inspect_family(load_family(args.family), choices=args.choices)
-    if args.format == "json":
-        print(json.dumps(report.as_dict(), ensure_ascii=False, indent=2))
-        return 0
-    count = len(report.models)
-    print(f"Family {report.id}: {count} model{'s' * (count != 1)}, {_count(report.size, report.exact)} instances")
-    for model in report.models:
-        print(f"\nModel {model.id} ({model.verdict})")
-        for label, lines in _model_lines(model, report.choices).items():
-            for index, line in enumerate(lines):
-                print(f"  {'' if index else label:<15}{line}")
-        for number, instance in enumerate(model.samples, 1):
-            print(f"\n{_instance_text(instance, f'  {number}. ')}", end="")
+    print(json.dumps(report.as_dict(), ensure_ascii=False, indent=2) if args.format == "json" else report_text(report))
     return 0
-
-
-def _count(number: int, exact: bool) -> str:
-    return f"{number:,}" if exact else f"about {round(number, 2 - len(str(number))):,}"
-
-
-def _percent(share: float) -> str:
-    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
-def _model_lines(model: ModelReport, choices: int) -> dict[str, list[str]]:
-    rejections = [f"{label}  ({_percent(share)} of combinations)" for label, share in model.rejections.items()]
-    distractors = []
-    for lure in model.distractors:
-        faults = {
-            "equals the key": lure.equals_key,
-            "equals another": lure.equals_other,
-            "implausible": lure.implausible,
-        }
-        said = ", ".join(f"{fault} in {_percent(share)}" for fault, share in faults.items() if share) or "no collisions"
-        distractors.append(f"{lure.misconception}: {said}" + f"; not shown, as {lure.left_out}" * bool(lure.left_out))
-    return {
-        "Item space:": [
-            f"{_count(model.size, model.exact)} instances, of {model.combinations:,} combinations of values",
-            f"{_count(model.size_with_choices, model.exact)} with {choices} distinct, plausible options",
-        ],
-        "Rejects most:": rejections[:1] or ["nothing is rejected"],
-        "Then:": rejections[1:4],
-        "Held fixed:": [f"{kind} ({levels})" for kind, levels in model.held.items()],
-        "Distractors:": distractors or ["none; all the wrong options are fillers"],
-        "Key positions:": [
-            "  ".join(f"{ascii_uppercase[i]} {share:.0%}" for i, share in enumerate(model.key_positions))
-        ],
-        "Note:": list(model.notes),
-    }

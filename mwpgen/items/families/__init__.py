@@ -1,5 +1,6 @@
 """Families of item models: reading, checking, sampling and revising them. Nothing here loads a language model."""
 
+from mwpgen.items.families.authoring import model_from_story
 from mwpgen.items.families.documents import SCHEMA
 from mwpgen.items.families.editing import add_constraint, drop_distractor
 from mwpgen.items.families.inspection import FamilyReport, ModelReport, inspect_family
@@ -26,6 +27,7 @@ __all__ = [
     "dump_family",
     "inspect_family",
     "load_family",
+    "model_from_story",
     "parse_family",
     "sample",
     "save_family",

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import lru_cache, partial
 
 import numpy as np
@@ -10,16 +9,17 @@ import numpy as np
 from mwpgen.checker import check
 from mwpgen.equation import format_value
 from mwpgen.errors import InputError
-from mwpgen.items.families.columns import Array, Column, grouped
-from mwpgen.items.families.domains import read_number
+from mwpgen.items.families.columns import Array, grouped
 from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.features import Feature, features_of
 from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.parsed import Parsed, naming
 from mwpgen.items.families.proving import ADVICE, Prover
-from mwpgen.items.families.space import PATIENCE, Rule, Space, joined, passing, written_rules
+from mwpgen.items.families.space import PATIENCE, Rule, Space, example_of, joined, passing, written_rules
 from mwpgen.items.families.wording import singular_phrase
+from mwpgen.language.agreement import FUNCTION_WORDS
 from mwpgen.language.nouns import canonical, singular
+from mwpgen.language.units import find_unit
 
 PILOT = 1500
 # Once the pilot has some draws, it looks through no more combinations than this.
@@ -63,15 +63,12 @@ class Checked:
         return self.space.named(draws, f"{self.family} {self.model.id}")
 
     def _hold_example(self) -> bool:
-        given = {name: read_number(text) for name, text in self.model.example}
-        for draws in self.space.batches("example"):
-            if set(given) != set(draws.numbers):
-                return False
-            if not all(self.parsed.domains[name].holds(Fraction(*pair)) for name, pair in given.items()):
-                return False
-            numbers = {name: Column(*(np.full(draws.size, part) for part in pair)) for name, pair in given.items()}
-            self._hold(Draws(draws.size, numbers, draws.words)[:1])
-            break
+        example, domains = example_of(self.model), self.parsed.domains
+        if set(example.numbers) != {name for name in domains if self.parsed.variables[name].is_number}:
+            return False
+        if not all(domains[name].holds(column.at(0)) for name, column in example.numbers.items()):
+            return False
+        self._hold(example)
         if any(passing(draws, self.rules).size for draws in self._limited(PILOT_SEARCH)):
             return True
         self.rules, self.held = written_rules(self.parsed), {}
@@ -139,10 +136,14 @@ class Checked:
         for text, unit, said, steps in zip(parsed.stem.render(draws), units, declared, lines, strict=False):
             if parsed.unit and _head(said) != _head(unit):
                 raise InputError(f'Its unit is {self.model.unit}, but "{text}" asks for {unit or "a bare number"}.')
-            ending = re.search(r"\d ([^\d=.,;]+)\.?$", steps[-1])
-            nouns = [word for word in (ending[1].split() if ending else ()) if singular(word) != word]
-            if nouns and unit and _head(unit) not in {_head(word) for word in ending[1].split()}:  # type: ignore[index]
-                raise InputError(f'Its solution ends with "{steps[-1]}", but "{text}" asks for {unit}.')
+            told = {_head(word) for word in re.findall(r"\w+", f"{text} {unit}")}
+            for step in steps:
+                ending = re.findall(r"\w+", re.split(r"\d", step)[-1]) if re.search(r"\d", step) else []
+                nouns = [_head(word) for word in ending[:3] if singular(word) != word and word not in FUNCTION_WORDS]
+                is_stale = any(noun not in told and not find_unit(noun) for noun in nouns[:1])
+                is_wrong = step is steps[-1] and nouns and unit and _head(unit) not in map(_head, ending)
+                if is_stale or is_wrong:
+                    raise InputError(f'Its solution says "{step}", but "{text}" asks for {unit}.')
 
     def _require_no_contradiction(self) -> None:
         """An author may vouch for what the checker cannot read, but not for a key that it finds wrong."""

@@ -11,13 +11,13 @@ from mwpgen.checker.reading import _read
 from mwpgen.checker.sense import _fault
 from mwpgen.checker.tokens import split_sentences
 from mwpgen.checker.verdicts import Rejection
-from mwpgen.equation import Call, Expr, Name, Number, constant, names, show
-from mwpgen.equation.algebra import identical
+from mwpgen.equation import Call, Expr, Name, Number, constant, names, substitute
 from mwpgen.equation.tree import rewrite
 from mwpgen.errors import InputError
-from mwpgen.items.families.formulas import Apply, apply, percent_of
+from mwpgen.items.families.formulas import apply, percent_of, same
 
 ZERO = constant(0)
+Sides = tuple[Expr, Expr]
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,13 @@ class General:
     """A reading over the model's variables. `answer` keeps every rounding; it is None if the story is flawed.
 
     `conditions` are all that the checker asks of the values: no negative stock, whole things, facts that agree.
+    `equation` is the one that the story states, with x for its unknown, if it states just one.
     """
 
     answer: Expr | None
     conditions: tuple[Expr, ...]
     over_variables: Callable[[Expr], Expr]
+    equation: Sides | None
 
 
 def generalize(text: str, placed: Sequence[Placed]) -> General:
@@ -61,9 +63,20 @@ def generalize(text: str, placed: Sequence[Placed]) -> General:
                 conditions |= dict.fromkeys(_sensible(facts, note, value))
         for left, right, _ in facts.equations:
             sides = [solution(left), solution(right)]
-            if not any(map(names, sides)) and not identical(*map(over_variables, sides)):
+            if not any(map(names, sides)) and not same(*map(over_variables, sides)):
                 conditions[apply("==", *map(over_variables, sides))] = None
-    return General(answer, tuple(conditions), over_variables)
+    stated = _stated(facts)
+    equation = (over_variables(stated[0]), over_variables(stated[1])) if stated else None
+    return General(answer, tuple(conditions), over_variables, equation)
+
+
+def _stated(facts: Facts) -> Sides | None:
+    if len(facts.equations) != 1:
+        return None
+    left, right, _ = facts.equations[0]
+    unknowns: dict[str, Expr] = dict.fromkeys(names(left) + names(right), Name("x"))
+    sides = substitute(left, unknowns), substitute(right, unknowns)
+    return None if len(unknowns) != 1 else sides if names(left) else (sides[1], sides[0])
 
 
 def _meaning(slot: Placed, numbers: Sequence[Number], text: str) -> tuple[int | None, Expr]:
@@ -81,7 +94,8 @@ def _meaning(slot: Placed, numbers: Sequence[Number], text: str) -> tuple[int | 
 def _leaf(leaf: Number | Name, meanings: Mapping[int | None, Expr]) -> Expr:
     if isinstance(leaf, Name):
         return leaf
-    return meanings.get(leaf.at) or Number(leaf.value, "percent" if leaf.form == "percent" else "decimal")
+    form = {"percent": "percent", "fraction": "fraction", "mixed": "fraction"}.get(leaf.form, "decimal")
+    return meanings.get(leaf.at) or Number(leaf.value, form)
 
 
 def _sensible(facts: Facts, note: Note, value: Expr) -> list[Expr]:
@@ -96,11 +110,3 @@ def _sensible(facts: Facts, note: Note, value: Expr) -> list[Expr]:
         conditions.append(apply("whole", value if size == 1 else value * constant(size)))
     # A value with no rule must still exist.
     return conditions or [apply("==", value, value)]
-
-
-def written(condition: Expr) -> str:
-    """A condition of the checker's, as a constraint."""
-    assert isinstance(condition, Apply)
-    if condition.function == "whole":
-        return condition.name
-    return f" {condition.function} ".join(map(show, condition.arguments))

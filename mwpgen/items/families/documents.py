@@ -5,6 +5,7 @@ import json
 import re
 from datetime import date
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ SCHEMA = Path(__file__).parent / "data" / "family.schema.json"
 MAX_SIZE = 2_000_000
 MAX_NODES = 200_000
 MAX_DEPTH = 12
+# YAML takes long over deep brackets, so they are counted first, with room for strays in text.
+MAX_BRACKETS = 100
 TYPES = {"object": "a mapping", "array": "a list", "string": "text", "boolean": "true or false", "null": "empty"}
 BRACE_HINT = ' Text that starts with "{", or holds ": ", must be in quotes.'
 
@@ -34,6 +37,8 @@ def yaml() -> YAML:
 def read_document(text: str) -> Any:
     if len(text) > MAX_SIZE:
         raise InputError(f"It is too large: the limit is {MAX_SIZE:,} characters.")
+    if max(accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", text)), default=0) > MAX_BRACKETS:
+        raise InputError(f"It is nested too deeply: the limit is {MAX_DEPTH} levels.")
     try:
         return yaml().load(text)
     except YAMLError as error:
@@ -110,6 +115,8 @@ def _fault(error: ValidationError) -> str:
     match error.validator:
         case "additionalProperties":
             field = next(name for name in found if name not in schema["properties"])
+            if field.isdigit():
+                return "has a number with a comma in it. Numbers have no commas here: write 10000."
             close = difflib.get_close_matches(field.lower(), schema["properties"], 1)
             advice = f"Did you mean {close[0]}?" if close else f"Its fields are {', '.join(schema['properties'])}."
             return f"has no field '{field[:40]}'. {advice}"

@@ -15,6 +15,8 @@ from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.parsed import Parsed
 from mwpgen.items.families.written_methods import digits, product_carries, work
 
+KEY = "the key"
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -42,7 +44,7 @@ def features_of(parsed: Parsed) -> list[Feature]:
             places = 1 if slot.symbol else MAX_PLACES
             found.append(Feature("digits", slot.value.name, partial(_digits, slot.value, places), is_held))
     has_radical = any(variables[name].role == "radical" for name in names(parsed.key) if name in variables)
-    found.append(Feature("digits", "the key", partial(_digits, parsed.key, 0), not ("digits" in vary or has_radical)))
+    found.append(Feature("digits", KEY, partial(_digits, parsed.key, 0), not ("digits" in vary or has_radical)))
     for step in parsed.steps:
         if isinstance(step, Op) and step.op in ("+", "-", "*") and not _has_percent(step, parsed):
             measure = partial(_fraction_regrouping if parsed.form == "fraction" else _regrouping, step)

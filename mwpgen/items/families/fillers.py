@@ -1,6 +1,5 @@
 """Fillers: options that stand for no misconception, and move the key."""
 
-import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,12 +16,6 @@ class Grid:
     grain: Fraction
     is_signed: bool
     is_decimal: bool
-
-    def room_below(self, most: int) -> int:
-        if self.is_signed:
-            return most
-        taken = sum(value < self.key and (self.key - value) % self.grain == 0 for value in self.taken)
-        return max(0, min(most, math.ceil(self.key / self.grain) - 1 - taken))
 
     def stride(self) -> Fraction:
         """Steps as round as the key, so that it is not the only round option, nor the only odd one."""

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mwpgen.equation import Call, Expr, Name, Number, Op, constant, show, walk
+from mwpgen.equation.algebra import fingerprint, identical
 from mwpgen.errors import InputError
 
 MAX_LENGTH = 500
 MAX_NODES = 300
+MAX_ARGUMENTS = 12
 SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " "})
 QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
 OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.MatMult: "mod"}
 COMPARISONS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
-# Each function's number of arguments; 0 means two or more.
+# Each function's number of arguments; 0 means several.
 ARITY = (
     dict.fromkeys(("ceil", "floor", "round", "abs", "numerator", "denominator", "digits", "whole"), 1)
     | dict.fromkeys(("gcd", "lcm", "carries", "borrows", "drop_carry", "smaller_from_larger"), 2)
@@ -147,10 +149,17 @@ class _Converter:
     def call(self, function: str, nodes: list[ast.expr]) -> Expr:
         if function not in ARITY:
             raise InputError(f"{function}() is not a function. The functions are {', '.join(ARITY)}")
-        if len(nodes) != ARITY[function] and (ARITY[function] or len(nodes) < 2):
-            raise InputError(f"{function}() was given {len(nodes)} values, and takes {ARITY[function] or '2 or more'}")
+        if len(nodes) != ARITY[function] and (ARITY[function] or not 2 <= len(nodes) <= MAX_ARGUMENTS):
+            raise InputError(
+                f"{function}() was given {len(nodes)} values, and takes {ARITY[function] or f'2 to {MAX_ARGUMENTS}'}"
+            )
         arguments = [self.typed(node) for node in nodes]
         return Call(function, arguments[0]) if function in ("ceil", "floor") else apply(function, *arguments)
+
+
+def same(first: Expr, second: Expr) -> bool:
+    """Whether two formulas are equal for all values. SymPy is spared those that differ at a sample point."""
+    return first == second or (fingerprint(first) == fingerprint(second) and identical(first, second))
 
 
 def percent_of(expr: Expr) -> Expr:

@@ -10,6 +10,7 @@ from mwpgen.equation import format_value
 from mwpgen.items.families.checking import Checked
 from mwpgen.items.families.columns import Array, grouped
 from mwpgen.items.families.draws import Draws
+from mwpgen.items.families.features import KEY, Feature
 from mwpgen.items.families.instance import Instance
 from mwpgen.items.families.model import FEATURES
 from mwpgen.items.families.options import Options
@@ -105,11 +106,13 @@ class Source:
         levels: dict[object, Array] = {f: f.measure(draws) for f in self.model.features if f not in held}
         firsts, groups = grouped(list(levels.values()), draws.size)
         kinds = [
-            {
-                kind: " ".join(f.say(held[f] if f in held else int(levels[f][row])) for f in features)
-                for kind in FEATURES
-                if (features := [feature for feature in self.model.features if feature.kind == kind])
-            }
-            for row in firsts
+            _said({f: held[f] if f in held else int(levels[f][row]) for f in self.model.features}) for row in firsts
         ]
         return (kinds[group].copy() for group in groups.tolist())
+
+
+def _said(levels: dict[Feature, int]) -> dict[str, str]:
+    """Digit counts go from the longest down, then the key's, so siblings agree whatever order they tell numbers in."""
+    order = sorted(levels, key=lambda f: -levels[f] if f.kind == "digits" and f.of != KEY else 1000)
+    said = {kind: " ".join(f.say(levels[f]) for f in order if f.kind == kind) for kind in FEATURES}
+    return {kind: text for kind, text in said.items() if text}

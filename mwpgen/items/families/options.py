@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
 from mwpgen.equation import Expr
 from mwpgen.errors import InputError
 from mwpgen.items.families.checking import Checked
-from mwpgen.items.families.columns import Array, Column
+from mwpgen.items.families.columns import Array, Column, wide
 from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.fillers import Grid, fillers_around
 from mwpgen.items.families.formulas import apply, parse_formula
@@ -20,6 +21,7 @@ from mwpgen.items.families.instance import Option
 from mwpgen.items.families.model import FILLER, Distractor
 from mwpgen.items.families.parsed import naming
 from mwpgen.items.families.people import data
+from mwpgen.items.families.positions import Positions, open_ranks
 from mwpgen.items.families.wording import Wording
 from mwpgen.items.families.writing import Style, writer
 from mwpgen.language.currencies import CURRENCIES
@@ -33,6 +35,8 @@ MOST_SHARE = 1.2
 # A plausible option is at most this many times the story's largest number, and twice the standard's limit.
 MOST_TIMES = 30
 MAX_DENOMINATOR = 144
+# An option's value, misconception and feedback.
+Entry = tuple[Fraction, str, str]
 
 
 @dataclass(frozen=True)
@@ -42,9 +46,9 @@ class Lure:
     feedback: Wording
 
 
-def lures_of(model: Checked) -> list[Lure]:
+def lures_of(model: Checked, distractors: Sequence[Distractor]) -> list[Lure]:
     lures = []
-    for distractor in model.model.distractors:
+    for distractor in distractors:
         with naming(f"The distractor {distractor.misconception}"):
             feedback = distractor.feedback or data("misconceptions").get(distractor.misconception)
             if not feedback:
@@ -57,13 +61,13 @@ def lures_of(model: Checked) -> list[Lure]:
 class Options:
     """The options of one model, for one number of choices. `left_out` says why each other misconception is."""
 
-    def __init__(self, model: Checked, choices: int) -> None:
+    def __init__(self, model: Checked, choices: int, distractors: Sequence[Distractor]) -> None:
         self.model, self.choices, self.key = model, choices, model.parsed.key
         pilot = model.pilot
         keys = pilot.value(self.key)
         self.is_signed = any((column.top < 0).any() for column in (keys, *pilot.numbers.values()))
         self.grain = self._grain(keys)
-        self.lures = lures_of(model)
+        self.lures = lures_of(model, distractors)
         self.own_fillers = [lure for lure in self.lures if lure.distractor.misconception == FILLER]
         self.rotates = "distractors" in model.model.vary
         self.shown: list[Lure] = []
@@ -116,37 +120,56 @@ class Options:
         if not usable.any() or (usable.mean() < LEAST_USABLE and not lure.distractor.always):
             is_plausible = self.is_plausible(lure, pilot).mean() > self.differ(lures, pilot).mean()
             return "it often equals another option" if is_plausible else "its value is often implausible"
-        if not lure.distractor.always and self._top_share(lures, pilot[usable]) * self.choices > MOST_SHARE:
+        counts = self._positions(lures, pilot[usable]).counts
+        if not lure.distractor.always and max(counts) > math.ceil(MOST_SHARE * sum(counts) / self.choices):
             return "it would give away the key's position"
         return ""
 
-    def _top_share(self, lures: Sequence[Lure], draws: Draws) -> float:
-        """The share of instances whose key would be in the commonest position."""
-        below = sum(draws.holds(apply("<", lure.value, self.key)) * 1 for lure in lures)
-        shares = np.zeros(self.choices)
-        for count, rows in enumerate(np.bincount(below)):
-            ranks = range(count, count + self.choices - len(lures))
-            positions = _positions(ranks, self.choices)
-            shares[positions] += rows / len(positions)
-        return float(shares.max()) / draws.size
+    def _positions(self, lures: Sequence[Lure], draws: Draws) -> Positions:
+        assert draws.codes is not None
+        below = sum((draws.holds(apply("<", lure.value, self.key)) for lure in lures), np.zeros(draws.size, int))
+        fillers = self.choices - 1 - len(lures)
+        ranks = list(map(open_ranks, below.tolist(), repeat(fillers), self._room(draws).tolist()))
+        return Positions(self.choices, draws.codes.tolist(), ranks)
+
+    @cached_property
+    def positions(self) -> Positions:
+        pilot = self.model.pilot
+        return (
+            self._positions((), pilot[:0]) if self.rotates else self._positions(self.shown, pilot[self.usable(pilot)])
+        )
+
+    def _grains(self, draws: Draws) -> Column:
+        """The steps that fillers take. With fractions, that is one part of the story's common denominator."""
+        if self.grain:
+            return Column.of(self.grain, draws.size)
+        own = common = draws.value(self.key).bottom
+        parts = [draws.value(slot.parts[-1]).top for slot in self.model.parsed.stem.slots if len(slot.parts) > 1]
+        for bottom in (*parts, *(column.bottom for column in draws.numbers.values())):
+            common = np.lcm(wide(common), wide(bottom))
+        common = np.where(common > MAX_DENOMINATOR, own, common)
+        return Column(np.ones(draws.size, int), np.where(common < 3, 4, common))
+
+    def _room(self, draws: Draws) -> Array:
+        """How many plausible values lie below each key."""
+        steps = -(-draws.value(self.key) / self._grains(draws)).floor
+        return np.full(draws.size, self.choices) if self.is_signed else steps - 1
 
     def build(self, draws: Draws) -> list[tuple[Option, ...]]:
-        """The options of usable draws. They depend on each draw's code alone, so an id always has the same ones."""
+        """The options of usable draws. They do not depend on the seed, so an id always has the same ones."""
         assert draws.codes is not None
         candidates = [self._candidates(lure, draws) for lure in (*self.shown, *self.own_fillers)]
-        keys = draws.value(self.key)
-        bottoms = [column.bottom.tolist() for column in draws.numbers.values()]
-        bottoms += [draws.value(s.parts[-1]).top.tolist() for s in self.model.parsed.stem.slots if len(s.parts) > 1]
+        keys, grains, rooms = draws.value(self.key), self._grains(draws), self._room(draws).tolist()
         return [
-            self._options(keys.at(row), [c[row] for c in candidates], [b[row] for b in bottoms], random.Random(code))
+            self._options(code, keys.at(row), [each[row] for each in candidates], grains.at(row), rooms[row])
             for row, code in enumerate(draws.codes.tolist())
         ]
 
-    def _candidates(self, lure: Lure, draws: Draws) -> list[tuple[Fraction, str, str] | None]:
+    def _candidates(self, lure: Lure, draws: Draws) -> list[Entry | None]:
         plausible = self.is_plausible(lure, draws) & np.all(
             [draws.value(c).defined for c in lure.feedback.counts], axis=0
         )
-        found: list[tuple[Fraction, str, str] | None] = [None] * draws.size
+        found: list[Entry | None] = [None] * draws.size
         if plausible.any():
             values = draws.value(lure.value)
             for row, feedback in zip(
@@ -156,29 +179,23 @@ class Options:
         return found
 
     def _options(
-        self, key: Fraction, candidates: list[tuple[Fraction, str, str] | None], bottoms: list[int], rng: random.Random
+        self, code: int, key: Fraction, candidates: list[Entry | None], grain: Fraction, room: int
     ) -> tuple[Option, ...]:
+        rng = random.Random(code)
         different = {c[0]: c for c in reversed(candidates) if c and c[0] != key}
-        chosen = [c for c in reversed(different.values()) if c[1] != FILLER]
+        chosen = [c for c in different.values() if c[1] != FILLER]
         if self.rotates:
-            chosen = rng.sample(chosen, min(len(chosen), self.choices - 1))
+            chosen = rng.sample(chosen, rng.randint(min(len(chosen), 1), min(len(chosen), self.choices - 1)))
         taken = [value for value, _, _ in chosen]
-        common = math.lcm(key.denominator, *bottoms)
-        grain = self.grain or Fraction(
-            1, max(common if common <= MAX_DENOMINATOR else key.denominator, 4 // common * common)
-        )
         grid = Grid(key, taken, grain, self.is_signed, is_decimal=self.grain is not None)
         spare, below = self.choices - 1 - len(chosen), sum(value < key for value in taken)
-        ranks = range(below, below + grid.room_below(spare) + 1)
-        position = rng.choice(_positions(ranks, self.choices))
-        rank = rng.choice([rank for rank in (position, self.choices - 1 - position) if rank in ranks])
-        is_descending = rank != position or (2 * rank == self.choices - 1 and rng.random() < 0.5)
+        rank, is_descending = self.positions.place(code, open_ranks(below, spare, room), rng)
         own = {value: feedback for value, name, feedback in different.values() if name == FILLER}
         fillers = fillers_around(grid, rank - below, spare - rank + below, list(own), rng)
         chosen += [(value, FILLER, own.get(value) or data("misconceptions")[FILLER]) for value in fillers]
         return tuple(self._written(sorted([(key, "", ""), *chosen], reverse=is_descending)))
 
-    def _written(self, entries: list[tuple[Fraction, str, str]]) -> Iterator[Option]:
+    def _written(self, entries: list[Entry]) -> Iterator[Option]:
         form = self.model.parsed.form
         exact = writer(Style(form, plain=True))
         printed = writer(Style("decimal" if self.grain else "mixed", self._symbol))
@@ -186,8 +203,3 @@ class Options:
         for value, name, feedback in entries:
             pair = value.as_integer_ratio()
             yield Option(exact(*pair), printed(*pair) + sign, not name, name or None, feedback)
-
-
-def _positions(ranks: range, choices: int) -> list[int]:
-    """Where a key with one of these ranks can stand, in ascending or descending order."""
-    return [position for position in range(choices) if position in ranks or choices - 1 - position in ranks]

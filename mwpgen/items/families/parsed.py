@@ -8,11 +8,10 @@ from contextlib import contextmanager
 from mwpgen.curriculum.situations import find_situation
 from mwpgen.curriculum.standards import Limits, find_standard
 from mwpgen.equation import Expr, Name, names, walk
-from mwpgen.equation.algebra import identical
 from mwpgen.equation.solving import isolate
 from mwpgen.errors import InputError
 from mwpgen.items.families.domains import domain_of
-from mwpgen.items.families.formulas import ARITY, Apply, Text, parse_formula, variables_in
+from mwpgen.items.families.formulas import ARITY, Apply, Text, parse_formula, same, variables_in
 from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.people import Cast
 from mwpgen.items.families.solutions import prove_solution
@@ -109,7 +108,7 @@ class Parsed:
                 raise InputError(f"The parts of the fraction {slot.source} must be whole variables from 0 up.")
             before = "".join(p if isinstance(p, str) else "0" for p in template[:index])
             after = "".join(p if isinstance(p, str) else "0" for p in template[index + 1 :])
-            if re.search(r"(?:[\w./]|\d[,:])$", before) or re.match(r"[.,/:]?\d", after):
+            if re.search(r"(?:[\w./]|\d,)$", before) or re.match(r"[.,/]?\d", after):
                 raise InputError(f"{slot.source} runs into what is next to it. Put a space between them.")
         if hidden := [name for name in self.variables if name not in shown]:
             raise InputError(f"It does not show the variable {hidden[0]}. Add {{{hidden[0]}}}, or remove the variable.")
@@ -121,7 +120,7 @@ class Parsed:
                 raise InputError(f"'{self.model.equation}' needs one '=', and x for the answer.")
             sides = [parse_formula(side, self.scope | {"x": Name("x")}) for side in self.model.equation.split("=")]
             solved = isolate(sides[0], sides[1], "x")
-            if solved is None or not identical(solved, self.key) or "x" in variables_in(solved):
+            if solved is None or not same(solved, self.key) or "x" in variables_in(solved):
                 raise InputError(f"Solving {self.model.equation} for x does not give the key, {self.model.key}.")
         fractions = frozenset(name for name, variable in self.variables.items() if variable.type == "fraction")
         return " = ".join(equation_side(side, self.spelled, fractions) for side in sides)

@@ -5,6 +5,7 @@ The checker reads numerals as symbols. Its reading depends on the words, and on 
 A draw is admitted only if its case was read, the key was proved for it, and its values meet its conditions.
 """
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -12,12 +13,11 @@ import numpy as np
 
 from mwpgen.checker import Check, Reading, check
 from mwpgen.equation import Call, Expr, Number, constant, format_value, show, substitute, walk
-from mwpgen.equation.algebra import identical
 from mwpgen.errors import InputError
 from mwpgen.items.families.columns import Array, grouped
 from mwpgen.items.families.conditions import General, Placed, generalize
 from mwpgen.items.families.draws import Draws
-from mwpgen.items.families.formulas import apply, percent_of
+from mwpgen.items.families.formulas import apply, percent_of, same
 from mwpgen.items.families.parsed import Parsed
 from mwpgen.items.families.wording import size_class
 
@@ -45,7 +45,9 @@ class Prover:
         self.cases: dict[tuple[int, ...], Case] = {}
         slots = parsed.stem.slots
         roundings = [node.argument for node in walk(parsed.key) if isinstance(node, Call) and node.function != "neg"]
-        percents = [percent_of(slot.value) for slot in slots if slot.is_percent]
+        # A word from a list can make any number a percent.
+        has_percent = re.search("(?i)%|per ?cent", repr((parsed.model.stem, parsed.model.variables)))
+        percents = [percent_of(slot.value) for slot in slots if has_percent]
         parts = [part for slot in slots if len(slot.parts) > 1 for part in slot.parts]
         self._sized = [parsed.key, *roundings, *percents, *parts]
 
@@ -118,13 +120,13 @@ class Prover:
         """Prove that the key is the story's answer. Returns that answer if the two must also be compared by value."""
         assert general.answer is not None
         key = self.parsed.key
-        if identical(general.answer, key):
+        if same(general.answer, key):
             return None
         # A story may leave out a rounding that changes nothing, or a factor that is 1 throughout the case.
         values = {name: column.at(0) for name, column in draws.numbers.items()}
         fixed: dict[str, Expr] = {name: constant(value) for name, value in values.items() if value in (0, 1)}
         exact = general.over_variables(reading.expression)
-        if any(identical(substitute(answer, fixed), substitute(key, fixed)) for answer in (exact, general.answer)):
+        if any(same(substitute(answer, fixed), substitute(key, fixed)) for answer in (exact, general.answer)):
             return general.answer
         raise self._wrong_key(draws, general.answer)
 

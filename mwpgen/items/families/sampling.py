@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -48,7 +48,7 @@ def check_family(family: Family) -> list[Checked]:
     models = [checked(model, family.id) for model in family.models]
     for model in models:
         with naming(f"Model {model.model.id}"):
-            lures_of(model)
+            lures_of(model, model.model.distractors)
     return models
 
 
@@ -56,7 +56,7 @@ def check_family(family: Family) -> list[Checked]:
 def options_for(model: Checked, choices: int) -> Options:
     if choices not in CHOICES:
         raise InputError(f"The number of choices must be from {CHOICES[0]} to {CHOICES[-1]}, not {choices}.")
-    return Options(model, choices)
+    return Options(model, choices, model.model.distractors)
 
 
 class Stream(Iterator[Instance]):
@@ -70,9 +70,9 @@ class Stream(Iterator[Instance]):
             _by_level(source, seed) if systematic else source.instances(source.model.space, seed)
             for source, seed in zip(sources, seeds, strict=True)
         ]
-        stems = Counter(source.model.model.stem for source in sources)
         self._instances = _in_turn(streams)
-        if twins := {source.model.model.id: source.model for source in sources if stems[source.model.model.stem] > 1}:
+        pairs = combinations((source.model for source in sources), 2)
+        if twins := {model.model.id: model for pair in pairs if _may_overlap(*pair) for model in pair}:
             self._instances = _without_twins(self._instances, twins)
 
     def __next__(self) -> Instance:
@@ -161,8 +161,18 @@ def _in_turn(streams: Iterable[Iterator[Instance]]) -> Iterator[Instance]:
             waiting.popleft()
 
 
+def _may_overlap(first: Checked, second: Checked) -> bool:
+    """Whether two models have one stem, and a word in common in each list."""
+    theirs = second.parsed.variables
+    return first.model.stem == second.model.stem and all(
+        set(variable.values) & set(theirs[variable.name].values)
+        for variable in first.model.variables
+        if variable.type == "word"
+    )
+
+
 def _without_twins(instances: Iterator[Instance], twins: dict[str, Checked]) -> Iterator[Instance]:
-    """Models with one stem may overlap, so what they have given is remembered."""
+    """What models that may overlap have given is remembered."""
     seen = set()
     for instance in instances:
         if model := twins.get(instance.model):

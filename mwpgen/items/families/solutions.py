@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mwpgen.equation import NUMERAL, Call, Expr, Number, Op, constant, parse_numeral, walk
-from mwpgen.equation.algebra import identical
 from mwpgen.errors import InputError
-from mwpgen.items.families.formulas import parse_formula, percent_of
+from mwpgen.items.families.formulas import parse_formula, percent_of, same
 from mwpgen.items.families.templates import NumberSlot, Template
 from mwpgen.language.nouns import singular
 from mwpgen.language.units import Unit, find_unit
@@ -29,11 +28,12 @@ RESULTS = ("is", "are", "makes", "gives", "leaves")
 
 @dataclass(frozen=True)
 class Term:
-    """A number in a line. `is_slot` is false for a numeral that the author typed."""
+    """A number in a line. `is_slot` is false for a numeral that the author typed; `bare` is a percent's number."""
 
     expr: Expr
     is_slot: bool
     unit: Unit | None = None
+    bare: Expr | None = None
 
 
 def prove_solution(lines: Sequence[tuple[str, Template]], key: Expr, givens: Sequence[Expr]) -> None:
@@ -47,7 +47,7 @@ def prove_solution(lines: Sequence[tuple[str, Template]], key: Expr, givens: Seq
         except InputError as error:
             raise InputError(f'The solution\'s line "{text}" {error}') from None
     ending = last[-1] if last and isinstance(last[-1], Term) and last[-2:-1] in ([], ["="]) else None
-    if lines and not (ending and any(identical(ending.expr, end) for end in (key, percent_of(key)))):
+    if lines and not (ending and any(same(ending.expr, end) for end in (key, percent_of(key)))):
         raise InputError("The solution's last number must be the key. Write it as {key}.")
 
 
@@ -66,7 +66,12 @@ def _tokens(template: Template, key: Expr) -> Iterator[Term | str]:
     for before, token, after in zip(["", *raw], raw, [*raw[1:], ""], strict=False):
         if isinstance(token, Term):
             unit = find_unit(singular(after)) if isinstance(after, str) else None
-            yield replace(token, expr=percent_of(token.expr) if after in ("%", "percent") else token.expr, unit=unit)
+            is_percent = after in ("%", "percent")
+            yield (
+                Term(percent_of(token.expr), token.is_slot, bare=token.expr)
+                if is_percent
+                else replace(token, unit=unit)
+            )
         elif token == "x" and isinstance(before, Term):
             yield "*"
             if not (isinstance(after, Term) or after in ("(", "$")):
@@ -123,18 +128,21 @@ def _prove(run: list[Term | str], known: list[Expr]) -> list[Expr]:
     run, *remainder = _split(run, "remainder")
     sides = _split(run, "=")
     values = [_formula(side) for side in sides]
+    # Teachers write 0.25 × 100 = 25%.
+    if isinstance(run[-1], Term) and run[-1].bare and len(sides[-1]) == 1 and same(values[0], run[-1].bare):
+        return values
     if remainder:
         division, rest = values[0], _formula(remainder[0])
         if not (isinstance(division, Op) and division.op == "/" and len(values) == 2):
             raise InputError("has a remainder that follows no division.")
-        if identical(values[1], Call("floor", division)) and identical(rest, Op("mod", division.left, division.right)):
+        if same(values[1], Call("floor", division)) and same(rest, Op("mod", division.left, division.right)):
             return [values[1], rest]
     elif len(values) == 1:
-        is_typed = len(run) == 1 and isinstance(run[0], Term) and not run[0].is_slot
-        if is_typed or any(identical(values[0], value) for value in known):
+        term = run[0] if len(run) == 1 and isinstance(run[0], Term) else Term(values[0], is_slot=True)
+        if not term.is_slot or any(same(term.bare or term.expr, value) for value in known):
             return []
         raise InputError("has a value that is neither given, nor worked out before, nor a step toward the key.")
-    elif all(identical(values[0], value) for value in values) or _converts(sides):
+    elif all(same(values[0], value) for value in values) or _converts(sides):
         return values
     raise InputError("is not true for all values.")
 
@@ -145,6 +153,6 @@ def _converts(sides: list[list[Term | str]]) -> bool:
     if len(sides) != 2 or len(terms) != 2 or not (terms[0].unit and terms[1].unit):
         return False
     first, second = terms[0].unit, terms[1].unit
-    return (first.dimension, first.system) == (second.dimension, second.system) and identical(
+    return (first.dimension, first.system) == (second.dimension, second.system) and same(
         terms[0].expr * constant(first.size), terms[1].expr * constant(second.size)
     )

@@ -10,7 +10,9 @@ import numpy as np
 
 from mwpgen.errors import InputError
 from mwpgen.items.families.columns import Array, Column
+from mwpgen.items.families.domains import read_number
 from mwpgen.items.families.draws import Draws, Words
+from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.parsed import Parsed
 from mwpgen.items.families.shuffling import hash_of, mix, shuffled
 
@@ -83,9 +85,9 @@ class Space:
         for name, column in draws.numbers.items():
             codes += mix(mix(column.top.astype(np.uint64) ^ hash_of(name)) + column.bottom.astype(np.uint64))
         for name, words in draws.words.items():
-            # A list of one word is part of the wording, which ids outlast.
-            if len(words.entries) > 1:
-                codes += words.each(lambda word, name=name: hash_of(name, word.text), np.uint64)  # type: ignore[misc]
+            # The first word adds nothing, so that ids outlast rewording it, and adding to a list of one.
+            hashes = np.array([0, *(hash_of(name, word.text) for word in words.entries[1:])], np.uint64)
+            codes += hashes[words.picks]
         codes = mix(codes)
         return replace(draws, words={**draws.words, **self.parsed.cast.names(codes)}, codes=codes)
 
@@ -102,6 +104,11 @@ class Space:
         scope = f"the {self.size:,} combinations" if tried >= self.size else f"{tried:,} random combinations"
         labels = " and ".join(f"`{rules[index].label}`" for index in needed)
         return f"None of {scope} of its values meets {labels}{' together' if len(needed) > 1 else ''}."
+
+
+def example_of(model: ItemModel) -> Draws:
+    """The model's example, as one draw of its numbers."""
+    return Draws(1, {name: Column(*np.array([read_number(text)]).T) for name, text in model.example}, {})
 
 
 def passing(draws: Draws, rules: Sequence[Rule]) -> Draws:

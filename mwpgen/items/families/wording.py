@@ -144,6 +144,9 @@ class Wording:
             is_counting = not (slot.symbol or slot.is_percent or chosen[index] or self.kind == "equation")
             if is_counting and _takes_singular(value, self.styles[index]):
                 text, after = agree(text, value, after, singulars)
+            if is_counting and 0 < value < 1 and self.styles[index].form != "decimal" and not after.startswith(" of "):
+                # The noun is as for one, but no verb is: "1/2 pizza".
+                after = agree("has ", Fraction(1), after, singulars)[1]
             if slot in self.after_article:
                 text = _with_article(text, self._fillings(one)[index][0])
             if value < 0 and self.kind != "story" and re.search(r"[-+*/−×÷] $|mod $", text):

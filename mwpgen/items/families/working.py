@@ -76,7 +76,7 @@ def worked_steps(key: Expr, spelled: Mapping[Expr, str], results: Mapping[Expr, 
         return "{key}" if node == key else f"{{{show(node)}}}"
 
     def operand(node: Expr) -> str:
-        return _numeral(node, spelled) or ("$" if results.get(node) == "${}" else "") + slot(node)
+        return _numeral(node, spelled) or results.get(node, "{}").partition("{}")[0] + slot(node)
 
     def divided(node: Op) -> str:
         count, rest = Call("floor", node.left / node.right), Op("mod", node.left, node.right)

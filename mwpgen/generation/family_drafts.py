@@ -1,0 +1,137 @@
+"""Drafts of item models, from stories that the language model writes or that a user brings."""
+
+import random
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from mwpgen.curriculum.scenes import Scene
+from mwpgen.errors import InputError
+from mwpgen.generation.api import generate
+from mwpgen.generation.prompt import scene_keywords
+from mwpgen.generation.request import read_equation, read_topics
+from mwpgen.generation.runtime import Writer, load_writer
+from mwpgen.items.families import Family, ItemModel, model_from_story, sample
+from mwpgen.items.families.checking import checked
+from mwpgen.items.families.model import FEATURES
+from mwpgen.items.families.people import PRONOUNS
+from mwpgen.items.families.space import example_of
+
+# A model with this many instances needs no more.
+ROOMY = 200
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A model, with the equation of the story that it came from."""
+
+    model: ItemModel
+    equation: str
+    scene: Scene | None = None
+
+    @property
+    def story(self) -> str:
+        return dict(self.model.provenance)["story"]
+
+    @property
+    def room(self) -> int:
+        return min(ROOMY, checked(self.model, "").pilot.size)
+
+    @property
+    def wording(self) -> str:
+        things = (word.text for variable in self.model.variables if variable.type == "word" for word in variable.values)
+        return " ".join((self.model.stem, *things))
+
+    @property
+    def maths(self) -> tuple[str, str | None]:
+        return re.sub(r"\b[a-j]\b", "n", self.model.equation or self.model.key), self.model.situation
+
+    @property
+    def features(self) -> list[tuple[str, int]]:
+        """What siblings share. They may tell their numbers in another order."""
+        return sorted((feature.kind, level) for feature, level in checked(self.model, "").held.items())
+
+    def related(self, relation: str, source: "Draft") -> "Draft":
+        provenance = (*self.model.provenance, ("relation", relation), ("of", source.model.id))
+        return replace(self, model=replace(self.model, provenance=provenance))
+
+
+@dataclass
+class LazyWriter:
+    """Loads the model once, and not before `generate` has found a request good."""
+
+    folder: Path | None
+
+    @cached_property
+    def _writer(self) -> Writer:
+        return load_writer(self.folder)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._writer, name)
+
+
+@dataclass
+class Drafter:
+    """`options` are passed to `generate`. The numbers in `keep` do not vary."""
+
+    options: dict[str, Any]
+    seed: int
+    standard: str | None
+    vary: tuple[str, ...]
+    keep: tuple[Fraction, ...]
+    notes: list[str] = field(default_factory=list)
+    calls: int = 0
+
+    def adopt(self, text: str, equation: str | None, situation: str | None, own: bool) -> Draft:
+        model = model_from_story(text, equation, standard=self.standard, situation=situation, vary=self.vary, own=own)
+        filled = checked(model, "").parsed.equation.render(example_of(model))[0]
+        return Draft(replace(model, provenance=(("source", "the author's problem"), *model.provenance)), filled)
+
+    def write(self, n: int, is_variant: bool = False, **request: Any) -> Iterator[Draft]:
+        self.calls += 1
+        written = generate(n=n, seed=self.seed * 1000 + self.calls, max_samples=20 + 4 * n, **request, **self.options)
+        self.notes += written.notes
+        origin = (("source", "generated"), ("writer", written.model), ("seed", str(self.seed)))
+        has_own_numbers = "equation" in request and not read_equation(request["equation"]).letters
+        for story in written.samples:
+            problem = story.problem
+            if problem is None or story.rejection:
+                continue
+            scene = None if "keywords" in request else self._scene(problem.topic, story.prompt)
+            make = partial(
+                model_from_story,
+                topic=problem.topic,
+                standard=None if is_variant else self.standard,
+                situation=problem.situation,
+                keep=self.keep,
+                scene=scene,
+            )
+            with suppress(InputError):
+                draft = Draft(make(problem.text, problem.equation, vary=self.vary), problem.equation, scene)
+                if draft.room < ROOMY / 4 and not has_own_numbers:
+                    draft = max(draft, self._roomier(draft, make), key=lambda draft: draft.room)
+                yield replace(draft, model=replace(draft.model, provenance=(*origin, *draft.model.provenance)))
+
+    def _roomier(self, draft: Draft, make: Callable[..., ItemModel]) -> Draft:
+        """The same story with numbers that have more isomorphs: few products are like 2 × 4, or like 10 × 5."""
+        with suppress(InputError):
+            wide = make(draft.story, draft.equation, vary=FEATURES)
+            # With no example, the commonest features are held. A story is lifted from "she" or "he", not "they".
+            people = (
+                replace(v, pronouns=tuple(p for p in v.pronouns or PRONOUNS if p != "they")) if not v.is_drawn else v
+                for v in wide.variables
+            )
+            wide = replace(wide, vary=(), example=(), variables=tuple(people))
+            example = sample(Family("wide", (wide,)), 1, seed=0).instances[0]
+            return Draft(make(example.text, example.equation, vary=self.vary), example.equation, draft.scene)
+        return draft
+
+    def _scene(self, topic: str | None, prompt: str) -> Scene | None:
+        found = read_topics(topic, self.options["themes"], random.Random(0))
+        scenes = (scene for topic in found for scene in (*topic.scenes, *topic.generic))
+        return next((s for s in scenes if any(scene_keywords(s, units) in prompt for units in ("us", "metric"))), None)

@@ -1,0 +1,164 @@
+"""What each well-known misconception makes of a model's key."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import add
+
+from mwpgen.equation import Call, Expr, Name, Op, constant, evaluate, names, walk
+from mwpgen.items.families.authoring.givens import Given
+from mwpgen.items.families.formulas import apply
+from mwpgen.items.families.parsed import Parsed
+from mwpgen.items.families.people import data
+
+Slip = tuple[str, Expr]
+OPPOSITES = {"+": "-", "-": "+", "*": "+", "/": "*"}
+ONE = constant(1)
+# Up to this size, pupils add and subtract by counting.
+COUNTED = 20
+
+
+def misconceptions_for(parsed: Parsed, givens: Sequence[Given], situations: Sequence[str]) -> Iterator[Slip]:
+    """Each misconception that could apply, the most telling first. Some will collide or be implausible."""
+    slips = _Slips(parsed, givens, situations)
+    for kind in (slips.remainders, slips.fractions, slips.comparisons, slips.steps, slips.columns, slips.general):
+        yield from kind()
+
+
+def _swapped(expr: Expr, old: Expr, new: Expr) -> Expr:
+    if expr == old:
+        return new
+    if isinstance(expr, Op):
+        return Op(expr.op, _swapped(expr.left, old, new), _swapped(expr.right, old, new))
+    return Call(expr.function, _swapped(expr.argument, old, new)) if isinstance(expr, Call) else expr
+
+
+class _Slips:
+    def __init__(self, parsed: Parsed, givens: Sequence[Given], situations: Sequence[str]) -> None:
+        self.key, self.stem, self.situations = parsed.key, parsed.model.stem, situations
+        self.is_decimal = parsed.form == "decimal"
+        self.operations = [step for step in parsed.steps if isinstance(step, Op)]
+        self.givens: dict[Expr, Given] = {
+            Name(given.name): given for given in givens if given.name in names(parsed.key)
+        }
+        self.values = {given.name: given.value for given in givens}
+
+    def _with(self, old: Expr, new: Expr) -> Expr:
+        return _swapped(self.key, old, new)
+
+    def _role(self, expr: Expr) -> str:
+        given = self.givens.get(expr)
+        return given.quantity.role if given and given.quantity else ""
+
+    def _is_fraction(self, expr: Expr) -> bool:
+        return expr in self.givens and bool(self.givens[expr].number.parts)
+
+    def remainders(self) -> Iterator[Slip]:
+        match self.key:
+            case Call("ceil" | "floor" as function, Op("/", total, size)):
+                yield "ignores-the-remainder", Call("floor" if function == "ceil" else "ceil", total / size)
+                yield "gives-the-remainder", Op("mod", total, size)
+            case Op("mod", total, size):
+                yield "ignores-the-remainder", Call("floor", total / size)
+                yield "gives-the-shortfall", size - self.key
+
+    def fractions(self) -> Iterator[Slip]:
+        for step in self.operations:
+            left, right = step.left, step.right
+            fractions = [side for side in (left, right) if self._is_fraction(side)]
+            if step.op in ("+", "-") and len(fractions) == 2:
+                yield from ((name, self._with(step, value)) for name, value in self._termwise(step))
+            elif step.op == "*" and len(fractions) == 1 and len(self.operations) == 1:
+                yield "scales-top-and-bottom", fractions[0]
+            elif step.op == "/" and (fractions or evaluate(step, self.values) < 1):
+                yield (
+                    "inverts-the-wrong-fraction" if fractions else "divides-big-by-small",
+                    self._with(step, right / left),
+                )
+            for factor, other in ((left, right), (right, left)) if step.op == "*" else ():
+                if factor in self.givens and 0 < evaluate(factor, self.values) < 1:
+                    yield "multiplying-must-enlarge", self._with(step, other / factor)
+
+    def _termwise(self, step: Op) -> Iterator[Slip]:
+        sides = (step.left, step.right)
+        is_mixed = [evaluate(side, self.values) > 1 for side in sides]
+        parts = [Op("mod", side, ONE) if mixed else side for side, mixed in zip(sides, is_mixed, strict=True)]
+        bottoms = [apply("denominator", side) for side in sides]
+        # As written: 1 2/4 has the numerator 2, though its remainder by 1 is 1/2.
+        tops = [
+            part * bottom if part != side else apply("numerator", side)
+            for side, part, bottom in zip(sides, parts, bottoms, strict=True)
+        ]
+        wholes = Op(step.op, *(Call("floor", side) for side in sides))
+        for name, bottom in (
+            ("adds-tops-and-bottoms", Op(step.op, *bottoms)),
+            ("keeps-one-denominator", apply("max", *bottoms)),
+        ):
+            value = Op(step.op, *tops) / bottom
+            value = apply("abs", value) if step.op == "-" else value
+            yield name, wholes + value if any(is_mixed) else value
+
+    def comparisons(self) -> Iterator[Slip]:
+        for step in self.operations:
+            roles = {self._role(step.left), self._role(step.right)}
+            if step.op in ("+", "-") and "difference" in roles:
+                misleading = data("authoring")["subtracting_words" if step.op == "+" else "adding_words"].split()
+                if set(misleading) & set(re.findall(r"\w+", self.stem)):
+                    flipped = Op(OPPOSITES[step.op], step.left, step.right)
+                    yield "follows-the-keyword", self._with(step, apply("abs", flipped) if step.op == "+" else flipped)
+            if step.op in ("*", "/") and "times-compare" in self.situations:
+                if step.op == "/" and "factor" in roles:
+                    yield "reverses-the-comparison", self._with(step, step.left * step.right)
+                yield "times-as-more", self._with(step, Op("+" if step.op == "*" else "-", step.left, step.right))
+        match self.key:
+            case Op("*", Op("/", first, second), third) | Op("*", third, Op("/", first, second)):
+                if {"ratio", "unit-rate"} & set(self.situations) and {first, second, third} <= set(self.givens):
+                    yield "ratio-as-difference", first + third - second
+
+    def steps(self) -> Iterator[Slip]:
+        last = self.key
+        if not isinstance(last, Op):
+            return
+        for operand in (last.left, last.right):
+            if operand in self.operations:
+                yield "stops-after-one-step", operand
+        for name, given in self.givens.items():
+            if given.is_percent and last.op in ("+", "-") and name in walk(last.right):
+                yield "percent-as-amount", Op(last.op, last.left, name)
+        match last:
+            case Op("+" | "-" as sign, first, Op("*", second, third)) if {first, second, third} <= set(self.givens):
+                yield "works-left-to-right", Op(sign, first, second) * third
+            case Op("/" | "*" as sign, Op("+" | "-" as inner, first, second), third):
+                yield "works-left-to-right", Op(inner, first, Op(sign, second, third))
+
+    def columns(self) -> Iterator[Slip]:
+        last = self.key
+        if not (isinstance(last, Op) and last.op in ("+", "-") and self.is_decimal):
+            return
+        sides = [evaluate(side, self.values) for side in (last.left, last.right, last)]
+        if min(sides) < 0:
+            yield "two-negatives", Call("neg", last)
+        elif max(sides) <= COUNTED and all(side.denominator == 1 for side in sides):
+            if all(step.op in ("+", "-") for step in self.operations):
+                yield "counts-the-start", Op(OPPOSITES[last.op], last, ONE)
+        elif last.op == "+":
+            yield "drops-the-carry", apply("drop_carry", last.left, last.right)
+        else:
+            yield "smaller-from-larger", apply("smaller_from_larger", last.left, last.right)
+            yield "borrows-without-reducing", apply("borrow_without_reducing", last.left, last.right)
+            yield "stops-borrowing-at-zero", apply("stop_borrow_at_zero", last.left, last.right)
+
+    def general(self) -> Iterator[Slip]:
+        last = self.key
+        plain: list[Expr] = [name for name, given in self.givens.items() if not given.is_percent]
+        if len(plain) > 1 and len(plain) == len(self.givens):
+            yield "adds-everything", reduce(add, plain)
+        percents = {given.meaning for given in self.givens.values() if given.is_percent}
+        if isinstance(last, Op) and last.op in OPPOSITES and not percents & {last.left, last.right}:
+            flipped = Op(OPPOSITES[last.op], last.left, last.right)
+            is_signed = min(evaluate(node, self.values) for node in walk(last)) < 0
+            yield "wrong-operation", apply("abs", flipped) if last.op == "+" and not is_signed else flipped
+            if last.op == "/":
+                yield "wrong-operation", last.left - last.right
+        for given in sorted(plain, key=lambda name: -abs(evaluate(name, self.values)))[:2]:
+            yield "repeats-a-given", given

@@ -1,0 +1,171 @@
+"""`model_from_story`: one story in, an item model that passes its check out."""
+
+import hashlib
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from mwpgen.checker import Reading, check
+from mwpgen.curriculum.scenes import Scene
+from mwpgen.curriculum.situations import SITUATIONS
+from mwpgen.curriculum.standards import Limits, find_standard
+from mwpgen.equation import parse_equation
+from mwpgen.equation.numerals import format_number
+from mwpgen.errors import InputError
+from mwpgen.items.drawing import Span, Spans
+from mwpgen.items.families.authoring.constraints import constraints_for, formula_text
+from mwpgen.items.families.authoring.equations import own_key, story_order
+from mwpgen.items.families.authoring.givens import Given, find_givens
+from mwpgen.items.families.authoring.labels import guess_unit, solution_for
+from mwpgen.items.families.authoring.misconceptions import misconceptions_for
+from mwpgen.items.families.authoring.ranges import variable_for
+from mwpgen.items.families.authoring.stems import with_numbers, with_people, with_thing
+from mwpgen.items.families.checking import checked
+from mwpgen.items.families.conditions import generalize
+from mwpgen.items.families.model import Distractor, ItemModel, Variable
+from mwpgen.items.families.options import LEAST_USABLE, Lure, Options
+from mwpgen.items.families.parsed import Parsed
+from mwpgen.items.families.space import example_of
+from mwpgen.items.magnitudes import spans_for
+from mwpgen.language.currencies import CURRENCIES, DOLLAR
+from mwpgen.language.fitness import plain
+from mwpgen.language.rendering import Rendering
+
+MOST_DISTRACTORS = 4
+NO_SCENE = Scene("any", "")
+
+
+def model_from_story(
+    text: str,
+    equation: str | None = None,
+    *,
+    id: str | None = None,
+    topic: str | None = None,
+    standard: str | None = None,
+    situation: str | None = None,
+    vary: Sequence[str] = (),
+    keep: Collection[Fraction] = (),
+    scene: Scene | None = None,
+    own: bool = False,
+) -> ItemModel:
+    """An item model whose instances are isomorphs of the story. Raises `InputError` unless the checker passes it.
+
+    Numbers in `keep` do not vary. A `scene` gives believable ranges. With `own`, a story that the checker
+    cannot read takes its key from the equation, and its instances are unchecked.
+    """
+    text = " ".join(text.split())
+    reading = _read(text, equation, own)
+    found = find_standard(standard) if standard else None
+    limits = found.limits if found else Limits()
+    givens = find_givens(text, reading, keep)
+    percents = [given.name for given in givens if given.is_percent]
+    if reading:
+        general = generalize(text, [given.placed for given in givens])
+        key, conditions, told = general.over_variables(reading.expression), general.conditions, general.equation
+    else:
+        key, conditions, told = own_key(parse_equation(equation or ""), givens), (), None
+    spans = _spans(text, reading, givens, scene, limits)
+    numbers = tuple(
+        variable_for(g, spans.slots.get(g.name, Span()), limits, bool(scene), "digits" in vary) for g in givens
+    )
+    model = ItemModel(
+        id=id or name_for(topic or (reading.unit if reading else ""), text),
+        stem=with_numbers(text, givens),
+        key=formula_text(key, percents),
+        variables=numbers,
+        equation=story_order(equation, told, givens, key, percents),
+        topic=topic,
+        standard=found.id if found else None,
+        situation=situation
+        or next((name for name in (reading.situations if reading else ()) if name in SITUATIONS), None),
+        example=tuple((given.name, format_number(given.number)) for given in givens),
+        vary=tuple(dict.fromkeys(vary)),
+        unit=None if reading else guess_unit(text),
+        own=reading is None,
+        provenance=(("story", text),),
+    )
+    if Parsed(model).form == "decimal" and (limits.uneven or (reading and "/" in reading.answer)):
+        model = replace(model, form="fraction")
+    parsed = Parsed(model)
+    source = example_of(model)
+    model = _with_constraints(model, constraints_for(parsed, source, conditions, spans.results, percents))
+    model = _most_varied(model, parsed, reading)
+    return replace(model, distractors=_distractors(model, givens, reading, percents))
+
+
+def name_for(subject: str, *contents: str) -> str:
+    """An id that says what it is about, and differs from that of anything with other contents."""
+    slug = "-".join(re.findall(r"[a-z]+", plain(subject).lower()))[:30].strip("-") or "item"
+    return f"{slug}-{hashlib.sha256(' '.join(contents).encode()).hexdigest()[:5]}"
+
+
+def _read(text: str, equation: str | None, own: bool) -> Reading | None:
+    found = check(text, equation)
+    if found.passed or (own and not found.reading and equation):
+        return found.reading
+    where = f' In "{found.sentence}"' if found.sentence else ""
+    advice = " Reword it, or vouch for it yourself with --own and its equation, in numbers." * (not found.reading)
+    raise InputError(f"The checker's verdict on the story is {found.verdict}.{where} {found.reason}{advice}")
+
+
+def _spans(text: str, reading: Reading | None, givens: Sequence[Given], scene: Scene | None, limits: Limits) -> Spans:
+    if reading is None:
+        return Spans({})
+    rendering = Rendering(text, tuple((g.span.start, g.span.stop + g.is_percent, g.name) for g in givens))
+    currency = next((currency for currency in CURRENCIES if currency.symbol in text), DOLLAR)
+    spans = spans_for(reading, rendering, scene or NO_SCENE, limits, currency)
+    # With no scene, all that is known of the results is that a length exceeds a width, and which are whole.
+    known = tuple((expr, Span(0 if span.low == 0 else -np.inf, step=span.step)) for expr, span in spans.results)
+    return spans if scene else Spans(spans.slots, known)
+
+
+def _with_constraints(model: ItemModel, constraints: Sequence[str]) -> ItemModel:
+    """A limit on one whole variable is better said by its range."""
+    variables, others = {variable.name: variable for variable in model.variables}, []
+    for constraint in constraints:
+        limit = re.fullmatch(r"([a-z]) <= (\d+)", constraint)
+        if limit and variables[limit[1]].type == "whole" and variables[limit[1]].max is not None:
+            variables[limit[1]] = replace(variables[limit[1]], max=Fraction(limit[2]))
+        else:
+            others.append(constraint)
+    return replace(model, variables=tuple(variables.values()), constraints=tuple(others))
+
+
+def _most_varied(model: ItemModel, parsed: Parsed, reading: Reading | None) -> ItemModel:
+    """The model with its people and its thing as variables, as far as the checker can still read every wording."""
+    stem, things = with_thing(model.stem, reading) if reading else (model.stem, ())
+    wordings: list[tuple[str, tuple[Variable, ...]]] = [with_people(stem, they) for they in (True, False)]
+    for attempt, people in wordings:
+        varied = replace(
+            model,
+            stem=attempt,
+            variables=(*model.variables, *things, *people),
+            solution=solution_for(parsed, reading, things[0].values[0].text if things else ""),
+        )
+        with suppress(InputError):
+            prover = checked(varied, "").prover
+            if prover is None or not any(case.fault for case in prover.cases.values()):
+                return varied
+    return checked(replace(model, solution=solution_for(parsed, reading, "")), "").model
+
+
+def _distractors(
+    model: ItemModel, givens: Sequence[Given], reading: Reading | None, percents: Sequence[str]
+) -> tuple[Distractor, ...]:
+    """The misconceptions that give a plausible value of their own in most instances."""
+    ready = checked(model, "")
+    situations = [*(reading.situations if reading else ()), model.situation or ""]
+    slips = list(misconceptions_for(ready.parsed, givens, situations))
+    distractors = tuple(Distractor(name, formula_text(value, percents, ready.parsed.key)) for name, value in slips)
+    options = Options(ready, 4, distractors)
+    kept: list[Lure] = []
+    for lure in options.lures:
+        is_new = all(other.distractor.misconception != lure.distractor.misconception for other in kept)
+        differs = all(options.differ([lure, other], ready.pilot).mean() >= LEAST_USABLE for other in kept)
+        if is_new and differs and options.usable(ready.pilot, [lure]).mean() >= LEAST_USABLE:
+            kept.append(lure)
+    return tuple(lure.distractor for lure in kept[:MOST_DISTRACTORS])
