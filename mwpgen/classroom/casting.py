@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 
-from mwpgen.classroom.words import section
-from mwpgen.curriculum.referring import is_person
+from mwpgen.classroom.words import folded, section
+from mwpgen.curriculum.referring import head, is_person
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.generation.planning import Plan
 from mwpgen.generation.prompt import scene_keywords
 from mwpgen.language.agreement import article_for
+from mwpgen.language.names import pronoun_for
 from mwpgen.language.rendering import PLACEHOLDER
 
 ACTED = ("stock", "tally", "shop", "amount", "length", "trip", "time")
@@ -17,12 +18,14 @@ OWNED = ("plot", "box", "growth")
 
 def takes_role(scene: Scene) -> bool:
     """Whether the scene's actor is a person, such as a pirate, whom a pupil can play."""
-    return bool(scene.who) and is_person(scene.who)
+    # Casting a pupil as a queen would be a guess at who they are.
+    is_gendered = pronoun_for(head(scene.who)) or head(scene.who) in folded("casting", "gendered")
+    return bool(scene.who) and is_person(scene.who) and not is_gendered
 
 
 def has_part(scene: Scene) -> bool:
     """Whether a pupil acts in the scene or owns its thing, and does not merely look on."""
-    return scene.kind in OWNED or (scene.kind in ACTED and is_person(scene.who))
+    return scene.kind in OWNED or (scene.kind in ACTED and (not scene.who or takes_role(scene)))
 
 
 def prompt_for(plan: Plan, units: str) -> str:

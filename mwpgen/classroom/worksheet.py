@@ -10,6 +10,8 @@ from mwpgen.errors import InputError
 from mwpgen.export.content import DEFAULT_TITLE, MAX_NOTE, check_title
 from mwpgen.generation.request import Options
 from mwpgen.items.problem import Problem
+from mwpgen.language.fitness import plain
+from mwpgen.tables import fold
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,27 @@ class Worksheet:
             if sheet.problems
         ]
         return export.Document(self.title, sheets, self.paper)
+
+    def find_sheet(self, pupil: str | None) -> int:
+        """The index of the sheet for a name, a first name or a sheet's number. A lone sheet needs none."""
+        if pupil is None and len(self.sheets) == 1:
+            return 0
+        if pupil is None:
+            raise InputError("Say whose problem to change: add --pupil with a name or a sheet's number.")
+        if pupil.isdecimal() and len(pupil) < 9 and 1 <= int(pupil) <= len(self.sheets):
+            return int(pupil) - 1
+        pupils = [sheet.pupil for sheet in self.sheets if sheet.pupil]
+        names = [(label, each.name, each.called) for label, each in zip(self.labels, pupils, strict=True)]
+        # A name as it is written comes before one without its accents.
+        for spell in (fold, lambda text: fold(plain(text))):
+            found = [at for at, own in enumerate(names) if spell(pupil) and spell(pupil) in map(spell, own)]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                which = ", ".join(f"{at + 1} ({_note(self.sheets[at], False)})" for at in found)
+                raise InputError(f"Several pupils are called {pupil}. Give the number of the sheet: {which}.")
+        known = ", ".join(self.labels[:40]) or "no pupils"
+        raise InputError(f"'{pupil[:40]}' is no pupil or sheet of this set. It has {known}.")
 
     def problem(self, sheet: int, number: int) -> Problem:
         """Problem `number`, counted from 1, of the sheet at an index."""
