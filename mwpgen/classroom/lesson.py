@@ -12,9 +12,10 @@ from mwpgen.classroom.worksheet import Task
 from mwpgen.generation.planning import Plan
 
 TRIALS = 8
-# A kind of problem is set only if this many of its trial stories pass, or no other kind does better.
-ENOUGH = 3
-ROUNDS = 4
+# A kind of problem that seldom passes would hold up the whole class. It is set if the share of its trial stories
+# that pass is SURE, or FAIR after a second trial; otherwise only if no other kind does better.
+SURE, FAIR, POOR = 0.6, 0.45, 0.3
+ROUNDS = 5
 
 Levels = dict[str, Task]
 """One problem of the lesson, as each level gets it."""
@@ -27,11 +28,18 @@ def plan_lesson(studio: Studio, plans: Sequence[Plan], clients: Sequence[Client]
     """
     steps = {Task(plan.goal, plan.situation): count_steps(plan.briefs[0]) for plan in plans}
     found: dict[Task, list[Draft]] = {}
+    tried: Counter[Task] = Counter()
     chosen: list[Task] = []
+    doubtful: list[Task] = []
     turns = count()
+
+    def share(task: Task) -> float:
+        return len(_commonest(found[task])) / tried[task]
+
     for _ in range(ROUNDS):
-        trying = list(islice(_spread(studio, steps, chosen, found), n - len(chosen)))
-        if not trying and not chosen:
+        taken = chosen + doubtful
+        trying = doubtful + list(islice(_spread(studio, steps, taken, found), n - len(taken)))
+        if not trying and not any(found.values()):
             trying = list(steps)[:n]
         trials = [
             Order(clients[next(turns) % len(clients)], task, len(chosen) + place)
@@ -39,11 +47,13 @@ def plan_lesson(studio: Studio, plans: Sequence[Plan], clients: Sequence[Client]
             for _ in range(TRIALS)
         ]
         drafts = studio.write([plan for order in trials for plan in _trial(studio, order)])
+        tried.update(order.task for order in trials)
         for task in trying:
             found[task] = found.get(task, []) + [draft for draft in drafts if suits(draft, task)]
-        chosen += [task for task in trying if len(_commonest(found[task])) >= ENOUGH]
-    weaker = sorted((task for task in found if found[task] and task not in chosen), key=lambda task: -len(found[task]))
-    chosen += [task for task in weaker if len(_commonest(found[task])) > 1 or not chosen][: n - len(chosen)]
+        chosen += [task for task in trying if share(task) >= (SURE if tried[task] == TRIALS else FAIR)]
+        doubtful = [task for task in trying if task not in chosen and tried[task] == TRIALS and share(task) >= POOR]
+    weaker = sorted((task for task in found if found[task] and task not in chosen), key=share, reverse=True)
+    chosen += [task for task in weaker if share(task) >= POOR or not chosen][: n - len(chosen)]
     if not chosen:
         return []
     levels = {task: _levels(studio, task, _commonest(found[task])) for task in chosen}

@@ -1,0 +1,85 @@
+"""The time for a class set of 30 pupils by 5 problems, against 150 problems in one `generate` request.
+
+Every pupil has another interest, so no story or prompt is shared: the slowest class there is. The sides take turns
+in one process with the model loaded, and are timed in CPU seconds, so that other work on the machine matters little.
+"""
+
+import argparse
+import json
+import platform
+import random
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from mwpgen.classroom import Pupil, make_worksheet
+from mwpgen.classroom.pupils import LEVELS
+from mwpgen.curriculum.catalog import Catalog
+from mwpgen.files import write_atomically
+from mwpgen.generation import generate
+from mwpgen.generation.runtime import load_writer
+from mwpgen.language.names import names_for
+
+PUPILS, EACH = 30, 5
+Side = Callable[[str, int], tuple[int, int]]
+"""From a standard and a seed: how many problems were delivered, and how many stories were written."""
+
+
+def class_set(standard: str, seed: int) -> tuple[int, int]:
+    rng = random.Random(seed)
+    names, interests = rng.sample(names_for("she") + names_for("he"), PUPILS), rng.sample(Catalog().names, PUPILS)
+    pupils = [
+        Pupil(name, (interest,), rng.choice(["she", "he", "they", ""]), LEVELS[index % 3])
+        for index, (name, interest) in enumerate(zip(names, interests, strict=True))
+    ]
+    progress: list[tuple[int, int]] = []
+    make_worksheet(roster=pupils, standard=standard, n=EACH, seed=seed, on_progress=lambda *now: progress.append(now))
+    return progress[-1]
+
+
+def one_request(standard: str, seed: int, topic: str | None = None) -> tuple[int, int]:
+    result = generate(standard=standard, topic=topic, n=PUPILS * EACH, seed=seed)
+    return len(result.problems), len(result.samples)
+
+
+SIDES: dict[str, Side] = {
+    "class set": class_set,
+    "mixed topics": one_request,
+    "one topic": lambda standard, seed: one_request(standard, seed, "dinosaurs"),
+}
+
+
+def measure(standard: str, repeats: int) -> dict[str, Any]:
+    runs: dict[str, list[dict[str, float]]] = {name: [] for name in SIDES}
+    for seed in range(1, repeats + 1):
+        for name, side in SIDES.items():
+            start = time.process_time()
+            problems, stories = side(standard, seed)
+            runs[name].append(
+                {"seconds": round(time.process_time() - start, 2), "problems": problems, "stories": stories}
+            )
+    seconds = {name: statistics.median(run["seconds"] for run in found) for name, found in runs.items()}
+    ratios = {name: round(seconds["class set"] / seconds[name], 2) for name in list(SIDES)[1:]}
+    return {"median_seconds": seconds, "class_set_over": ratios, "runs": runs}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("standards", nargs="*", default=["2.OA.1", "3.OA.3"])
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("-o", "--output", type=Path, help="a JSON file for every run")
+    args = parser.parse_args()
+    make_worksheet(roster=[Pupil("Ana", ("cats",))], standard=args.standards[0], n=1, seed=0)
+    results = {}
+    for standard in args.standards:
+        found = results[standard] = measure(standard, args.repeats)
+        print(standard, json.dumps(found["median_seconds"]), json.dumps(found["class_set_over"]), flush=True)
+    if args.output:
+        record = {"model": load_writer().name, "machine": platform.machine(), "standards": results}
+        write_atomically(args.output, json.dumps(record, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
