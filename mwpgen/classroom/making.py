@@ -4,7 +4,9 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from string import capwords
 
 from mwpgen.classroom.clients import Class
 from mwpgen.classroom.drafts import Studio
@@ -87,7 +89,9 @@ def make_worksheet(
 
 def worksheet_of(generation: Generation, *, title: str = "", paper: str = "letter", choices: int = 0) -> Worksheet:
     """What `generate` wrote as a plain sheet, which can be saved and changed."""
-    title = title or DEFAULT_TITLE
+    topics = {problem.topic or "" for problem in generation.problems}
+    is_on_topic = generation.options.topic and len(topics) == 1
+    title = title or (f"{capwords(topics.pop())}: {DEFAULT_TITLE.lower()}" if is_on_topic else DEFAULT_TITLE)
     check_layout(title, paper, choices)
     goals = {sample.problem: sample.goal for sample in generation.samples}
     tasks = tuple(Task(goals.get(problem, ""), problem.situation or "") for problem in generation.problems)
@@ -137,8 +141,8 @@ def _class_set(
     places = {order: index for index, row in enumerate(orders) for order in row}
     fill_orders(studio, list(places), lambda order: tell.problem(places[order], order.client.problems[-1]))
     studio.on_batch()
-    shortfalls = [*_level_notes(lesson, roster), *map(_shortfall, group.labels, orders)]
-    for note in filter(None, shortfalls):
+    shortfalls = [*_level_notes(lesson, roster), *chain(*map(_shortfalls, group.labels, orders))]
+    for note in shortfalls:
         notes.append(note)
         tell.note(note)
     sheets = tuple(
@@ -156,15 +160,13 @@ def _level_notes(lesson: Sequence[Levels], roster: Roster) -> list[str]:
     return [f"Levels cannot change the numbers of {which}, as the equation leaves them too little room."]
 
 
-def _shortfall(label: str, orders: Sequence[Order]) -> str:
+def _shortfalls(label: str, orders: Sequence[Order]) -> list[str]:
     """Where a sheet is not all that was asked for."""
-    faults = []
-    for number, order in enumerate(orders, 1):
-        if order.problem is None:
-            faults.append(f"no story passed for the class's problem {number}, so it is left out")
-            continue
-        if order.topic not in order.client.topics:
+    missing = (number for number, order in enumerate(orders, 1) if not order.problem)
+    faults = [f"no story passed for the class's problem {number}, so it is left out" for number in missing]
+    for number, order in enumerate((order for order in orders if order.problem), 1):
+        if order.problem and order.topic not in order.client.topics:
             faults.append(f"problem {number} is about {order.problem.topic}, as no story passed on their own topic")
         if order.tries >= SPARE_TRIES and order.task.band:
             faults.append(f"problem {number} may be easier or harder than others at its level")
-    return f"{label}: {'; '.join(faults)}." if faults else ""
+    return [f"{label}: {fault}." for fault in faults]

@@ -123,7 +123,13 @@ class Worksheet:
     def with_problem(self, sheet: int, number: int, problem: Problem) -> "Worksheet":
         old = self.sheets[sheet]
         new = replace(old, problems=(*old.problems[: number - 1], problem, *old.problems[number:]))
-        return replace(self, sheets=(*self.sheets[:sheet], new, *self.sheets[sheet + 1 :]), revision=self.revision + 1)
+        outdated = f"{self.labels[sheet]}: problem {number} " if old.pupil else ()
+        return replace(
+            self,
+            sheets=(*self.sheets[:sheet], new, *self.sheets[sheet + 1 :]),
+            notes=tuple(note for note in self.notes if not note.startswith(outdated)),
+            revision=self.revision + 1,
+        )
 
     def as_dict(self) -> dict[str, Any]:
         """The saved set, which docs/class-sets.md describes."""

@@ -1,6 +1,7 @@
 """Each pupil gets their own name and interests, and the same maths as the rest."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +9,7 @@ from mwpgen import InputError, check
 from mwpgen.classroom import Pupil, make_worksheet
 from mwpgen.equation import Number, Op, evaluate, parse_equation, walk
 
+THEMES = Path(__file__).parent / "themes"
 NUMBER = re.compile(r"\d+")
 
 
@@ -70,7 +72,14 @@ class Always:
 def told(pupil):
     story = "Mary has B llama stickers. She gives away C of her llama stickers. How many does she have left?"
     worksheet = make_worksheet(
-        "x = 9 - 4", roster=[pupil], topic="llamas", situation="take-from", n=1, seed=1, writer=Always(story)
+        "x = 9 - 4",
+        roster=[pupil],
+        topic="llamas",
+        situation="take-from",
+        n=1,
+        seed=1,
+        themes=THEMES,
+        writer=Always(story),
     )
     return worksheet.sheets[0].problems[0].text.replace(" llama stickers", " X"), worksheet.notes
 
@@ -99,7 +108,7 @@ def test_a_name_that_would_change_the_story_is_kept_out_and_reported(name):
 
 @pytest.mark.parametrize("standard", ["2.OA.4", "3.MD.7b", "7.RP.3"])
 def test_other_standards_name_the_pupil_and_keep_levels_apart(standard, writer):
-    pupils = [Pupil("Ọlá", ("llamas",), "they", "support"), Pupil("Иван", ("llamas",), "he", "challenge")]
+    pupils = [Pupil("Ọlá", ("farm",), "they", "support"), Pupil("Иван", ("farm",), "he", "challenge")]
     worksheet = make_worksheet(roster=pupils, standard=standard, n=1, seed=2, writer=writer)
     easy, hard = (sheet.tasks[0].band for sheet in worksheet.sheets)
     assert easy.high < hard.low
@@ -109,11 +118,11 @@ def test_other_standards_name_the_pupil_and_keep_levels_apart(standard, writer):
 
 
 def test_a_pupil_plays_a_scenes_actor_and_a_level_shares_its_denominators():
-    story = "Mary has J pounds of clay at the llama club. She uses K pounds of clay. How many pounds of clay are left?"
+    story = "Mary has J pounds of hay at the llama farm. She uses K pounds of hay. How many pounds of hay are left?"
     pupils = [Pupil(name, ("llamas",)) for name in ("Ana", "Bo", "Cy")]
-    ask = {"standard": "5.NF.2", "situation": "take-from", "n": 1, "seed": 1}
+    ask = {"standard": "5.NF.2", "situation": "take-from", "n": 1, "seed": 1, "themes": THEMES}
     problems = [sheet.problems[0] for sheet in make_worksheet(roster=pupils, writer=Always(story), **ask).sheets]
-    assert problems[1].text.startswith("Bo is a llama club leader. Bo has ")
+    assert problems[1].text.startswith("Bo is a llama keeper. Bo has ")
     assert len({tuple(re.findall(r"/\d+", problem.equation)) for problem in problems}) == 1
 
 
