@@ -1,11 +1,15 @@
 """A QTI 1.2 package for Canvas: one quiz, with a question group for each group."""
 
+from lxml.builder import ElementMaker
+
 from mwpgen.export.content import Quiz, digest
 from mwpgen.export.markup import Element, maker, to_html, xml_bytes, zipped
 from mwpgen.export.questions import Question, questions_of
 from mwpgen.export.text import one_line
 
-Q = maker("http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
+# Only the root declares the namespace, which is much faster than giving it to every element.
+Q = ElementMaker()
+QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 MANIFEST = maker("http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1")
 META = maker("http://canvas.instructure.com/xsd/cccv1p0")
 TYPES = {"choice": "multiple_choice_question", "number": "numerical_question", "text": "short_answer_question"}
@@ -72,7 +76,7 @@ def _assessment(quiz: Quiz, ident: str) -> Element:
         for place, group in enumerate(quiz.groups, 1)
     ]
     root = Q.section(*sections, ident="root_section")
-    return Q.questestinterop(Q.assessment(root, ident=ident, title=one_line(quiz.title)))
+    return Q.questestinterop(Q.assessment(root, ident=ident, title=one_line(quiz.title)), xmlns=QTI)
 
 
 def _item(question: Question, group: str) -> Element:

@@ -15,7 +15,7 @@ from mwpgen.items.problem import Problem
 PAPERS = ("letter", "a4")
 DEFAULT_TITLE = "Word problems"
 MAX_EXPORTED = 20_000
-MAX_PRINTED = 5_000
+MAX_PRINTED = 3_000
 MAX_LABEL = 120
 MAX_NOTE = 500
 SOUND = ("verified", "solved", "unchecked")

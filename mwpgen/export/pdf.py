@@ -29,6 +29,8 @@ NOTO_NAMES = {
     "MATHEMATICAL": "Noto Sans Math",
     **dict.fromkeys(("LATIN", "GREEK", "CYRILLIC", "COMBINING", "MODIFIER"), "Noto Sans"),
 }
+# PDF/A allows a string 32,767 characters.
+MAX_KEYWORDS = 32_000
 MISSING_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
 
 
@@ -46,6 +48,7 @@ def installed_fonts() -> typst.Fonts:
 
 
 def _typeset(template: str, document: Document, sheets: Sequence[PupilSheet | KeySheet]) -> bytes:
+    ids = [problem.id for problem in document.problems]
     data = {
         "title": one_line(document.title),
         "paper": PAPER_NAMES[document.paper],
@@ -53,8 +56,8 @@ def _typeset(template: str, document: Document, sheets: Sequence[PupilSheet | Ke
         "per_page": PER_PAGE,
         "columns": KEY_COLUMNS,
         "sheets": sheets,
-        # Kept as keywords, where a retake can find them.
-        "ids": [problem.id for problem in document.problems],
+        # A retake finds the ids among the keywords. Only some of them would let it repeat the others.
+        "ids": ids if len(", ".join(ids)) <= MAX_KEYWORDS else [],
     }
     fonts = installed_fonts()
     try:

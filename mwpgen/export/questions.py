@@ -56,18 +56,18 @@ def category(quiz: Quiz, place: int) -> str:
 
 
 def _question(problem: Problem, name: str, typed: bool) -> Question:
-    story, choices = _plain(problem.text), choices_of(problem)
-    solution = _plain("\n".join([*problem.solution, f"Answer: {problem.key}"]))
+    story, choices, key = _plain(problem.text), choices_of(problem), problem.key
+    solution = _plain("\n".join([*problem.solution, f"Answer: {key}"]))
     if choices and not typed:
         options = (Answer(_plain(c.text), c.correct, RIGHT if c.correct else _plain(c.feedback)) for c in choices)
         return Question(problem.id, name, "choice", story, tuple(options), solution)
     value = Fraction(problem.answer)
     slips = [choice for choice in choices if choice.reason and choice.feedback]
-    sign = next((currency.symbol for currency in CURRENCIES if currency.symbol in problem.key), "")
+    sign = next((currency.symbol for currency in CURRENCIES if currency.symbol in key), "")
     # Where a pupil may well type a fraction, a number box would take 1/2 for a key of 1.
     in_fractions = "/" in problem.answer or bool(FRACTION.search(story) and not sign)
     if NUMERIC.fullmatch(problem.answer) and not in_fractions:
-        hint = _number_hint(value, sign or "%" * problem.key.endswith("%"))
+        hint = _number_hint(value, sign or "%" * key.endswith("%"))
         answers = [Answer(format_value(value), True, RIGHT), *_wrong_numbers(slips)]
         return Question(problem.id, name, "number", f"{story}\n{hint}", tuple(answers), solution, sign)
     answers = [Answer(text, True, RIGHT) for text in spellings(value, story)]

@@ -22,7 +22,7 @@ def used_ids(paths: Iterable[Path | str], families: Sequence[Family]) -> set[str
     for path in map(Path, paths):
         found = {id.decode() for content in _contents(path) for id in pattern.findall(content)}
         if not found:
-            raise InputError(f"{path} holds no problem from these families. Name the file that export wrote.")
+            raise InputError(f"{path} holds no problem from these families. Name an export or its marking sheet.")
         used |= found
     return used
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 # XML, Word and Excel refuse these characters.
 UNSTORABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+SPACES = re.compile(r"[ \t]{2,}|\t")
 # 3/4 or 1 3/4, with the signs that must stay on its line; no part of a date such as 3/4/2027, or of 1.5/2.
 FRACTION = re.compile(
     r"(?P<before>[(−$-]*)(?<![\w/])(?<!\d[.,])(?:(?P<whole>\d{1,3}(?:,\d{3})+|\d+) )?(?P<top>\d+)/(?P<bottom>\d+)"
@@ -34,7 +35,7 @@ Run = str | Stacked
 def clean(text: str) -> str:
     """The text without control characters. Line breaks stay."""
     lines = UNSTORABLE.sub("", unicodedata.normalize("NFC", text)).splitlines()
-    return "\n".join(re.sub(r"[ \t]+", " ", line).strip() for line in lines).strip()
+    return "\n".join(SPACES.sub(" ", line).strip() for line in lines).strip()
 
 
 def one_line(text: str) -> str:

@@ -172,7 +172,7 @@ def test_an_edited_line_is_refused(run, problem, change, cause):
         ("generate x=a+b -o q.zip", "canvas or qti21"),
         ("generate x=a+b -o q.doc", "cannot write .doc"),
         ("generate x=a+b --raw -o q.pdf", "--raw"),
-        ("generate x=a+b -n 6000 -o q.pdf", "at most 5,000"),
+        ("generate x=a+b -n 6000 -o q.pdf", "at most 3,000"),
     ],
 )
 def test_bad_input_is_named_and_writes_nothing(run, line, cause):

@@ -106,8 +106,8 @@ def test_bad_content_is_refused(problem):
     for cause, content in cases.items():
         with pytest.raises(InputError, match=cause):
             export(content, "csv")
-    with pytest.raises(InputError, match="at most 5,000"):
-        export(Document("T", [Sheet([problem()] * 5001)]), "pdf")
+    with pytest.raises(InputError, match="at most 3,000"):
+        export(Document("T", [Sheet([problem()] * 3001)]), "pdf")
 
 
 @pytest.mark.parametrize("format", [name for name in FORMATS if name != "pdf"])

@@ -2,6 +2,7 @@
 
 import io
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import docx
 import pytest
@@ -165,3 +166,8 @@ def test_threads_get_their_own_documents(problem):
 
 def test_a_right_to_left_name_keeps_the_next_number_in_place():
     assert runs("Ana gives عبد الله 5 pears.") == ["Ana gives عبد الله\u200e 5 pears."]
+
+
+def test_more_ids_than_the_keywords_hold_still_print(problem):
+    one = replace(problem(wrong=[("11", "adds", "")]), model="long-" * 80)
+    assert len(pages(Document("T", [Sheet([one] * 90)]))) >= 9

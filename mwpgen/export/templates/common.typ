@@ -51,6 +51,9 @@
   body
 }
 
+// An instance id in small print. Without the boxes, a line cannot break between a hyphen and a digit.
+#let identifier(id, size) = text(size: size, fill: luma(130), id.split("-").map(box).join("-"))
+
 #let footer(left, right) = text(size: 7.5pt, fill: faint, grid(columns: (1fr, auto), gutter: 1em, left, right))
 
 #let banner(tag) = block(width: 100%, inset: (bottom: 2.2mm), stroke: (bottom: 1.4pt + accent), grid(

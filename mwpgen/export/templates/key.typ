@@ -13,7 +13,7 @@
   lines((text(weight: "bold", rich(problem.key)), ..if problem.caution != "" { (small(problem.caution),) })),
   rich(problem.equation),
   lines(problem.steps.map(rich) + if problem.slips != "" { (small(problem.slips),) }),
-  text(size: 6pt, fill: faint, problem.id),
+  identifier(problem.id, 6pt),
 ).map(cell)
 
 #banner("Answer key")

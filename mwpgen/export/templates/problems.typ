@@ -28,13 +28,12 @@
   ..if first { (text(size: 10.5pt, sheet.directions),) },
 )
 
-#let choice(option) = grid(
-  columns: 2,
-  gutter: 0.4em,
-  align: horizon,
-  circle(radius: 0.62em, inset: 0pt, stroke: 0.6pt, align(center + horizon, text(size: 0.75em, option.letter))),
-  rich(option.text),
-)
+#let choice(option, size) = {
+  let letter = place(center + horizon, text(size: 0.75 * size, option.letter))
+  box(width: 1.25 * size, height: 1.25 * size, baseline: 0.27 * size, radius: 50%, stroke: 0.6pt, letter)
+  h(0.4em)
+  rich(option.text)
+}
 
 // Cards use `place` and not grids, which Typst lays out twice and keeps in memory.
 #let story(problem, style) = {
@@ -42,8 +41,8 @@
   block(inset: (left: 2.05em, top: if has-fraction(problem.text) { -0.05em } else { 0.25em }), {
     rich(problem.text)
     if problem.options != () {
-      let columns = (1fr,) * if style == wide { 4 } else { 2 }
-      block(above: 0.8em, grid(columns: columns, gutter: 0.45em, align: horizon, ..problem.options.map(choice)))
+      let width = if style == wide { 24% } else { 49% }
+      block(above: 0.8em, problem.options.map(option => box(width: width, choice(option, style.size))).join())
     }
   })
 }
@@ -56,7 +55,7 @@
 #let card(problem, style) = block(width: 100%, height: 100%, inset: pad, radius: 2mm, stroke: rule, {
   place(badge(problem.number, style.size))
   place(story(problem, style))
-  place(bottom, text(size: 5pt, fill: luma(150), problem.id))
+  place(bottom, block(width: 36mm, identifier(problem.id, 5pt)))
   if problem.options == () {
     place(bottom + right, line(length: style.blank, stroke: 0.6pt))
     place(bottom + right, dx: -style.blank - 1.5mm, text(size: style.size - 1.5pt, weight: "bold", "Answer"))
