@@ -32,7 +32,7 @@
   let letter = place(center + horizon, text(size: 0.75 * size, option.letter))
   box(width: 1.25 * size, height: 1.25 * size, baseline: 0.27 * size, radius: 50%, stroke: 0.6pt, letter)
   h(0.4em)
-  rich(option.text)
+  box(rich(option.text))
 }
 
 // Cards use `place` and not grids, which Typst lays out twice and keeps in memory.
