@@ -4,7 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from mwpgen.export.content import PAPERS, Document, Group, Quiz, Sheet
-from mwpgen.export.formats import FORMATS, File, Format, choose_format, export, export_files, format_for, save
+from mwpgen.export.formats import (
+    FORMATS,
+    File,
+    Format,
+    choose_format,
+    export,
+    export_file,
+    export_files,
+    format_for,
+    save,
+)
 
 if TYPE_CHECKING:
     from mwpgen.export.drawing import Draw, draw
@@ -23,6 +33,7 @@ __all__ = [
     "choose_format",
     "draw",
     "export",
+    "export_file",
     "export_files",
     "format_for",
     "save",

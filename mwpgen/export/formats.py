@@ -79,14 +79,16 @@ def export(content: Content, format: str, part: str = "problems") -> bytes:
     return getattr(writer, f"write_{part}")(as_document(content))
 
 
+def export_file(content: Content, format: str, part: str = "problems", stem: str = "worksheet") -> File:
+    """`export`, with a name and a media type: for PDF, STEM.pdf, STEM-key.pdf or STEM-marking.xlsx."""
+    data = export(content, format, part)
+    kind = FORMATS["xlsx" if part == "marking" else format]
+    name = stem if part == "problems" else f"{stem}-{part}"
+    return File(name + kind.suffix, part, kind.media_type, data)
+
+
 def export_files(content: Content, format: str, stem: str = "worksheet") -> list[File]:
-    """Every file of an export: for PDF, STEM.pdf, STEM-key.pdf and STEM-marking.xlsx."""
-    files = []
-    for part in find_format(format).parts:
-        kind = FORMATS["xlsx" if part == "marking" else format]
-        name = stem if part == "problems" else f"{stem}-{part}"
-        files.append(File(name + kind.suffix, part, kind.media_type, export(content, format, part)))
-    return files
+    return [export_file(content, format, part, stem) for part in find_format(format).parts]
 
 
 def save(content: Content, path: Path | str, format: str | None = None) -> list[Path]:

@@ -186,7 +186,6 @@ def printed(name):
 
 def test_generate_prints_a_sheet_whose_seventh_problem_can_be_swapped(run):
     """With the shipped model."""
-    pytest.importorskip("mwpgen.cli.worksheet")
     assert run("generate --standard 3.OA.3 --topic dinosaurs --seed 1 -o sheet.pdf")[0] == 0
     assert run("export sheet.set.json -o before.jsonl")[0] == 0
     assert run("worksheet sheet.pdf --replace 7")[0] == 0
