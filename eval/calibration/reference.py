@@ -29,18 +29,21 @@ def compare(data: Path, name: str, model: str) -> dict[str, Any]:
 def clones(data: Path) -> dict[str, Any]:
     """The SDs of difficulty between and within the families of mars_clones."""
     responses = read_responses(data / "mars_clones" / "log.csv")
-    fits = {model: calibrate(responses, model).families for model in ("1pl", "3pl")}
-    ours = {model: {"between": vars(fit.between["b"]), "within": vars(fit.within["b"])} for model, fit in fits.items()}
+    fits = {model: calibrate(responses, model, guessing=c).families for model, c in (("1pl", 0), ("2pl", 0.25))}
+    ours = {
+        model: {"between": vars(fit.between["difficulty"]), "within": vars(fit.within["difficulty"])}
+        for model, fit in fits.items()
+    }
     rows = _rows(data / "reference" / "lme4_fits.csv", data="mars_clones/log.csv", method="logit Laplace")
     lme4 = {row["term"]: abs(float(row["value"])) ** 0.5 for row in rows}
     rows = _rows(data / "mars_clones" / "published_item_params.csv")
-    b = np.array([float(row["beta"]) / float(row["alpha"]) for row in rows]).reshape(-1, 6)
+    b = np.array([float(row["beta"]) for row in rows]).reshape(-1, 6)
     within = b.var(axis=1, ddof=1).mean()
     return {
         "1pl": ours["1pl"] | {"ability": fits["1pl"].models.sd},
         "lme4": {"between": lme4["var_family"], "within": lme4["var_item"], "ability": lme4["var_person"]},
-        "3pl": ours["3pl"],
-        "published 3pl, of the posterior means of beta / alpha": {
+        "2pl with c = 0.25": ours["2pl"],
+        "published, of the posterior means of beta": {
             "between": (b.mean(axis=1).var(ddof=1) - within / 6) ** 0.5,
             "within": within**0.5,
         },

@@ -41,6 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="take items' parameters from the family model; default: if instances have few answers",
     )
+    parser.add_argument(
+        "--guessing", type=float, default=0.0, metavar="C", help="a fixed c for the 1PL or 2PL, such as 0.25"
+    )
     add_response_arguments(parser)
 
 
@@ -56,10 +59,13 @@ def add_fit_arguments(parser: argparse.ArgumentParser, default: str) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    CALIBRATION.check(args.output, [args.responses, *args.items, args.people, args.anchors])
+    earlier = args.anchors and args.anchors / "items.csv"
+    CALIBRATION.check(args.output, [args.responses, *args.items, args.people, args.anchors, earlier])
     anchors = read_bank(args.anchors) if args.anchors else None
     prior = {"auto": None, "always": True, "never": False}[args.prior]
-    calibration = calibrate(load_responses(args), args.model or "2pl", anchors=anchors, prior=prior, pool=args.pool)
+    calibration = calibrate(
+        load_responses(args), args.model or "2pl", anchors=anchors, prior=prior, pool=args.pool, guessing=args.guessing
+    )
     paths = save_calibration(calibration, args.output, args.scaling)
     print(*_summary(calibration, args.scaling), sep="\n", flush=True)
     for warning in calibration.warnings:
@@ -77,8 +83,9 @@ def _summary(calibration: Calibration, scaling: float) -> list[str]:
         f"{'converged' if calibration.converged else 'NOT converged'}.",
     ]
     if families := calibration.families:
+        between, within = families.between["difficulty"].sd, families.within["difficulty"].sd
         lines.append(
-            f"Item models: {len(families.models):,}. The SD of difficulty is {families.between['b'].sd:.2f} between "
-            f"them and {families.within['b'].sd:.2f}{'' if families.measured.any() else ' (assumed)'} within."
+            f"Item models: {len(families.models):,}. The SD of difficulty is {between:.2f} logits between them "
+            f"and {within:.2f}{'' if families.measured.any() else ' (assumed)'} within."
         )
     return lines

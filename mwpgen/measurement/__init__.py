@@ -8,6 +8,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mwpgen.measurement.analysis import (
+        Analysis,
+        Limits,
+        analysis_data,
+        analyze,
+        join_family,
+        revise_family,
+        save_analysis,
+    )
     from mwpgen.measurement.irt import (
         Abilities,
         Calibration,
@@ -24,20 +33,27 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Abilities",
+    "Analysis",
     "Calibration",
     "Families",
     "ItemBank",
+    "Limits",
     "Responses",
+    "analysis_data",
+    "analyze",
     "calibrate",
     "estimate_abilities",
     "estimate_ability",
+    "join_family",
     "read_bank",
     "read_model_bank",
     "read_responses",
+    "revise_family",
+    "save_analysis",
     "save_calibration",
 ]
 
-_HOMES = ("responses", "irt")
+_HOMES = ("responses", "irt", "analysis")
 
 
 def __getattr__(name: str) -> Any:

@@ -29,7 +29,7 @@ class FolderFormat:
             raise InputError(f"{folder} is a file. Name a folder for the results.")
         there = [folder / name for name in self.files if (folder / name).exists()]
         for path in filter(None, inputs):
-            if path.exists() and any(path.samefile(other) or path.samefile(folder) for other in there):
+            if path.exists() and any(path.samefile(other) for other in there):
                 raise InputError(f"The results would replace {path}. Name another folder after -o.")
         try:
             ours = json.loads((folder / self.marker).read_bytes())["format"] == self.name

@@ -54,16 +54,20 @@ def calibrate(
     anchors: ItemBank | None = None,
     prior: bool | None = None,
     pool: bool | None = None,
+    guessing: float = 0.0,
     errors: bool = True,
 ) -> Calibration:
     """Fit a 1PL, 2PL or 3PL by marginal likelihood, and the family model where items have item models.
 
     Items in `anchors` are held fixed and set the scale. `prior` puts weak priors on every item or on none; by default
     the 3PL has them, and so has a 2PL slope that cannot be estimated without. `pool` takes every item's parameters from
-    the family model; by default this happens when the answers are spread thinly over instances.
+    the family model; by default this happens when the answers are spread thinly over instances. `guessing`
+    is a fixed c for the 1PL or the 2PL.
     """
     model = model.lower()
     _check(responses, model, anchors)
+    if not 0 <= guessing <= 0.5 or (guessing and model == "3pl"):
+        raise InputError("A fixed chance of guessing is from 0 to 0.5, and goes with the 1PL or the 2PL.")
     total, models = responses.per_item(), responses.models()
     instances = Counter(name for name, count in zip(models, total, strict=True) if name and count)
     if pool and not instances:
@@ -76,8 +80,8 @@ def calibrate(
             f"Too little data: {len(responses):,} answers to {len(instances):,} item models. "
             f"An item model needs about {FEWEST_ANSWERS} answers at the least."
         )
-    separate = None if pool else fit_separately(responses, model, anchors, prior, errors)
-    families = fit_families(responses, model, anchors) if instances else None
+    separate = None if pool else fit_separately(responses, model, anchors, prior, errors, guessing)
+    families = fit_families(responses, model, anchors, guessing) if instances else None
     estimates = _combined(separate, families)
     fit = estimates.fit
     calibration = Calibration(

@@ -1,7 +1,7 @@
 """Finding the curves that make the responses most likely.
 
 EM crawls along the few directions that shift or stretch the whole ability scale. Here L-BFGS climbs the marginal
-likelihood in coordinates in which a unit step is an EM step, and learns those directions in a few evaluations.
+likelihood in coordinates in which a unit step is an EM step, with one more coordinate for each of those directions.
 """
 
 from collections.abc import Callable
@@ -45,10 +45,10 @@ class Fit:
     evaluations: int
 
 
-def starting_curves(design: Design, model: str) -> Curves:
+def starting_curves(design: Design, model: str, guessing: float = 0.0) -> Curves:
     """Slopes of 1, and intercepts that give about the observed proportions."""
     right, total = (np.bincount(design.unit, weights, design.units) for weights in (design.correct, None))
-    guess = 0.2 if model == "3pl" else 0.0
+    guess = 0.2 if model == "3pl" else guessing
     known = np.clip(((right + 0.5) / (total + 1) - guess) / (1 - guess), 0.02, 0.995)
     return Curves(np.ones(design.units), 1.2 * logit(known), np.full(design.units, guess))
 
@@ -69,23 +69,24 @@ def maximise(design: Design, start: Curves, plan: Plan, aim: float = AIM) -> Fit
     return Fit(curves, theta, loglik, False, evaluations)
 
 
-def complete_information(curves: Curves, theta: Floats, counts: Floats) -> Floats:
+def complete_information(curves: Curves, theta: Floats, answers: Floats) -> Floats:
     """The information [units, 3, 3] that the answers would hold if abilities were known."""
     chance, slopes = curves.slopes(theta)
-    return (slopes * (counts.sum(axis=0) * chance * (1 - chance))[..., None]).transpose(0, 2, 1) @ slopes
+    return (slopes * (answers * chance * (1 - chance))[..., None]).transpose(0, 2, 1) @ slopes
 
 
 def _climb(design: Design, start: Curves, plan: Plan, theta: Floats, aim: float) -> tuple[Curves, float, float, int]:
     """One run of L-BFGS on a fixed grid: the curves, log-likelihood, largest gradient and evaluations."""
-    first = design.expected_counts(start, theta)
-    blocks = complete_information(start, theta, first[1]) + plan.prior(start)[2]
-    chain = _chain(start, plan)
+    first = design.expected(start, theta)
+    chain, curvature = _chain(start, plan), plan.prior(start)[2]
+    blocks = complete_information(start, theta, first.answers) + curvature
+    sweeps = _sweeps(start, plan, curvature, design.persons)
     blocks = blocks * chain[:, :, None] * chain[:, None, :] + 0.1 * np.eye(3)
     scale = np.linalg.inv(np.linalg.cholesky(blocks)).transpose(0, 2, 1) * plan.free[:, :, None]
     spread = np.array([plan.free_mean * start.sd, plan.free_sd / np.sqrt(2)]) / np.sqrt(design.persons)
 
     def curves_at(point: Floats) -> Curves:
-        step = (scale @ point[:-2].reshape(-1, 3, 1))[..., 0]
+        step = (scale @ point[:-4].reshape(-1, 3, 1))[..., 0] + sweeps @ point[-4:-2]
         shift, stretch = point[-2:] * spread
         return replace(
             start,
@@ -98,16 +99,20 @@ def _climb(design: Design, start: Curves, plan: Plan, theta: Floats, aim: float)
 
     def descent(point: Floats) -> tuple[float, Floats]:
         curves = curves_at(point)
-        loglik, counts, people = design.expected_counts(curves, theta) if point.any() else first
+        found = design.expected(curves, theta) if point.any() else first
         chance, slopes = curves.slopes(theta)
         log_prior, pull, _ = plan.prior(curves)
-        gradient = ((counts[1] - counts.sum(axis=0) * chance)[:, None, :] @ slopes)[:, 0] + pull
-        z, surplus = (theta - curves.mean) / curves.sd, people - design.persons * np.exp(curves.log_weights(theta))
+        gradient = found.gains - ((found.answers * chance)[:, None, :] @ slopes)[:, 0] + pull
+        z, surplus = (
+            (theta - curves.mean) / curves.sd,
+            found.people - design.persons * np.exp(curves.log_weights(theta)),
+        )
         population = spread * [surplus @ z / curves.sd, surplus @ z**2]
-        items = (gradient * _chain(curves, plan))[:, None, :] @ scale
-        return first[0] - loglik - log_prior, -np.concatenate([items.ravel(), population])
+        gradient *= _chain(curves, plan)
+        items, sweeping = (gradient[:, None, :] @ scale).ravel(), np.einsum("uk,uks->s", gradient, sweeps)
+        return first.loglik - found.loglik - log_prior, -np.concatenate([items, sweeping, population])
 
-    size = 3 * design.units + 2
+    size = 3 * design.units + 4
     lower, upper = np.full(size, -np.inf), np.full(size, np.inf)
     if plan.free_sd:
         lower[-1], upper[-1] = np.log(np.array(SD_RANGE) / start.sd) / spread[1]
@@ -121,7 +126,17 @@ def _climb(design: Design, start: Curves, plan: Plan, theta: Floats, aim: float)
     )
     curves = curves_at(result.x)
     remaining = np.abs(np.clip(result.x - result.jac, lower, upper) - result.x).max()
-    return curves, first[0] - result.fun - plan.prior(curves)[0], float(remaining), result.nfev
+    return curves, first.loglik - result.fun - plan.prior(curves)[0], float(remaining), result.nfev
+
+
+def _sweeps(curves: Curves, plan: Plan, curvature: Floats, persons: float) -> Floats:
+    """Steps [units, 3, 2] of about one standard error that shift and stretch the scale, unless anchors fix it."""
+    moves = np.zeros((len(curves.a), 3, 2))
+    if not plan.free_mean:
+        moves[:, 0, 0], moves[:, 1, 1] = curves.a * curves.sd, curves.a * plan.free[:, 1]
+    moves /= np.sqrt(persons * np.array([1, 2]) + np.einsum("ujs,ujk,uks->s", moves, curvature, moves))
+    moves[plan.positive, 1] /= curves.a[plan.positive, None]
+    return moves
 
 
 def _chain(curves: Curves, plan: Plan) -> Floats:

@@ -1,6 +1,6 @@
 """Units around their item model, and item models around a grand mean, when each unit's likelihood is normal.
 
-The coordinates are b, log a and logit c, or the first one or two of them, measured from `CENTRE`. A likelihood is
+The coordinates are d, log a and logit c, or the first one or two of them, measured from `CENTRE`. A likelihood is
 exp(h x - x H x / 2), which also covers a unit whose answers say nothing about some direction.
 """
 
@@ -16,7 +16,7 @@ from mwpgen.measurement.responses.data import Floats, Indices
 CENTRE = np.array([0.0, 0.0, -1.4])
 GRAND_SD = np.array([2.0, 0.5, 0.3])
 # The scales of the half-normal priors on the SDs.
-WITHIN_SCALE = np.array([0.7, 0.25, 0.3])
+WITHIN_SCALE = np.array([0.7, 0.2, 0.3])
 BETWEEN_SCALE = np.array([1.5, 0.4, 0.4])
 # How much the logarithm of the spread of difficulty may differ from one model to another; equally likely.
 UNEVENNESS = np.array([0.05, 0.25, 0.5, 0.75])

@@ -36,7 +36,12 @@ class Estimates:
 
 
 def fit_separately(
-    responses: Responses, model: str, anchors: ItemBank | None, prior: bool | None, errors: bool = True
+    responses: Responses,
+    model: str,
+    anchors: ItemBank | None,
+    prior: bool | None,
+    errors: bool = True,
+    guessing: float = 0.0,
 ) -> Estimates:
     total, right = responses.per_item(), responses.per_item(responses.correct)
     places = np.full(len(total), -1) if anchors is None else anchors.places(responses.items)
@@ -53,7 +58,7 @@ def fit_separately(
         )
     unit = np.where(used, np.cumsum(used) - 1, -1)
     design = design_of(responses, unit, int(used.sum()))
-    start, fixed = anchored(starting_curves(design, model), anchors, places[used])
+    start, fixed = anchored(starting_curves(design, model, guessing), anchors, places[used])
     free = free_parameters(model, fixed)
     steadied = np.full(len(fixed), bool(prior) or (prior is None and model == "3pl"))
     if prior is None and model == "2pl":

@@ -1,16 +1,21 @@
 """Standard errors from the observed information of the marginal likelihood (Louis, 1982)."""
 
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from mwpgen.measurement.irt.fitting import Fit, Plan, complete_information
-from mwpgen.measurement.irt.likelihood import Curves, Design, moments
+from mwpgen.measurement.irt.likelihood import Curves, Design
 from mwpgen.measurement.responses.data import Floats
 
 # The full matrix grows with the square of the number of parameters, and its inverse with the cube.
 MOST_PARAMETERS = 1500
 MOST_TERMS = 12
-NEGLIGIBLE = 2e-3
+NEGLIGIBLE = 2e-4
 
 
 def covariances(design: Design, fit: Fit, plan: Plan) -> tuple[Floats, str]:
@@ -33,35 +38,45 @@ def covariances(design: Design, fit: Fit, plan: Plan) -> tuple[Floats, str]:
 def _observed(design: Design, fit: Fit, plan: Plan, prior: Floats) -> Floats:
     """Information with abilities known, less what is lost by not knowing them. The population's comes last."""
     curves, theta = fit.curves, fit.theta
-    posterior, counts = design.posterior(curves, theta), design.expected_counts(curves, theta)[1]
-    blocks = complete_information(curves, theta, counts) - _bending(curves, theta, counts) + prior
+    posterior, answers = design.posterior(curves, theta), design.expected(curves, theta).answers
+    chance, slopes = curves.slopes(theta)
+    blocks = complete_information(curves, theta, answers) + prior
+    if curves.c.any():
+        right = sum(block.right.T @ weight for block, weight, _ in design.posteriors(curves, theta))
+        blocks -= _bending(curves, theta, right - answers * chance)
     population = np.array([plan.free_mean, plan.free_sd])
     known = linalg.block_diag(
         *(block[np.ix_(free, free)] for block, free in zip(blocks, plan.free, strict=True) if free.any()),
         np.diag(design.persons * np.array([1.0, 2.0])[population]),
     )
-    chance, slopes = curves.slopes(theta)
     z = (theta - curves.mean) / curves.sd
     scores = np.stack([-chance, 1 - chance])[..., None] * slopes
     # A person's covariance of scores is the sum of the outer products of their projections on the orthonormal
-    # polynomials of that person's posterior. Scores are smooth in ability, so a few terms are enough.
-    lost = np.zeros_like(known)
-    earlier, polynomial, size = np.zeros_like(posterior), np.sqrt(posterior), np.zeros((design.persons, 1))
-    root, centred = polynomial, theta - moments(posterior, theta)[0][:, None]
-    for _ in range(MOST_TERMS):
-        following = centred * polynomial
-        following -= np.einsum("iq,iq->i", following, polynomial)[:, None] * polynomial + size * earlier
-        size = np.sqrt(np.einsum("iq,iq->i", following, following))[:, None]
-        earlier, polynomial = polynomial, following / np.maximum(size, 1e-12)
-        weight = polynomial * root
+    # polynomials of that person's posterior. Scores are smooth in ability, so the terms shrink geometrically.
+    last = np.full(len(known), np.nan)
+    for weight in islice(_polynomials(posterior, theta), MOST_TERMS):
         term = _outer_products(design, plan, weight, scores, weight @ np.column_stack([z, z**2])[:, population])
-        lost += term
-        if (np.diag(term) < NEGLIGIBLE * np.abs(np.diag(known - lost))).all():
+        known -= term
+        if (np.diag(term) ** 2 <= NEGLIGIBLE * last * np.abs(np.diag(known))).all():
             break
-    return known - lost
+        last = np.diag(term)
+    return known
 
 
-def _outer_products(design: Design, plan: Plan, weight: Floats, scores: Floats, population: Floats) -> Floats:
+def _polynomials(posterior: Floats, theta: Floats) -> Iterator[NDArray[np.float32]]:
+    """Each person's posterior times its orthonormal polynomials, from degree 1 up. Single precision is ample."""
+    root = np.sqrt(np.where(posterior > 1e-14, posterior, 0), dtype=np.float32)
+    centred = np.subtract(theta, (posterior @ theta)[:, None], dtype=np.float32)
+    earlier, current, size = root, root, np.zeros((len(root), 1), np.float32)
+    while True:
+        following = centred * current
+        following -= np.einsum("iq,iq->i", following, current)[:, None] * current + size * earlier
+        size = np.sqrt(np.einsum("iq,iq->i", following, following))[:, None]
+        earlier, current = current, following / np.maximum(size, 1e-6)
+        yield current * root
+
+
+def _outer_products(design: Design, plan: Plan, weight: Any, scores: Floats, population: Floats) -> Floats:
     """The sum over persons of v v', where v is the person's score vector averaged with `weight`."""
     unit, kind = np.nonzero(plan.free)
     if not design.dense:
@@ -71,21 +86,24 @@ def _outer_products(design: Design, plan: Plan, weight: Floats, scores: Floats, 
         items = sparse.csr_array((design.expect(weight, scores)[kept], (rows, place)), (design.persons, len(unit)))
         vectors = sparse.hstack([items, sparse.csr_array(population)], format="csr")
         return (vectors.T @ vectors).toarray()
-    wrong, right = scores[0, unit, :, kind].T, scores[1, unit, :, kind].T
+    wrong = scores[0, unit, :, kind].T.astype(np.float32)
+    gain = scores[1, unit, :, kind].T.astype(np.float32) - wrong
     total, start = np.zeros((len(unit) + population.shape[1],) * 2), 0
     for block in design.blocks:
-        part = slice(start, start := start + len(block))
-        items = (weight[part] @ wrong) * block[:, unit] + (weight[part] @ right) * block[:, design.units + unit]
-        vectors = np.hstack([items, population[part]])
+        part = slice(start, start := start + len(block.right))
+        right, seen = (
+            1 if by is None else by.astype(np.float32).take(unit, axis=1) for by in (block.right, block.seen)
+        )
+        items = (weight[part] @ wrong) * seen + (weight[part] @ gain) * right
+        vectors = np.hstack([items, population[part]], dtype=np.float32)
         total += vectors.T @ vectors
     return total
 
 
-def _bending(curves: Curves, theta: Floats, counts: Floats) -> Floats:
+def _bending(curves: Curves, theta: Floats, residual: Floats) -> Floats:
     """Residuals times the second derivatives of logit P, which guessing makes differ from 0."""
     chance, slopes = curves.slopes(theta)
     share, guessed, wrong = slopes[..., 0], slopes[..., 2], 1 - chance
-    residual = counts[1] - counts.sum(axis=0) * chance
     by_logit = residual * share * (1 - share * chance - share * wrong)
     mixed = -residual * share * guessed * wrong
     by_guess = residual * guessed * (1 - curves.c[:, None] - guessed * wrong)

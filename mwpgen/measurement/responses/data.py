@@ -112,6 +112,11 @@ class Responses:
             for model, family in zip(models, families, strict=True)
         )
 
+    def model_units(self) -> tuple[tuple[str, ...], Indices]:
+        """The names of the item models, and each item's place among them. An item with none is its own model."""
+        names, unit = factorize([model or f"\0{item}" for model, item in zip(self.models(), self.items, strict=True)])
+        return tuple(name.removeprefix("\0") for name in names), unit
+
 
 def factorize(values: Iterable[str]) -> tuple[tuple[str, ...], Indices]:
     """The distinct values in order of first appearance, and the place of each value among them."""

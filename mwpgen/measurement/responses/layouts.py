@@ -51,7 +51,7 @@ def read_long(table: Table, roles: Mapping[str, int]) -> Cells:
     items, item = factorize(names)
     for role in ("model", "family"):
         # Items that are numbered within their model are different items.
-        if role in roles and _constant(factorize(homes := table.column(roles[role])), item, len(items)) is None:
+        if role in roles and constant_per(factorize(homes := table.column(roles[role])), item, len(items)) is None:
             items, item = factorize(names := [f"{home}/{name}" for home, name in zip(homes, names, strict=True)])
     role_at = {place: role for role, place in roles.items()}
     coded = {role: factorize(table.column(roles[role])) for role in ("correct", "answer", "key") if role in roles}
@@ -60,9 +60,9 @@ def read_long(table: Table, roles: Mapping[str, int]) -> Cells:
         name = role_at.get(place, plain_name(header))
         if name and name not in ("person", "item", "correct", "answer", "seconds"):
             column = coded.get(name) or factorize(table.column(place))
-            if (values := _constant(column, item, len(items))) is not None:
+            if (values := constant_per(column, item, len(items))) is not None:
                 item_info[name] = values
-            if place not in role_at and (values := _constant(column, person, len(persons))) is not None:
+            if place not in role_at and (values := constant_per(column, person, len(persons))) is not None:
                 person_info[name] = values
     seconds, notes = _seconds(table, [roles["seconds"]] if "seconds" in roles else [])
     return Cells(
@@ -118,7 +118,7 @@ def read_wide(table: Table, roles: Mapping[str, int], about: Collection[str]) ->
 def _wide_persons(table: Table, ids: int | None) -> tuple[tuple[str, ...], Indices]:
     if ids is None:
         # Without ids, only its place tells whose a row is, so an empty row keeps its place too.
-        places = np.array(table.lines) - table.lines[0]
+        places = np.array(table.lines) - table.header_line - 1
         return tuple(str(place + 1) for place in range(places[-1] + 1)), places
     names = _filled(table, ids)
     if len(set(names)) < len(names):
@@ -136,7 +136,7 @@ def _filled(table: Table, place: int) -> list[str]:
     return cells
 
 
-def _constant(column: Coded, owner: Indices, owners: int) -> tuple[str, ...] | None:
+def constant_per(column: Coded, owner: Indices, owners: int) -> tuple[str, ...] | None:
     """Each owner's value, if no owner has two. An empty cell agrees with any."""
     values, codes = column
     filled = codes != (values.index("") if "" in values else -1)

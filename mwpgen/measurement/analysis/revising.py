@@ -1,0 +1,100 @@
+"""Joining responses to the family file that they came from, and mending that family."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from mwpgen.equation import NUMERAL, Name, format_value, parse_numeral
+from mwpgen.errors import InputError
+from mwpgen.items.families import Family, ItemModel, add_constraint, drop_distractor
+from mwpgen.items.families.templates import NumberSlot, parse_template
+from mwpgen.measurement.analysis.verdicts import Cause, Verdict
+from mwpgen.measurement.responses.data import Responses
+
+_NUMBER = re.compile(rf"((?<!\w)[-−])?[$€£]?({NUMERAL})")
+
+
+@dataclass(frozen=True)
+class Revision:
+    """The revised family, what was changed in it, and what was left for its author."""
+
+    family: Family
+    changes: tuple[str, ...]
+    left: tuple[str, ...]
+
+
+def join_family(responses: Responses, family: Family) -> Responses:
+    """Fill in each instance's model from its id, and its variables from its text. A marking sheet has only those."""
+    models, size = {model.id: model for model in family.models}, len(responses.items)
+    info = {column: list(cells) for column, cells in responses.item_info.items()}
+    found = False
+    for at, item in enumerate(responses.items):
+        known = {column: cells[at] for column, cells in info.items() if cells[at]}
+        model = models.get(known.get("model", item.rpartition("-")[0]))
+        if model is None or known.get("family", family.id) != family.id:
+            continue
+        found = True
+        cells = {"family": family.id, "model": model.id, "topic": model.topic, "situation": model.situation}
+        if "text" in known and not any(column.startswith("value_") for column in known):
+            cells |= {f"value_{name}": value for name, value in _values(model, known["text"])}
+        for column, cell in cells.items():
+            if cell and column not in known:
+                info.setdefault(column, [""] * size)[at] = cell
+    if not found:
+        raise InputError(f"No item in the responses is an instance of the family {family.id}.")
+    return replace(responses, item_info={column: tuple(cells) for column, cells in info.items()})
+
+
+def revise_family(family: Family, verdicts: Sequence[Verdict]) -> Revision:
+    """Apply the remedy for each firm cause. The family is checked again after every change."""
+    models = {name: model for model in family.models for name in (model.id, f"{family.id}/{model.id}")}
+    changes, left = [], []
+    for verdict in verdicts:
+        if verdict.verdict != "differ" or (model := models.get(verdict.name)) is None:
+            continue
+        try:
+            family, change = _mended(family, model, verdict.cause)
+            changes.append(f"{model.id}: {change}")
+        except InputError as error:
+            left.append(f"{model.id}: {error}")
+    return Revision(family, tuple(changes), tuple(left))
+
+
+def _mended(family: Family, model: ItemModel, cause: Cause | None) -> tuple[Family, str]:
+    if cause is None or not cause.firm:
+        raise InputError("The cause of its differences is not certain enough to act on.")
+    if cause.kind == "distractor":
+        return drop_distractor(family, model.id, cause.name), f"Dropped the distractor {cause.name}."
+    if any(variable.name == cause.name and variable.role == "radical" for variable in model.variables):
+        raise InputError(f"{cause.name} is a radical, so it is meant to change the difficulty.")
+    failure = InputError(f"No constraint can hold {cause.name} fixed.")
+    for constraint in cause.constraints:
+        try:
+            revised = add_constraint(family, model.id, constraint, f"{cause.name} changed the difficulty in a pretest")
+        except InputError as error:
+            failure = InputError(f"The constraint {constraint} could not be added. {error}")
+        else:
+            return revised, f"Added the constraint {constraint}."
+    raise failure
+
+
+def _values(model: ItemModel, text: str) -> Iterator[tuple[str, str]]:
+    """The text has the stem's numerals in the stem's order, whatever agreement did to its words."""
+    variables = {variable.name: variable for variable in model.variables}
+    slots: list[NumberSlot | None] = []
+    for piece in parse_template(model.stem, variables, {name: Name(name) for name in variables}):
+        if isinstance(piece, NumberSlot):
+            slots.append(piece)
+        elif isinstance(piece, str):
+            slots += [None] * len(_NUMBER.findall(piece))
+    written = _NUMBER.findall(text)
+    for slot, (sign, numeral) in zip(slots, written, strict=True) if len(slots) == len(written) else ():
+        if slot is not None:
+            number = parse_numeral(numeral)
+            values = [format_value(-number.value if sign else number.value)] if len(slot.parts) == 1 else number.parts
+            pairs = zip(slot.parts, values, strict=True) if len(values) == len(slot.parts) else ()
+            yield from ((part.name, str(value)) for part, value in pairs if isinstance(part, Name))
+    for variable in model.variables:
+        words = [] if variable.is_number else [word.text for word in variable.values if word.text in text]
+        if words:
+            yield variable.name, max(words, key=len)
