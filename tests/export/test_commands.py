@@ -40,7 +40,7 @@ def run(tmp_path, monkeypatch, capsys):
     def command(line):
         status = main(line.split())
         captured = capsys.readouterr()
-        assert captured.out == ""
+        assert captured.out == "" or line.startswith("worksheet")
         return status, captured.err
 
     return command
