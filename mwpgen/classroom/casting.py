@@ -2,25 +2,25 @@
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 
 from mwpgen.classroom.words import folded, section
+from mwpgen.curriculum.referring import head, is_person
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.generation.planning import Plan
 from mwpgen.generation.prompt import scene_keywords
 from mwpgen.language.agreement import article_for
-from mwpgen.language.nouns import categories
+from mwpgen.language.names import pronoun_for
 from mwpgen.language.rendering import PLACEHOLDER
 
 ACTED = ("stock", "tally", "shop", "amount", "length", "trip", "time")
 OWNED = ("plot", "box", "growth")
 
 
-@lru_cache(maxsize=4096)
 def takes_role(scene: Scene) -> bool:
     """Whether the scene's actor is a person, such as a pirate, whom a pupil can play."""
-    head = scene.who.rpartition(" ")[2].lower()
-    return "person" in categories(head) or head in folded("casting", "roles")
+    # Casting a pupil as a queen would be a guess at who they are.
+    is_gendered = pronoun_for(head(scene.who)) or head(scene.who) in folded("casting", "gendered")
+    return bool(scene.who) and is_person(scene.who) and not is_gendered
 
 
 def has_part(scene: Scene) -> bool:

@@ -7,7 +7,6 @@ from itertools import count
 from pathlib import Path
 
 from mwpgen.errors import InputError
-from mwpgen.export import tables
 from mwpgen.export.content import Content, as_document, as_quiz, validate
 from mwpgen.files import write_atomically
 
@@ -48,7 +47,7 @@ FORMATS: Mapping[str, Format] = {
         Format("jsonl", "JSON lines", ".jsonl", "application/jsonl"),
     )
 }
-TABLES = {"csv": tables.write_csv, "xlsx": tables.write_xlsx, "jsonl": tables.write_jsonl}
+TABLES = ("csv", "xlsx", "jsonl")
 QUIZZES = ("moodle", "canvas", "qti21", "gift")
 PRINTERS = {"pdf": "pdf", "docx": "word"}
 
@@ -71,23 +70,25 @@ def export(content: Content, format: str, part: str = "problems") -> bytes:
     if part not in parts:
         raise InputError(f"A {format} export has no part '{part[:20]}'. It has: {', '.join(parts)}.")
     validate(content, printed=format in PRINTERS)
-    if format in TABLES:
-        return TABLES[format](content)
     # Each writer brings a heavy library, so only the one in use is imported.
+    if format in TABLES:
+        return getattr(import_module("mwpgen.export.tables"), f"write_{format}")(content)
     if format in QUIZZES:
         return import_module(f"mwpgen.export.{format}").write(as_quiz(content))
     writer = import_module(f"mwpgen.export.{'marking' if part == 'marking' else PRINTERS[format]}")
     return getattr(writer, f"write_{part}")(as_document(content))
 
 
+def export_file(content: Content, format: str, part: str = "problems", stem: str = "worksheet") -> File:
+    """`export`, with a name and a media type: for PDF, STEM.pdf, STEM-key.pdf or STEM-marking.xlsx."""
+    data = export(content, format, part)
+    kind = FORMATS["xlsx" if part == "marking" else format]
+    name = stem if part == "problems" else f"{stem}-{part}"
+    return File(name + kind.suffix, part, kind.media_type, data)
+
+
 def export_files(content: Content, format: str, stem: str = "worksheet") -> list[File]:
-    """Every file of an export: for PDF, STEM.pdf, STEM-key.pdf and STEM-marking.xlsx."""
-    files = []
-    for part in find_format(format).parts:
-        kind = FORMATS["xlsx" if part == "marking" else format]
-        name = stem if part == "problems" else f"{stem}-{part}"
-        files.append(File(name + kind.suffix, part, kind.media_type, export(content, format, part)))
-    return files
+    return [export_file(content, format, part, stem) for part in find_format(format).parts]
 
 
 def save(content: Content, path: Path | str, format: str | None = None) -> list[Path]:
