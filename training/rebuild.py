@@ -1,6 +1,6 @@
 """Rebuild the shipped weights: compose the corpus, train on it, and copy the result into the package.
 
-Run it again to resume. It needs the `train` extra.
+Run it again to resume. It needs the `train` extra, and takes minutes on a GPU or about a day on two cores.
 """
 
 import argparse
@@ -11,8 +11,11 @@ from mwpgen import cli
 from mwpgen.files import write_atomically
 from mwpgen.generation.training_record import SHIPPED
 from training import corpus
+from training.corpus import CORPUS
 
-CORPUS = Path("runs/corpus")
+ROWS = 200_000
+# Each goes on from the one before.
+CONFIGS = ("shipped", "shipped-full")
 
 
 def install(model: Path, stories: Path) -> None:
@@ -23,17 +26,14 @@ def install(model: Path, stories: Path) -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m training.rebuild", description=__doc__)
-    parser.add_argument("--config", type=Path, default=Path("configs/shipped-cpu.toml"), help="(default: %(default)s)")
-    parser.add_argument("--rows", type=int, default=20_000, help="stories to compose (default: %(default)s)")
-    args = parser.parse_args()
+    argparse.ArgumentParser(prog="python -m training.rebuild", description=__doc__).parse_args()
     if not (CORPUS / "vocabulary.txt").exists():
-        corpus.main(["--rows", str(args.rows), "--out", str(CORPUS), "--jobs", str(os.cpu_count() or 1)])
-    run = Path("runs") / args.config.stem
-    status = cli.main(["train", str(args.config), "-o", str(run)])
-    if status == 0:
-        install(run / "model", CORPUS)
-    return status
+        corpus.main(["--rows", str(ROWS), "--jobs", str(os.cpu_count() or 1)])
+    for name in CONFIGS:
+        if status := cli.main(["train", f"configs/{name}.toml"]):
+            return status
+    install(Path("runs", CONFIGS[-1], "model"), CORPUS)
+    return 0
 
 
 if __name__ == "__main__":
