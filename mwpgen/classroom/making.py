@@ -14,7 +14,7 @@ from mwpgen.classroom.lesson import Levels, plan_lesson
 from mwpgen.classroom.orders import SPARE_TRIES, Order, fill_orders
 from mwpgen.classroom.pupils import MAX_PUPILS, Pupil
 from mwpgen.classroom.roster import Roster
-from mwpgen.classroom.worksheet import Sheet, Task, Worksheet, check_layout
+from mwpgen.classroom.worksheet import Sheet, Task, Worksheet, check_layout, posed
 from mwpgen.curriculum.catalog import Catalog
 from mwpgen.errors import InputError
 from mwpgen.export.content import DEFAULT_TITLE
@@ -95,7 +95,7 @@ def worksheet_of(generation: Generation, *, title: str = "", paper: str = "lette
     check_layout(title, paper, choices)
     goals = {sample.problem: sample.goal for sample in generation.samples}
     tasks = tuple(Task(goals.get(problem, ""), problem.situation or "") for problem in generation.problems)
-    sheets = (Sheet(None, generation.problems, tasks),)
+    sheets = (Sheet(None, tuple(posed(problem, choices) for problem in generation.problems), tasks),)
     return Worksheet(
         generation.options, sheets, generation.requested, generation.seed, title, paper, choices, generation.notes
     )
@@ -146,7 +146,11 @@ def _class_set(
         notes.append(note)
         tell.note(note)
     sheets = tuple(
-        Sheet(pupil, tuple(o.problem for o in row if o.problem), tuple(o.task for o in row if o.problem))
+        Sheet(
+            pupil,
+            tuple(posed(o.problem, empty.choices) for o in row if o.problem),
+            tuple(o.task for o in row if o.problem),
+        )
         for pupil, row in zip(roster.pupils, orders, strict=True)
     )
     return replace(empty, sheets=sheets, notes=tuple(notes))

@@ -130,7 +130,7 @@ def _numbers(studio: Studio, order: Order, draft: Draft) -> Numbers | None:
 def _is_new(problem: Problem, order: Order) -> bool:
     """A sheet has a wording twice only if nothing else comes, and never with the same numbers."""
     alike = [other for other in order.client.problems if _wording(other) == _wording(problem)]
-    if order.shunned in alike:
+    if order.shunned and _wording(order.shunned) == _wording(problem):
         return False
     return not alike or (order.tries >= OWN_TRIES / 2 and all(other.equation != problem.equation for other in alike))
 

@@ -4,15 +4,18 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from mwpgen.checker import check
 from mwpgen.classroom.pupils import MAX_PUPILS, Pupil
 from mwpgen.classroom.rekeying import rekeyed
-from mwpgen.classroom.worksheet import Band, Features, Sheet, Task, Worksheet, check_layout
+from mwpgen.classroom.worksheet import Band, Features, Posed, Sheet, Task, Worksheet, check_layout, posed
 from mwpgen.errors import InputError
 from mwpgen.generation.request import MAX_PROBLEMS, Options
 from mwpgen.items.problem import Problem
+
+if TYPE_CHECKING:
+    from mwpgen.items.families import Option
 
 KIND = "mwpgen worksheet"
 FORMAT = 1
@@ -49,9 +52,10 @@ def _pupil_record(pupil: Pupil) -> dict[str, Any]:
 
 
 def _checksum(problem: Problem) -> str:
-    """Shows up a change by hand. A problem without one is not checked again, so a later checker cannot lock it out."""
+    """Shows up a change by hand. An unchanged problem is not checked again, so a later checker cannot lock it out."""
     parts = (problem.text, problem.equation, problem.answer, problem.unit, problem.verdict, *problem.solution)
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+    options = [list(vars(option).values()) for option in getattr(problem, "options", ())]
+    return hashlib.sha256(json.dumps([parts, options]).encode()).hexdigest()[:16]
 
 
 def from_record(record: Mapping[str, Any], source: str) -> Worksheet:
@@ -83,7 +87,7 @@ def _worksheet(record: Mapping[str, Any], source: str) -> Worksheet:
     check_layout(title, paper, choices)
     return Worksheet(
         Options(equation, standard, topic, keywords, situation, _one(asked, "currency", str), units),
-        tuple(_sheet(row, f"{source}, sheet {number}") for number, row in enumerate(rows, 1)),
+        tuple(_sheet(row, f"{source}, sheet {number}", choices) for number, row in enumerate(rows, 1)),
         _one(record, "n", int),
         _one(record, "seed", int),
         title,
@@ -94,31 +98,41 @@ def _worksheet(record: Mapping[str, Any], source: str) -> Worksheet:
     )
 
 
-def _sheet(record: Mapping[str, Any], place: str) -> Sheet:
+def _sheet(record: Mapping[str, Any], place: str, choices: int) -> Sheet:
     pupil = None
     if fields := record["pupil"]:
         name, pronoun, level, given = (_one(fields, key, str) for key in ("name", "pronoun", "level", "given"))
         pupil = Pupil(name, _all(fields, "interests", str), pronoun, level, given)
     rows = _all(record, "problems", dict)
-    problems = tuple(_problem(row, f"{place}, problem {number}") for number, row in enumerate(rows, 1))
+    problems = tuple(_problem(row, f"{place}, problem {number}", choices) for number, row in enumerate(rows, 1))
     return Sheet(pupil, problems, tuple(_task(row["task"]) for row in rows))
 
 
-def _problem(record: Mapping[str, Any], place: str) -> Problem:
+def _problem(record: Mapping[str, Any], place: str, choices: int) -> Problem:
     text, equation, answer, unit = (_one(record, name, str) for name in ("text", "equation", "answer", "unit"))
     labels = (_text_or_none(record, name) for name in ("topic", "standard", "situation", "model"))
     problem = Problem(
         text, equation, answer, unit, _all(record, "solution", str), _one(record, "verdict", str), *labels
     )
-    if record.get("checksum") == _checksum(problem):
-        return problem
+    saved = Posed(**vars(problem), options=_options(record)) if "options" in record else problem
+    if record.get("checksum") == _checksum(saved):
+        return saved
     try:
         result = check(text, equation)
     except InputError as error:
         raise InputError(f"{place} was changed by hand. {error}") from None
     if result.verdict != "verified" or result.reading is None:
         raise InputError(f"{place} was changed by hand and no longer passes. {result.reason}")
-    return rekeyed(problem, text, equation, result.reading)
+    return posed(rekeyed(problem, text, equation, result.reading), choices)
+
+
+def _options(record: Mapping[str, Any]) -> "tuple[Option, ...]":
+    from mwpgen.items.families import Option
+
+    return tuple(
+        Option(row["value"], row["text"], row["correct"], row["misconception"], row["feedback"])
+        for row in _all(record, "options", dict)
+    )
 
 
 def _task(record: Mapping[str, Any]) -> Task:

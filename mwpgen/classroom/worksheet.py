@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mwpgen import export
 from mwpgen.classroom.pupils import Pupil, labels
@@ -12,6 +12,28 @@ from mwpgen.generation.request import Options
 from mwpgen.items.problem import Problem
 from mwpgen.language.fitness import plain
 from mwpgen.tables import fold
+
+if TYPE_CHECKING:
+    from mwpgen.items.families import Option
+
+
+@dataclass(frozen=True)
+class Posed(Problem):
+    """A problem as multiple choice."""
+
+    options: "tuple[Option, ...]" = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        return super().as_dict() | {"options": [dict(vars(option)) for option in self.options]}
+
+
+def posed(problem: Problem, choices: int) -> Problem:
+    """The problem with so many options; as it is, for none."""
+    if not choices:
+        return problem
+    from mwpgen.classroom.choices import with_options
+
+    return with_options(problem, choices)
 
 
 @dataclass(frozen=True)
@@ -122,7 +144,7 @@ class Worksheet:
 
     def with_problem(self, sheet: int, number: int, problem: Problem) -> "Worksheet":
         old = self.sheets[sheet]
-        new = replace(old, problems=(*old.problems[: number - 1], problem, *old.problems[number:]))
+        new = replace(old, problems=(*old.problems[: number - 1], posed(problem, self.choices), *old.problems[number:]))
         outdated = f"{self.labels[sheet]}: problem {number} " if old.pupil else ()
         return replace(
             self,

@@ -4,6 +4,7 @@ import copy
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -15,9 +16,11 @@ from mwpgen.classroom import (
     Worksheet,
     edit_problem,
     load_worksheet,
+    make_worksheet,
     replace_problem,
     save_worksheet,
 )
+from mwpgen.classroom.choices import _fillers
 
 PEARS = "Ana has 48 pears. She gives 13 pears to Leo. How many pears does Ana have now?"
 
@@ -149,3 +152,23 @@ def test_a_set_with_edits_survives_a_new_one_of_the_same_name(class_set, pears, 
     assert load_worksheet(tmp_path / "s-2.set.json") == pears
     with pytest.raises(InputError, match=r"was not saved with s\.jsonl"):
         load_worksheet(tmp_path / "s.jsonl")
+
+
+def test_a_set_in_format_1_opens():
+    worksheet = load_worksheet(Path(__file__).with_name("format-1.set.json"))
+    problem, pupil = worksheet.problem(0, 1), worksheet.sheets[0].pupil
+    assert (problem.id, problem.key, len(problem.options)) == ("9cb8a631ed88", "1 llama", 2)
+    assert (pupil.name, pupil.pronoun, pupil.level) == ("Zoë Martin", "they", "support")
+
+
+def test_options_are_saved_and_follow_an_edit_or_a_change_by_hand(writer):
+    worksheet = make_worksheet(standard="2.OA.1", topic="cats", n=2, seed=1, choices=4, writer=writer)
+    assert Worksheet.from_dict(json.loads(json.dumps(worksheet.as_dict()))) == worksheet
+    record = edit_problem(worksheet, 0, 1, PEARS, "x = 48 - 13").worksheet.as_dict()
+    for option in record["sheets"][0]["problems"][0]["options"]:
+        option["correct"] = True
+    problem = Worksheet.from_dict(record).problem(0, 1)
+    for options in (problem.options, _fillers(problem, 4)):
+        assert [option.value for option in options if option.correct] == ["35"]
+        assert len({option.value for option in options}) == 4
+    assert any(option.misconception not in (None, "filler") for option in problem.options)

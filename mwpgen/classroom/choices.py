@@ -1,0 +1,49 @@
+"""Multiple-choice options for a finished problem, from the misconceptions that its item model would show."""
+
+import random
+from dataclasses import replace
+from fractions import Fraction
+
+from mwpgen.classroom.worksheet import Posed
+from mwpgen.equation import format_value
+from mwpgen.errors import InputError
+from mwpgen.items.families import Option, model_from_story
+from mwpgen.items.families.checking import checked
+from mwpgen.items.families.fillers import Grid, fillers_around
+from mwpgen.items.families.model import FILLER
+from mwpgen.items.families.people import data
+from mwpgen.items.families.sampling import options_for
+from mwpgen.items.families.space import example_of
+from mwpgen.items.problem import Problem
+
+
+def with_options(problem: Problem, choices: int) -> Posed:
+    """The options depend on the problem alone."""
+    fields = {name: getattr(problem, name) for name in Problem.__dataclass_fields__}
+    return Posed(**fields, options=_from_model(problem, choices) or _fillers(problem, choices))
+
+
+def _from_model(problem: Problem, choices: int) -> tuple[Option, ...]:
+    """None if the story makes no item model, or one that reads it otherwise."""
+    try:
+        model = checked(model_from_story(problem.text, problem.equation, standard=problem.standard), "")
+        example = model.named(replace(example_of(model.model), words=model.pilot[:1].words))
+        (options,) = options_for(model, choices).build(example)
+    except InputError:
+        return ()
+    return options if [Fraction(each.value) for each in options if each.correct] == [Fraction(problem.answer)] else ()
+
+
+def _fillers(problem: Problem, choices: int) -> tuple[Option, ...]:
+    key, rng = Fraction(problem.answer), random.Random(problem.id)
+    form = "fraction" if "/" in problem.answer else "decimal"
+    grain = Fraction(1, key.denominator if form == "fraction" else 10 ** len(problem.answer.partition(".")[2]))
+    grid = Grid(key, (), grain, key <= 0, is_decimal=form == "decimal")
+    below = rng.randint(0, min(choices - 1, int(key / grain) - 1) if key > 0 else choices - 1)
+    options = []
+    for value in sorted([key, *fillers_around(grid, below, choices - 1 - below, (), rng)]):
+        exact = format_value(value, form)
+        text = replace(problem, answer=exact).key.removesuffix(f" {problem.unit}")
+        wrong = (FILLER, data("misconceptions")[FILLER]) if value != key else (None, "")
+        options.append(Option(exact, text, value == key, *wrong))
+    return tuple(options)
