@@ -1,0 +1,151 @@
+"""Training and comparing adaptive tests on a file of responses. The unit of choice is the item model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+
+import numpy as np
+
+from mwpgen.errors import InputError
+from mwpgen.measurement.adaptive.classical import Classical, fit_bank
+from mwpgen.measurement.adaptive.histories import FOLDS, Histories
+from mwpgen.measurement.adaptive.network import Learned, Recipe, ResponseModel
+from mwpgen.measurement.adaptive.rasch import tune_rasch
+from mwpgen.measurement.adaptive.scoring import Score, overlap, pooled, score
+from mwpgen.measurement.adaptive.selection import Selector
+from mwpgen.measurement.adaptive.trained import TrainedTest
+from mwpgen.measurement.irt import ItemBank
+from mwpgen.measurement.responses.data import Responses, factorize
+
+BASELINE = "irt-active"
+CLASSICAL = ("random", "informative", BASELINE)
+LEARNED: dict[str, ResponseModel] = {"bobcat-irt": "irt", "bobcat-neural": "neural"}
+FEWEST_PUPILS, FEWEST_MODELS, LONGEST_TRAINED, DRAWS = 50, 5, 50, 5
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """`shares` gives the share of pupils who met each item model, highest first."""
+
+    pupils: int
+    overlap: float
+    shares: dict[str, float]
+
+
+def can_train() -> bool:
+    return find_spec("torch") is not None
+
+
+def train_test(
+    responses: Responses,
+    model: ResponseModel = "neural",
+    *,
+    length: int = 10,
+    exposure_control: bool = True,
+    seed: int = 1,
+    on_progress: Progress | None = None,
+) -> tuple[TrainedTest, Score]:
+    """A test of up to `length` questions, and its score on the fifth of the pupils that chose its checkpoint."""
+    if model not in LEARNED.values():
+        raise InputError(f"{model!r} is not a response model. Choose irt or neural.")
+    histories, names, families = _by_model(responses, [length])
+    seed = abs(seed)
+    validating = np.random.default_rng(seed).permutation(len(histories.lengths)) % FOLDS == 0
+    validation, recipe = histories.among(validating), Recipe(model, length, exposure_control)
+    selector = _train(histories.among(~validating), validation, recipe, seed, on_progress)
+    curves = fit_bank(histories)
+    # Fitted to whole item models, these curves already allow for the spread of instances.
+    bank = replace(ItemBank.of(names, curves.a, curves.b), info={"family": families})
+    return TrainedTest(bank, selector), score(selector, validation, [length], DRAWS, seed)[length]
+
+
+def compare_selectors(
+    responses: Responses,
+    selectors: Sequence[str] = CLASSICAL,
+    *,
+    lengths: Sequence[int] = (1, 3, 5, 10),
+    folds: int = FOLDS,
+    exposure_control: bool = True,
+    seed: int = 1,
+    on_progress: Progress | None = None,
+) -> dict[str, dict[int, Score]]:
+    """Each selector's score at each length, on held-out pupils. `folds` is how many of the five splits to run."""
+    if unknown := [name for name in selectors if name not in (*CLASSICAL, *LEARNED)]:
+        raise InputError(f"{unknown[0]!r} is not a selector. Choose from {', '.join((*CLASSICAL, *LEARNED))}.")
+    if not 1 <= folds <= FOLDS:
+        raise InputError(f"The number of folds must be from 1 to {FOLDS}.")
+    if LEARNED.keys() & selectors:
+        _require_torch()
+    histories, seed = _by_model(responses, lengths)[0], abs(seed)
+    scores: dict[str, list[dict[int, Score]]] = {name: [] for name in selectors}
+    for fold in range(folds):
+        training, validation, test = histories.split(fold, seed)
+        bank = fit_bank(training) if {"random", "informative"} & scores.keys() else None
+        for name, found in scores.items():
+            selector: Selector
+            if name in LEARNED:
+                selector = _train(training, validation, Recipe(LEARNED[name], max(lengths), exposure_control), seed)
+            elif name == BASELINE or bank is None:
+                selector = tune_rasch(training, validation, max(lengths), seed)
+            else:
+                selector = Classical(bank, "random" if name == "random" else "informative", exposure_control)
+            found.append(score(selector, test, lengths, DRAWS, seed))
+            if on_progress:
+                on_progress(sum(map(len, scores.values())), folds * len(scores))
+    return {name: {n: pooled([one[n] for one in found]) for n in sorted(lengths)} for name, found in scores.items()}
+
+
+def measure_exposure(responses: Responses) -> Exposure:
+    """How often each item model was met in tests that were really given."""
+    histories, names, _ = _histories(responses)
+    pupils, uses = len(histories.lengths), np.bincount(histories.item, minlength=len(names))
+    if pupils < 2:
+        raise InputError("Overlap is between pupils, so it needs the answers of at least two.")
+    shares = {names[at]: float(uses[at] / pupils) for at in np.argsort(-uses, kind="stable")}
+    return Exposure(pupils, overlap(uses.astype(float), pupils), shares)
+
+
+def _require_torch() -> None:
+    if not can_train():
+        raise InputError("BOBCAT needs the train extra. In mwpgen's folder, install it with: pip install '.[train]'")
+
+
+def _train(
+    training: Histories, validation: Histories, recipe: Recipe, seed: int, on_progress: Progress | None = None
+) -> Learned:
+    _require_torch()
+    from mwpgen.measurement.adaptive.bilevel import train_selector
+
+    return train_selector(training, validation, recipe, seed, on_progress)
+
+
+def _histories(responses: Responses) -> tuple[Histories, tuple[str, ...], tuple[str, ...]]:
+    """First answers to each item model, with the models' names and families. An item without a model is its own."""
+    labels = [model or item for model, item in zip(responses.models(), responses.items, strict=True)]
+    family_of = dict(zip(labels, responses.item_info.get("family", [""] * len(labels)), strict=True))
+    names, unit = factorize([labels[item] for item in responses.item.tolist()])
+    return (
+        Histories.of(responses.person, unit, responses.correct, len(names)),
+        names,
+        tuple(map(family_of.__getitem__, names)),
+    )
+
+
+def _by_model(responses: Responses, lengths: Sequence[int]) -> tuple[Histories, tuple[str, ...], tuple[str, ...]]:
+    if not lengths or not all(1 <= length <= LONGEST_TRAINED for length in lengths):
+        raise InputError(f"A test's length must be from 1 to {LONGEST_TRAINED}.")
+    histories, names, families = _histories(responses)
+    if (enough := int((histories.lengths >= FEWEST_MODELS).sum())) < FEWEST_PUPILS:
+        raise InputError(
+            f"Too little data: at least {FEWEST_PUPILS} pupils must have answered {FEWEST_MODELS} item models each, "
+            f"and {enough} have. A live test can start without: see `mwpgen adapt run --help`."
+        )
+    histories = histories.among(histories.lengths >= FEWEST_MODELS)
+    if max(lengths) > (most := histories.longest_test):
+        raise InputError(
+            f"No pupil answered enough item models for a test of {max(lengths)}, with a fifth held back. "
+            f"Choose a length of at most {most}."
+        )
+    return histories, names, families
