@@ -9,6 +9,7 @@ from mwpgen.checker.statement_words import DIMENSION_OF
 from mwpgen.checker.syntax import Phrase
 from mwpgen.checker.things import Thing
 from mwpgen.checker.values import REMOVALS
+from mwpgen.checker.vocabulary import DESCRIPTIVE
 from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
 
@@ -21,8 +22,8 @@ def known_thing(phrase: Phrase, frame: Frame, refs: References) -> Thing:
         return measured
     if _may_omit_stuff(thing, frame) and (stuff := _with_stuff(thing, known, facts)):
         return stuff
-    if part := _part_in_short(thing, facts):
-        return part
+    if full := _part_in_short(thing, facts) or _kind_in_short(thing, [*known, *(rate.thing for rate in facts.rates)]):
+        return full
     narrower = {other for other in known if thing.covers(other) and other.head == thing.head}
     if len(narrower) == 1 and _refers_back(phrase, frame, narrower, facts):
         return replace(narrower.pop(), unit=thing.unit)
@@ -48,6 +49,15 @@ def _part_in_short(thing: Thing, facts: Facts) -> Thing | None:
         if thing.modifiers and thing.modifiers == part.thing.modifiers - part.tags[0].modifiers:
             return part.thing
     return None
+
+
+def _kind_in_short(thing: Thing, known: list[Thing]) -> Thing | None:
+    """After "short bamboo stalks", "long stalks" are bamboo too."""
+    alike = [other.modifiers for other in known if other.head == thing.head]
+    if not (thing.modifiers and thing.modifiers <= DESCRIPTIVE and alike) or not all(DESCRIPTIVE & m for m in alike):
+        return None
+    kinds = {modifiers - DESCRIPTIVE for modifiers in alike}
+    return replace(thing, modifiers=thing.modifiers | kinds.pop()) if len(kinds) == 1 and all(kinds) else None
 
 
 def _may_omit_unit(phrase: Phrase) -> bool:

@@ -76,17 +76,22 @@ def require_kinds_apart(facts: Facts) -> None:
     """Reject "paper bats" in one sentence and "black bats" in another, which may or may not be the same bats."""
     for first, second in combinations((entry for entry in facts.entries if entry.thing.modifiers), 2):
         one, other = first.thing, second.thing
-        if one.head != other.head or one.overlaps(other) or _are_contrasted(facts, one, other):
-            continue
-        own_words = (one.modifiers - other.modifiers, other.modifiers - one.modifiers)
-        if sum(map(DESCRIPTIVE.isdisjoint, own_words)) == 1:
+        if _may_be_both(one, other) and not _are_contrasted(facts, one, other):
             raise Unreadable(f"I cannot tell whether these are {one.words()} too.", second.sentence)
+
+
+def _may_be_both(one: Thing, other: Thing) -> bool:
+    """Whether one names a kind of the noun and the other only describes it."""
+    if one.head != other.head or one.overlaps(other):
+        return False
+    own_words = (one.modifiers - other.modifiers, other.modifiers - one.modifiers)
+    return sum(map(DESCRIPTIVE.isdisjoint, own_words)) == 1
 
 
 def _are_contrasted(facts: Facts, one: Thing, other: Thing) -> bool:
     """Whether the story lists the two kinds side by side, or compares them."""
     places = [{(entry.sentence, entry.kind) for entry in facts.entries if entry.thing == kind} for kind in (one, other)]
-    return bool(places[0] & places[1]) or "than" in facts.asks
+    return bool(places[0] & places[1]) or "than" in facts.asks or bool(facts.compared)
 
 
 def _is_accounted_for(facts: Facts, entry: Entry) -> bool:
@@ -256,6 +261,8 @@ def _is_excluded(facts: Facts, entry: Entry, others: list[Entry]) -> bool:
         return False
     if "more" in entry.flags and any(other.verb == entry.verb for other in others):
         return _is_someone_elses(facts, entry)
+    if facts.asked and _may_be_both(facts.asked, entry.thing) and not _are_contrasted(facts, facts.asked, entry.thing):
+        return False
     kinds = [other.thing for other in others] + ([facts.asked] if facts.asked else [])
     if "deeds" in facts.asks or not any(kind.overlaps(entry.thing) for kind in kinds):
         return True
