@@ -6,12 +6,12 @@ from pathlib import Path
 
 from mwpgen.classroom.saving import load_worksheet, save_worksheet, set_path
 from mwpgen.cli.printing import add_print_arguments, describe_files, next_step, quoted, say
+from mwpgen.cli.records import read_records
 from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, Document, Quiz, choose_format, save
 from mwpgen.export.content import DEFAULT_TITLE, Content, as_quiz, check_title
 from mwpgen.export.drawing import draw, title_of
 from mwpgen.export.formats import PRINTERS, QUIZZES
-from mwpgen.export.records import read_records
 from mwpgen.export.retakes import used_ids
 from mwpgen.items.families import load_family
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mwpgen.cli.printing import Progress, add_print_arguments, as_text, describe_files, next_step, numbered, quoted, say
 from mwpgen.curriculum.situations import SITUATIONS
 from mwpgen.errors import InputError
-from mwpgen.export import FORMATS, choose_format, format_for
+from mwpgen.export import FORMATS, choose_format, export, format_for
 from mwpgen.export.content import check_count, check_title
 from mwpgen.export.formats import PRINTERS
 from mwpgen.files import write_atomically
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from mwpgen.classroom import Worksheet
 
 LISTINGS = ("text", "jsonl")
+TO_STDOUT = (*LISTINGS, "csv", "gift", "moodle")
 # Plain text under one of these names would not open.
 UNWRITTEN = (".doc", ".odt", ".xls", ".ods", ".pptx", ".png")
 EPILOG = """examples:
@@ -63,7 +64,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"text, {', '.join(FORMATS)} (default: by the file's suffix, or text)",
     )
     output.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to a file, such as sheet.pdf")
-    parser.set_defaults(choices=0)
+    output.add_argument(
+        "--choices", type=int, default=0, choices=range(2, 7), metavar="K", help="multiple choice with K options"
+    )
     add_print_arguments(output)
     research = parser.add_argument_group("research")
     research.add_argument("--raw", action="store_true", help="print every sample with its verdict, rejected ones too")
@@ -105,7 +108,7 @@ def _format(args: argparse.Namespace) -> str:
     """The format to write. Whatever would stop it being written is refused now, before the wait."""
     output: Path | None = args.output
     format: str | None = args.format or (format_for(output) if output else None)
-    if output is None and format and format not in LISTINGS:
+    if output is None and format and format not in TO_STDOUT:
         raise InputError(f"{format} is written to a file. Add -o problems{FORMATS[format].suffix}.")
     if output and (format not in (None, "text") or output.suffix.lower() == ".zip"):
         format = choose_format(output, format)
@@ -130,7 +133,12 @@ def _worksheet(result: Generation, args: argparse.Namespace) -> "Worksheet":
 def _hand_out(result: Generation, args: argparse.Namespace, format: str) -> None:
     from mwpgen.classroom import save_worksheet
 
-    paths = save_worksheet(_worksheet(result, args), args.output, format) if result.problems else []
+    paths = []
+    if result.problems and args.output:
+        paths = save_worksheet(_worksheet(result, args), args.output, format)
+    elif result.problems:
+        sys.stdout.buffer.write(export(_worksheet(result, args).document(), format))
+        sys.stdout.flush()
     say(_summary(result, paths))
     if paths:
         if step := next_step(format, drawn=False):

@@ -140,6 +140,13 @@ def test_json_lines_export_again_as_they_were(run):
     assert again == direct
 
 
+def test_a_lone_problem_keeps_its_options(run, problem):
+    options = problem(wrong=[("11", "adds", "No.")]).as_dict()["options"]
+    Path("a.jsonl").write_text(json.dumps(problem().as_dict() | {"options": options}))
+    run("export a.jsonl -o b.jsonl")
+    assert rows("b.jsonl")[0]["options"] == options
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -195,3 +202,10 @@ def test_generate_prints_a_sheet_whose_seventh_problem_can_be_swapped(run):
     (sheet,), (key,) = printed("sheet.pdf"), printed("sheet-key.pdf")
     assert all(row["text"].replace(" ", "") in sheet.replace(" ", "") and row["id"] in key for row in after)
     assert before[6]["id"] not in sheet + key
+
+
+def test_generate_writes_multiple_choice_to_stdout(capsysbinary):
+    """With the shipped model."""
+    assert main(["generate", "x = a - b", "-n", "2", "--seed", "1", "--choices", "4", "--format", "moodle"]) == 0
+    questions = etree.fromstring(capsysbinary.readouterr().out).xpath("question[@type='multichoice']")
+    assert [sorted(question.xpath("answer/@fraction")) for question in questions] == [["0", "0", "0", "100"]] * 2

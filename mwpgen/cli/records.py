@@ -3,13 +3,15 @@
 import io
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from mwpgen.checker.batch import Row, check_rows
+from mwpgen.classroom.worksheet import Posed
 from mwpgen.errors import InputError
 from mwpgen.export.choices import check_choices
 from mwpgen.export.content import MAX_EXPORTED, Group, Sheet
 from mwpgen.files import read_text
-from mwpgen.items.families import Instance
+from mwpgen.items.families import Instance, Option
 from mwpgen.items.problem import Problem
 
 
@@ -41,24 +43,29 @@ def _problem(row: Row) -> Problem:
     if row.check.verdict == "invalid":
         raise InputError(row.check.reason.removeprefix(f"Line {row.line}: "))
     if fields.get("family") and fields.get("verdict") == "unchecked":
-        return _instance(row)
+        return _sound(Instance.from_dict(fields))
     if reading is None or not row.check.passed:
         raise InputError(f"The problem is {row.check.verdict}. {row.check.reason}")
     if "answer" in fields and Fraction(str(fields["answer"])) != Fraction(reading.answer):
         raise InputError(f"The answer is given as {fields['answer']}, but the story gives {reading.answer}.")
     if fields.get("family"):
-        return _instance(row)
-    labels = {name: str(fields[name]) for name in ("topic", "standard", "situation", "model") if fields.get(name)}
+        return _sound(Instance.from_dict(fields))
+    labels: dict[str, Any] = {
+        name: str(fields[name]) for name in ("topic", "standard", "situation", "model") if fields.get(name)
+    }
     equation = fields.get("equation") or f"x = {row.check.as_dict()['reading']}"
-    return Problem(row.text, equation, reading.answer, reading.unit, reading.steps, row.check.verdict, **labels)
+    parts = row.text, equation, reading.answer, reading.unit, reading.steps, row.check.verdict
+    if not fields.get("options"):
+        return Problem(*parts, **labels)
+    return _sound(Posed(*parts, **labels, options=tuple(Option(**option) for option in fields["options"])))
 
 
-def _instance(row: Row) -> Instance:
-    instance = Instance.from_dict(row.fields)
-    options = [text for option in instance.options for text in (option.value, option.text, option.feedback)]
-    texts = (instance.equation, instance.answer, instance.unit, instance.model, *instance.solution, *options)
-    if not all(isinstance(text, str) for text in texts):
-        raise InputError("The equation, answer, unit, steps and options must be text in quotes.")
-    Fraction(instance.answer)
-    check_choices(instance)
-    return instance
+def _sound(problem: Instance | Posed) -> Problem:
+    options = [text for o in problem.options for text in (o.value, o.text, o.feedback, o.misconception or "")]
+    texts = (problem.text, problem.equation, problem.answer, problem.unit, *problem.solution, *options)
+    labels = (problem.model, problem.topic, problem.standard, problem.situation)
+    if not all(isinstance(text, str) for text in (*texts, *filter(None, labels))):
+        raise InputError("The equation, answer, unit, steps, labels and options must be text in quotes.")
+    Fraction(problem.answer)
+    check_choices(problem)
+    return problem
