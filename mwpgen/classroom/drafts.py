@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from mwpgen.classroom.casting import added_words, cast, prompt_for
 from mwpgen.classroom.worksheet import Task
@@ -38,7 +39,7 @@ class Draft:
     problem: Problem
     uses: int = 0
 
-    @property
+    @cached_property
     def cue(self) -> str:
         """Whether a comparison is asked for, or how it is stated: "fewer" where one must add is the hardest."""
         reading = self.filled.check.reading
@@ -80,7 +81,8 @@ class Studio:
         return [plan for plan in self._plans[task.goal, topic] if task.situation in ("", plan.situation)]
 
     def drafts(self, task: Task, topic: Topic | None) -> list[Draft]:
-        return [draft for draft in self._drafts[task.goal, topic] if suits(draft, task)]
+        """Among the latest, so that a large class does not search all of its stories for each pupil."""
+        return [draft for draft in self._drafts[task.goal, topic][-2 * MAX_BATCH :] if suits(draft, task)]
 
     def risk(self, plan: Plan) -> float:
         """The share of stories that have failed for this maths in this kind of scene."""

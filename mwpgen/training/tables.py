@@ -1,16 +1,16 @@
 """Reading a user's own rows from CSV or JSONL."""
 
-import csv
 import dataclasses
-import io
 import json
 import re
+import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 from mwpgen.errors import InputError
 from mwpgen.files import read_text
+from mwpgen.tables import read_table
 from mwpgen.training.examples import Example, Unusable, from_text
 
 MAX_BYTES = 2**30
@@ -21,14 +21,15 @@ Record = dict[str, Any]
 
 
 def read_records(path: Path, required: Collection[str]) -> list[Record]:
-    """Rows with lower-case keys. A CSV's header is its first row that names one of `required`."""
+    """Rows with lower-case keys. A CSV must have a column that is named in `required`."""
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".tsv", ".jsonl"):
         raise InputError(f"{path} must be a .csv, .tsv or .jsonl file.")
+    if suffix != ".jsonl":
+        return list(_csv_rows(path, required))
     if path.is_file() and path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is larger than 1 GiB. Split it.")
-    text = read_text(path)
-    return list(_json_lines(text, path) if suffix == ".jsonl" else _csv_rows(text, path, required))
+    return list(_json_lines(read_text(path), path))
 
 
 def _json_lines(text: str, path: Path) -> Iterator[Record]:
@@ -40,21 +41,14 @@ def _json_lines(text: str, path: Path) -> Iterator[Record]:
                 raise InputError(f"{path}, line {number}: each line must be one JSON object.") from None
 
 
-def _csv_rows(text: str, path: Path, required: Collection[str]) -> Iterator[Record]:
-    for separator in ",;\t|":
-        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            headers = ([cell.strip().lower() for cell in row] for row in rows)
-            if header := next((cells for cells in headers if set(cells) & set(required)), None):
-                for row in rows:
-                    if any(cell.strip() for cell in row[len(header) :]):
-                        raise csv.Error(f"more cells than the header. Put quotes around text with {separator!r}")
-                    if any(cell.strip() for cell in row):
-                        yield dict(zip(header, row, strict=False))
-                return
-        except csv.Error as error:
-            raise InputError(f"{path}, line {rows.line_num}: {error}.") from None
-    raise InputError(f"{path} has no column named {' or '.join(required)}.")
+def _csv_rows(path: Path, required: Collection[str]) -> Iterator[Record]:
+    table = read_table(path, required)
+    if table.find(*required) is None:
+        raise InputError(f"{path} has no column named {' or '.join(required)}.")
+    for note in table.notes:
+        print(note, file=sys.stderr)
+    header = [cell.lower() for cell in table.header]
+    return (dict(zip(header, row, strict=True)) for row in table.rows)
 
 
 def to_example(record: Record) -> Example:

@@ -96,7 +96,7 @@ def test_a_csv_is_read_however_it_was_saved_and_dropped_rows_are_counted(tmp_pat
     ("name", "content", "message"),
     [
         ("rows.csv", "a,b\n1,2\n", "no column named equation"),
-        ("rows.csv", "text,equation\nHas 8, eats 3.,8-3\n", "line 2: more cells"),
+        ("rows.csv", "text,equation\nHas 8, eats 3.,8-3\n", "row 2: more cells"),
         ("rows.jsonl", '{"text": "a"}\n[1]\n', "line 2"),
         ("rows.jsonl", '{"question": "a"}\n', "needs text and equation"),
         ("rows.jsonl", "", "it is empty"),
