@@ -9,10 +9,11 @@ from mwpgen.classroom.pupils import MAX_PUPILS
 from mwpgen.classroom.words import folded, section
 from mwpgen.errors import InputError
 from mwpgen.files import read_bytes
-from mwpgen.language.names import pronoun_for
 from mwpgen.tables import Table, fold, parse_table
 
 MAX_BYTES = 2**24
+_TITLE = re.compile(r"(?i):|\b(?:class|roster|list|room|grade|year|period|20\d\d)\b|^\d+[a-z]\b")
+_COUNT = re.compile(r"(?i)(?:total|count|number of)\b.*|\d+ (?:pupils|students|children)\b.*")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ def parse_class_list(data: bytes, filename: str, most: int) -> ClassList:
     # Lists that were pasted one below another repeat their header.
     header = list(map(fold, table.header))
     kept = [at for at, row in enumerate(table.rows) if fold(row[0]) != header[0] or list(map(fold, row)) != header]
+    if kept and _COUNT.fullmatch(label := next(filter(None, table.rows[kept[-1]]))):
+        note = f'{table.where(kept.pop())}: "{label[:40]}" was left out as a summary row.'
+        table = replace(table, notes=(*table.notes, note))
     table = replace(table, rows=[table.rows[at] for at in kept], lines=[table.lines[at] for at in kept])
     # A remark, as in "Pronouns (optional)", is no part of a column's name.
     bare = replace(table, header=tuple(re.sub(r"[(（].*", "", cell) for cell in table.header))
@@ -49,7 +53,11 @@ def parse_class_list(data: bytes, filename: str, most: int) -> ClassList:
         # Beside these, a column "Student" holds ids more often than names.
         columns["name"] = None
     if all(columns[key] is None for key in ("name", "first", "preferred")):
-        table.require("name")
+        found = ", ".join(cell[:30] for cell in table.header[:8])
+        raise InputError(
+            f"{filename} has no column named name: it starts with {found}. "
+            "Head the columns name, interests, pronouns and level. Only name is needed."
+        )
     if not kept:
         raise InputError(f"{filename} lists no pupils below its column names.")
     return ClassList(tuple(_name(table, at, columns) for at in range(len(kept))), table, columns)
@@ -74,7 +82,7 @@ def _with_header(table: Table) -> Table:
     first = table.header[0]
     if any(fold(first) in folded("columns", key) for key in section("columns")):
         return table
-    if not pronoun_for(fold(first.split()[0])) and re.search(r"(?i)\d|:|\b(class|roster|list|room|grade)\b", first):
+    if _TITLE.search(first):
         note = f'{table.source} has no column names, and "{first[:40]}" was taken for a title.'
         return replace(table, header=("name",), notes=(*table.notes, note))
     note = f'{table.source} has no column names, so each row was taken for a name, from "{first[:40]}" on.'

@@ -50,6 +50,8 @@ class _Columns:
         for key in ("pronouns", "level"):
             if self.at[key] is None:
                 self.at[key] = self._like(key)
+        if self.at["level"] is None:
+            self.at["level"] = next((index for index in range(len(table.header)) if self._holds_levels(index)), None)
         spare = [index for index in range(len(table.header)) if index not in self.at.values()]
         self.interests = [index for index in range(len(table.header)) if self._lists_interests(index, spare)]
         self.extra = [index for index in spare if index not in self.interests]
@@ -62,6 +64,11 @@ class _Columns:
         """The column that has a slip in this name."""
         found = [index for index, cell in enumerate(self.table.header) if _is_slip(fold(cell), key)]
         return found[0] if len(found) == 1 else None
+
+    def _holds_levels(self, index: int) -> bool:
+        """As a column "Group" may."""
+        values = set(map(fold, self.table.column(index))) - {""}
+        return len(values) > 1 and values <= set(LEVELS)
 
     def _lists_interests(self, index: int, spare: list[int]) -> bool:
         """Also "Interest 1", "Hobbies & interests" and "Intrests"."""
@@ -88,7 +95,7 @@ class _Columns:
         if fold(cell) in folded("values", "blank") | folded("values", "name_only"):
             return ""
         words = [fold(word) for word in re.findall(r"\w+", cell)]
-        if all(word in _PRONOUN_WORDS or word in ("or", "and") for word in words) and words[0] in _PRONOUN_WORDS:
+        if words[0] in _PRONOUN_WORDS and {"no", "not", "never"}.isdisjoint(words):
             return _PRONOUN_WORDS[words[0]]
         place = self.table.where(at, self.at["pronouns"])
         self.notes.append(f'{place}: "{cell[:30]}" is not she, he or they, so the stories use only the name.')

@@ -25,7 +25,9 @@ def find_header(grid: Grid, expect: frozenset[str]) -> Header | None:
         return None
     matches = {at: len(expect.intersection(map(fold, set(grid[at])))) if expect else 0 for at in filled}
     # Of two lone cells, such as "Students" above "Name", the upper is a title.
-    best = max(filled, key=lambda at: (matches[at], filled[at] > 1, -at if filled[at] > 1 else at))
+    # A label such as "Name:" belongs to a title too.
+    is_plain = {at: not grid[at][0].endswith(":") for at in filled}
+    best = max(filled, key=lambda at: (matches[at], is_plain[at], filled[at] > 1, -at if filled[at] > 1 else at))
     usual = max(median_low(filled.values()), min(2, max(filled.values())))
     # R and pandas leave the name of the first column empty.
     left = min(next(column for column, cell in enumerate(grid[at]) if cell) for at in filled)

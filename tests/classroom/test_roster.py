@@ -28,6 +28,7 @@ def roster(text):
         CLEAN.encode(),
         CLEAN.replace(",", ";").replace("; Jr", ", Jr").replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
+        (CLEAN.replace("level", "Group").replace("she/her", "she/her/ella") + "3 pupils,,,\n").encode(),
         ("Students,,,\n\n" + CLEAN + ",,,\n").encode(),
         CLEAN.replace("name,interests,pronouns,level", "Student Name,Intrests,Pronouns (optional),LEVEL").encode(),
         CLEAN.replace("she/her,support", "She / Her / Hers, Support.").replace('Jr.",', 'Jr.",n/a').encode(),
@@ -51,7 +52,8 @@ def test_an_excel_roster_with_split_names_keeps_its_other_columns():
 
 def test_a_bare_list_loses_no_name_and_two_pupils_may_share_one():
     assert roster("Maya\n李明\nMaya\n").labels == ("Maya (sheet 1)", "李明", "Maya (sheet 3)")
-    assert roster("Room 4\nAna\nBo\n").labels == ("Ana", "Bo")
+    for top in ("Room 4\n", "Mrs Lee's class\n", "Name:,Room 4\n\nName,Seat\n"):
+        assert roster(f"{top}Ana\nBo\n").labels == ("Ana", "Bo")
 
 
 @pytest.mark.parametrize(
