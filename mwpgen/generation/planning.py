@@ -13,12 +13,12 @@ from mwpgen.generation.matching import Match, matches, unlearned
 from mwpgen.generation.prompt import LOOSE, loose_keywords, prompt_text, scene_keywords
 from mwpgen.generation.request import Request
 from mwpgen.generation.slotting import Slotted, slottings
-from mwpgen.generation.suiting import COUNTED, goes_negative, is_right_size, makes_sense, reach
+from mwpgen.generation.suiting import COUNTED, goes_negative, is_right_size, makes_sense, needs_parts, reach
 from mwpgen.generation.training_record import Setting, TrainingRecord
 from mwpgen.items.drawing import provisional_numbers
 from mwpgen.items.filling import GIVEN_STRETCH, Brief
-from mwpgen.items.magnitudes import capacity
 from mwpgen.items.rules import Rules
+from mwpgen.items.scales import capacity, in_larger_units
 from mwpgen.items.shapes import parse_shape
 
 SIGNED: Setting = ("temperature", "signed")
@@ -37,10 +37,16 @@ class Plan:
     situation: str
     topic: Topic | None
     spare: bool = False
+    is_generic: bool = False
 
     @property
     def scene(self) -> Scene:
         return self.briefs[0].scene
+
+    @property
+    def distance(self) -> int:
+        """How loosely the scene is about the topic, from 0 to 3."""
+        return self.scene.spare + 2 * self.is_generic
 
     @property
     def is_favored(self) -> bool:
@@ -96,7 +102,7 @@ class _Planner:
             for text, situations in self.request.standard.shapes
         ]
         learned = [plan for goal, situations in goals for plan in self._learned([goal], situations)]
-        return learned or [
+        return _own_first(learned) or [
             plan
             for goal, situations in goals
             for plan in self._plans([self._guess(goal, situations)], goal.shape.text, situations)
@@ -127,13 +133,12 @@ class _Planner:
     def _on_topic(self, found: Sequence[Match], goal: str, situations: Sequence[str], topic: Topic) -> list[Plan]:
         """The theme's own scenes where they suit; else generic ones; else the largest, whatever its ranges."""
         own, generic = (list(self._each(found, goal, situations, topic, s)) for s in (topic.scenes, topic.generic))
-        first, second = (
-            [plan for plan in plans if is_right_size(plan.briefs[0], plan.situation)] for plans in (own, generic)
-        )
-        if first or second:
-            return first + [replace(plan, spare=bool(first)) for plan in second]
+        fitting = [plan for plan in own + generic if is_right_size(plan.briefs[0], plan.situation, self.request.units)]
+        if fitting:
+            best = min(plan.distance for plan in fitting)
+            return [replace(plan, spare=plan.distance > best) for plan in fitting]
         if self.request.standard:
-            return generic
+            return [replace(plan, spare=True) for plan in generic]
         largest = sorted(own + generic, key=lambda plan: -capacity(plan.scene))
         scenes = list(dict.fromkeys(plan.scene for plan in largest))[:3]
         return [_stretched(plan) for plan in largest if plan.scene in scenes]
@@ -148,12 +153,14 @@ class _Planner:
                 kinds = {kind for kind, _ in settings}
                 wanted = {LOOSE} & kinds or set(COUNTED) & kinds or kinds
                 settings = list(dict.fromkeys((LOOSE, name) for kind, name in settings if kind in wanted))
-            for scene in scenes:
+            is_generic = bool(topic and topic.scenes and scenes is not topic.scenes)
+            retold = [new for old in scenes for new in in_larger_units(old, self.request.units) * needs_parts(match.shape)]
+            for scene in (*scenes, *retold):
                 for situation in (name for kind, name in settings if kind == scene.kind):
                     briefs = tuple(self._brief(slotted, scene, situation) for slotted in match.bindings)
                     if makes_sense(briefs[0], situation, self.request.units):
                         prompt = prompt_text(self._keywords(scene), match.shape.text, situation)
-                        yield Plan(goal, prompt, briefs, situation, topic)
+                        yield Plan(goal, prompt, briefs, situation, topic, is_generic=is_generic)
 
     def _settings(self, match: Match, situations: Sequence[str]) -> list[Setting]:
         request, settings = self.request, match.settings
@@ -182,6 +189,14 @@ class _Planner:
         if self.record.shapes:
             return scene_keywords(scene, self.request.units)
         return loose_keywords(noun.many for noun in scene.nouns[:1])
+
+
+def _own_first(plans: list[Plan]) -> list[Plan]:
+    """A standard's shape that only a loose scene can hold waits, if the topic has a closer scene for another."""
+    ready = [plan for plan in plans if not plan.spare] or plans
+    best = {plan.scene.topic: plan.distance for plan in sorted(ready, key=lambda plan: -plan.distance)}
+    chosen = {plan for plan in ready if plan.distance == best[plan.scene.topic]}
+    return [replace(plan, spare=plan not in chosen) for plan in plans]
 
 
 def _stretched(plan: Plan) -> Plan:

@@ -12,6 +12,7 @@ from mwpgen.equation.solving import isolate
 from mwpgen.items.rules import Rules, Values
 
 TRIES = 250
+FRACTION_TRIES = 4
 CENT = Fraction(1, 100)
 PERCENTS = (10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 75, 80, 90)
 QUOTIENT = "quotient"
@@ -19,15 +20,20 @@ QUOTIENT = "quotient"
 
 @dataclass(frozen=True)
 class Span:
-    """The believable values of a quantity: a multiple of any `step`, and one of any `choices`."""
+    """The believable values of a quantity: a multiple of any `step`, one of any `choices`, with any of `denominators`."""
 
     low: float = -math.inf
     high: float = math.inf
     step: Fraction | None = None
     choices: tuple[int, ...] = ()
+    denominators: tuple[int, ...] = ()
 
     def holds(self, value: Fraction) -> bool:
-        return self.low <= value <= self.high and (self.step is None or value % self.step == 0)
+        is_on_grid = self.step is None or value % self.step == 0
+        return self.low <= value <= self.high and is_on_grid and self.has_parts_of(value)
+
+    def has_parts_of(self, value: Fraction) -> bool:
+        return not self.denominators or value.denominator in self.denominators
 
     def suits(self, given: Fraction) -> bool:
         """Whether a number that the user chose is believable. Being small matters only where things are large."""
@@ -144,7 +150,9 @@ def _draw(slot: str, rules: Rules, span: Span, drawn: Mapping[str, Number], rng:
     if form == "percent":
         return Number(Fraction(rng.choice(span.choices or PERCENTS)))
     if form == "fraction":
-        return _fraction(rules, high, [number.parts[-1] for number in drawn.values() if number.parts], rng)
+        others = [number.parts[-1] for number in drawn.values() if number.parts]
+        tries = (_fraction(rules, span.low, high, others, rng) for _ in range(FRACTION_TRIES))
+        return next((n for n in tries if n and span.low <= n.value <= high and span.has_parts_of(n.value)), None)
     if form == "negative":
         return Number(Fraction(-rng.randint(2, int(min(-span.low, 40)) if span.low < -5 else 15)))
     if form == "decimal":
@@ -169,17 +177,18 @@ def _decimal(span: Span, high: float, rng: random.Random) -> Number | None:
     grains = (100, 20, 20, 4) if span.step == CENT else (10, 10, 10, 100, 4)
     grain, low = rng.choice(grains), max(span.low, 0.5)
     value = Fraction(round(_spread(low, max(low, high), rng) * grain), grain)
-    return Number(value, "decimal") if value.denominator > 1 and value <= high else None
+    return Number(value, "decimal") if value.denominator > 1 and value <= high and span.has_parts_of(value) else None
 
 
-def _fraction(rules: Rules, high: float, others: list[int], rng: random.Random) -> Number | None:
+def _fraction(rules: Rules, low: float, high: float, others: list[int], rng: random.Random) -> Number | None:
     limits = rules.limits
     bottom = others[0] if others and limits.denominator == "like" else rng.choice(limits.denominators)
     if limits.denominator == "unlike" and bottom in others:
         return None
     tops = [top for top in range(1, bottom) if limits.denominator == "like" or math.gcd(top, bottom) == 1]
     top = 1 if limits.fractions == "unit" else rng.choice(tops or [1])
-    if limits.fractions == "mixed" and high >= 2 and rng.random() < 0.35:
-        whole = rng.randint(1, int(min(high - 1, 6)))
+    if limits.fractions == "mixed" and high > 1 and (low >= 1 or rng.random() < 0.35):
+        least = int(max(1, min(low, high)))
+        whole = rng.randint(least, int(max(least, min(high - 1, least + 5))))
         return Number(whole + Fraction(top, bottom), "mixed", parts=(whole, top, bottom))
     return Number(Fraction(top, bottom), "fraction", parts=(top, bottom))

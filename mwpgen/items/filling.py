@@ -16,7 +16,7 @@ from mwpgen.language.currencies import DOLLAR, Currency
 from mwpgen.language.rendering import Rendering, draw_names, render
 
 # How far a scene's ranges stretch when nothing fits inside them, and for numbers that the user gave.
-STRETCHES = (1, 1, 1.5, 2)
+STRETCHES = (1, 1, 1.25)
 GIVEN_STRETCH = 2
 # Provisional numbers can be at fault, and most sets of three make no triangle.
 READINGS, TRIANGLE_READINGS = 2, 8
@@ -124,7 +124,7 @@ def _redraw(
     }
     loose = Spans(near, loose.results)
     attempts = [spans.stretched(times) for times in STRETCHES] if rules.free else []
-    for attempt in attempts + [loose] * bool(brief.given):
+    for attempt in attempts + [loose] * bool(brief.given or brief.stretch > GIVEN_STRETCH):
         if numbers := draw_numbers(rules, attempt, rng):
             final = read(numbers) if rules.free else first
             if final.passed:

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from mwpgen.checker.verdicts import Quantity, Reading
+from mwpgen.curriculum.referring import head
 from mwpgen.curriculum.scenes import Noun, Range, Scene
 from mwpgen.curriculum.standards import Limits
 from mwpgen.equation import Call, Expr, Name, Number, Op, constant, names, walk
 from mwpgen.equation.tree import rewrite
+from mwpgen.items import proportions
 from mwpgen.items.drawing import CENT, Span, Spans
+from mwpgen.items.scales import capacity, in_unit, least_longest_side, rate_range, share_of, side_range
 from mwpgen.language.currencies import Currency
 from mwpgen.language.nouns import canonical, categories, listed
 from mwpgen.language.rendering import Rendering
@@ -20,9 +23,13 @@ from mwpgen.language.units import Unit, find_unit
 ONE = Fraction(1)
 FEW = (2, 10)
 # Ranges that hold in any scene, in dollars where they are money.
-ANY_COUNT, ANY_RATE, ANY_PRICE, WAGE, SAVINGS = (3, 60), (2, 12), (2, 12), (5, 20), (100, 2000)
+ANY_COUNT, ANY_PRICE, WAGE, SAVINGS = (3, 60), (2, 12), (5, 20), (100, 2000)
 TIMES, COINS, CENTS, CHANGE_IN_DEGREES = (2, 9), (2, 8), (5, 95), (2, 25)
-DURATIONS = {"second": (2, 30), "minute": (2, 30), "hour": (2, 8), "year": (2, 8)}
+DURATIONS = {"second": (2, 12), "minute": (2, 12), "hour": (2, 4), "year": (2, 6)}
+PART_HOURS, HOURLY_DEGREES = (1 / 6, 3), (2, 6)
+# The denominators that people use: for a given time, for a time worked out, and for a rate.
+HOUR_PARTS, CLOCK_PARTS, RATE_PARTS = (2, 3, 4, 6), (1, 2, 3, 4, 6, 12), (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 100)
+FOR_ONE = re.compile(r"\bfor (?:an?|one|another) ")
 COUPON = (1, 10)
 BILLS = (5, 10, 20, 50, 100)
 PERCENTS = {
@@ -32,7 +39,6 @@ PERCENTS = {
     "off|discount|sale|increases?d?|decreases?d?|rises?|rose|drops?|dropped|up|down": (10, 15, 20, 25, 30, 40, 50),
 }
 CHANGE = re.compile(r"\b(grow|grew|rise|rose|fall|fell|drop|go(es)? (up|down)|went|warm|cool|increase|decrease)")
-SIDE = re.compile(r"\b(?:(?P<long>long|length)|(?P<wide>wide|width))\b")
 # Answers that count no thing, by their unit.
 ANSWERS = {"times as many": Span(*TIMES), "percent": Span(5, 100, ONE)}
 CLAUSE_END = re.compile(r"[.?!,] | and | but ")
@@ -41,24 +47,6 @@ CLAUSE_END = re.compile(r"[.?!,] | and | but ")
 def spans_for(reading: Reading, rendering: Rendering, scene: Scene, limits: Limits, currency: Currency) -> Spans:
     """Spans for the slots of a story that the checker has read, and for each result on the way to its answer."""
     return _Story(reading, rendering, scene, limits, currency).spans()
-
-
-def capacity(scene: Scene) -> float:
-    """The largest value that a story in the scene can hold."""
-    if scene.price and scene.extra_price:
-        return max(scene.price[1] * 12, scene.extra_price[1] * 3)
-    if scene.side:
-        return scene.side[1] ** (3 if scene.kind == "box" else 2)
-    if scene.count:
-        return scene.count[1] * (4 if scene.kind == "time" else 1)
-    return rate_range(scene)[1] * (12 if scene.kind == "tally" else 8)
-
-
-def rate_range(scene: Scene) -> Range:
-    """How much goes in one group, period or purchase."""
-    if scene.kind == "time" and scene.count:
-        return scene.count
-    return scene.per_group or scene.per_period or scene.speed or scene.price or scene.side or ANY_RATE
 
 
 def _key(phrase: str) -> str:
@@ -74,12 +62,21 @@ def _dimension(thing: str) -> str:
     return unit.dimension if unit else ""
 
 
+def _measure(reading: Reading, scene: Scene) -> str:
+    """The unit in which the story tells what the scene measures; "" if it has none."""
+    wanted = _dimension(scene.units[0]) if scene.units else None
+    units = (quantity.thing.rpartition(" ")[2] for quantity in reading.quantities)
+    return next((unit for unit in units if _dimension(unit) == wanted), "")
+
+
 class _Story:
     def __init__(
         self, reading: Reading, rendering: Rendering, scene: Scene, limits: Limits, currency: Currency
     ) -> None:
-        self.scene, self.limits, self.currency, self.rendering = scene, limits, currency, rendering
-        self.unit = reading.unit
+        self.limits, self.currency, self.rendering, self.unit = limits, currency, rendering, reading.unit
+        self.question = rendering.text.rpartition(". ")[2].lower()
+        self.has_parts = bool(re.search(r"\d/\d", rendering.text))
+        self.coins = any("coin" in categories(quantity.thing) for quantity in reading.quantities)
         self.quantities = {
             slot: quantity for quantity in reading.quantities if (slot := rendering.slot_at(quantity.at))
         }
@@ -87,8 +84,11 @@ class _Story:
         nodes = list(walk(self.expression))
         self.operations = [node for node in nodes if isinstance(node, Op)]
         self.factor = max((n.value for n in nodes if isinstance(n, Number) and n.form == "factor"), default=ONE)
+        self.measure = _measure(reading, scene)
+        is_retold = self.factor == 1 and self.measure and self.measure not in scene.units
+        self.scene = in_unit(scene, self.measure) if is_retold else scene
         self.groups = {_key(quantity.per) for quantity in reading.quantities if quantity.per}
-        self.totals = {slot for node in self.operations if _splits(node) for slot in names(node.left)}
+        self.totals = {slot for node in self.operations if _splits(node) for slot in _terms(node.left)}
         self.divisors = {slot for node in self.operations if node.op == "/" for slot in names(node.right)}
 
     def _slot_for(self, leaf: Number | Name) -> Expr:
@@ -108,19 +108,41 @@ class _Story:
         return Spans(slots, (*((node, span) for node, span in results if span), *self._proportions()))
 
     def _proportions(self) -> Iterator[tuple[Expr, Span]]:
-        """A rectangle is longer than it is wide, and nothing is 43 times as many or 500 percent dearer."""
+        """Shapes keep their proportions, and nothing is 43 times as many or 500 percent dearer."""
         if self.unit in ANSWERS:
             yield self.expression, ANSWERS[self.unit]
+        measures = {
+            slot: self._clause(quantity)
+            for slot, quantity in self.quantities.items()
+            if quantity.role != "difference" and (quantity.per or find_unit(quantity.thing))
+        }
+        yield from proportions.large_over_small(measures)
         if "triang" in self.rendering.text:
-            yield from ((Name(slot) / self.expression, Span(0.15, 0.45)) for slot in self.quantities)
-        sides: dict[str, Expr] = {}
-        for slot, quantity in self.quantities.items():
-            if self.scene.side and (side := SIDE.search(self._clause(quantity))):
-                sides.setdefault(side.lastgroup or "", Name(slot))
-        if len(sides) == 1 and (asked := SIDE.search(self.rendering.text.rpartition(". ")[2])):
-            sides.setdefault(asked.lastgroup or "", self.expression)
-        if len(sides) == 2:
-            yield sides["long"] - sides["wide"], Span(low=0)
+            yield from proportions.triangle(list(self.quantities), self.expression)
+        elif self.scene.side:
+            lengths = {slot: clause for slot, clause in measures.items() if self._is_side(slot)}
+            sides = proportions.sides(lengths, self.question, self.expression)
+            yield from proportions.shapely(sides, least_longest_side(self.scene, self.measure))
+        if span := self._asked():
+            yield self.expression, span
+
+    def _asked(self) -> Span | None:
+        """The span of an answer that is one thing's price, or the length that one product takes."""
+        scene, text = self.scene, self.rendering.text
+        if scene.price and self.coins and re.search(r"\bspen[dt]", self.question):
+            return Span(low=scene.price[0] * 40)
+        if scene.price and re.match(r"how much (does|did) (the|each|one) .* cost\?", self.question):
+            named = self._named(self.question)
+            low, high = self._price(named.one) if named else self._wallet()
+            return Span(low * self.currency.scale, high * self.currency.scale)
+        if re.search(r"uses? some of it for an? |used some of it for an? ", text):
+            return Span(*rate_range(scene))
+        return None
+
+    def _is_side(self, slot: str) -> bool:
+        quantity = self.quantities[slot]
+        is_around = "perimeter" in self._clause(quantity)
+        return _dimension(quantity.thing) == "length" and slot not in self.totals and not is_around
 
     def _clause(self, quantity: Quantity) -> str:
         text = self.rendering.text
@@ -138,20 +160,33 @@ class _Story:
         if unit and unit.dimension == "money":
             return self._money(slot, quantity, unit, clause)
         if unit and self.factor > 1:
-            return self._converted(slot)
-        if scene.side and unit and unit.dimension == "length" and slot not in self.totals:
-            high = min(scene.side[1], self.limits.side, self.limits.factor)
-            return Span(min(scene.side[0], high / 2), high)
+            return self._converted(slot, unit, clause)
+        if scene.side and self._is_side(slot):
+            low, high = side_range(scene, self.measure)
+            high = min(high, self.limits.side, self.limits.factor)
+            return Span(min(low, high / 2), high)
+        if scene.side and unit and unit.dimension != "money":
+            return Span(0, capacity(scene) * 4)
         if quantity.per:
+            return Span(*(HOURLY_DEGREES if scene.kind == "temperature" else self._each(quantity.thing)))
+        if quantity.thing == "hour" and "/" in self._written(slot):
+            return Span(*PART_HOURS, denominators=HOUR_PARTS)
+        if scene.product and FOR_ONE.search(clause):
             return Span(*rate_range(scene))
         low, high = self._amount(quantity.thing, slot in self.totals, slot in self.divisors)
         if quantity.role == "difference":
-            return Span(min(low, 2), max(high / 2, 5))
+            return Span(0 if unit else 2, max(high / 2, 5) if high > 5 else high)
         if scene.kind == "temperature" and CHANGE.search(clause):
             return Span(*CHANGE_IN_DEGREES)
         if scene.kind == "growth" and self._is_main(quantity.thing) and CHANGE.search(clause):
             return Span(rate_range(scene)[0], rate_range(scene)[1] * (10 if slot in self.totals else 3))
-        return Span(low, high)
+        if self.rendering.text[: quantity.at].endswith("among "):
+            # Two would need "between".
+            low = max(low, 3)
+        return Span(low, high, denominators=(1,) if unit and unit.dimension == "time" and unit.size != 3600 else ())
+
+    def _each(self, thing: str) -> Range:
+        return PART_HOURS if thing == "hour" else rate_range(self.scene)
 
     def _written(self, slot: str) -> str:
         return next(self.rendering.text[start:end] for start, end, name in self.rendering.spans if name == slot)
@@ -170,14 +205,16 @@ class _Story:
             return Span(COUPON[0] * scale, COUPON[1] * scale, CENT)
         if re.search(r"\binterest\b", self.rendering.text):
             return Span(SAVINGS[0] * scale, SAVINGS[1] * scale, step=Fraction(50))
-        named = [
-            noun
-            for noun in (scene.extra, scene.thing)
-            if noun and re.search(rf"\b{re.escape(noun.one.lower())}\b", clause)
-        ]
-        per = quantity.per or (named[0].one if named and slot not in self.totals else "")
+        named = self._named(clause)
+        per = quantity.per or (named.one if named and slot not in self.totals else "")
         low, high = self._price(per) if per else self._wallet()
         return Span(low * scale, high * scale, CENT)
+
+    def _named(self, clause: str) -> Noun | None:
+        """The one of the scene's goods that a clause names, in full or else by its last word."""
+        goods = [noun for noun in (self.scene.extra, self.scene.thing) if noun]
+        names = [(noun, noun.one) for noun in goods] + [(noun, head(noun.one)) for noun in goods]
+        return next((noun for noun, name in names if re.search(rf"\b{re.escape(name.lower())}\b", clause)), None)
 
     def _price(self, per: str) -> Range:
         scene = self.scene
@@ -190,15 +227,29 @@ class _Story:
     def _wallet(self) -> Range:
         return (self.scene.price[0], capacity(self.scene)) if self.scene.price else (5, 100)
 
-    def _converted(self, slot: str) -> Span:
-        """Lengths such as 5 feet 7 inches, where a scene's range fits only one of the two units."""
-        factor = float(self.factor)
+    def _converted(self, slot: str, unit: Unit, clause: str) -> Span:
+        """Amounts such as 5 feet and 7 inches: a few of the larger unit, within what the scene can hold."""
+        factor, scene = float(self.factor), self.scene
+        low, high = factor / 10, max(2, factor - 1)
         for node in self.operations:
-            if isinstance(node.right, Number) and node.right.form == "factor" and slot in names(node.left):
-                return Span(*TIMES) if node.op == "*" else Span(factor / 2, factor * 9)
-            if isinstance(node.left, Number) and node.left.form == "factor" and slot in names(node.right):
-                return Span(*TIMES)
-        return Span(factor / 10, max(2, factor - 1))
+            for operand, other in ((node.left, node.right), (node.right, node.left)):
+                if isinstance(other, Number) and other.form == "factor" and slot in names(operand):
+                    low, high = TIMES if node.op == "*" else (factor / 2, factor * 9)
+        if unit.name == "hour":
+            return Span(2, 4)
+        if not (scene.units and self._is_main(unit.name)):
+            return Span(low, high)
+        share = share_of(scene, unit)
+        least, most = rate_range(scene) if FOR_ONE.search(clause) else (self._least(), capacity(scene))
+        if scene.kind == "growth":
+            least, most = (0, rate_range(scene)[1] * 3) if CHANGE.search(clause) else scene.count or (least, most)
+        return Span(max(low, least * share), min(high, most * share))
+
+    def _least(self) -> float:
+        """A measured amount can be as little as goes in one group."""
+        scene = self.scene
+        low = (scene.count or rate_range(scene))[0]
+        return min(low, rate_range(scene)[0]) if scene.kind in ("amount", "length") else low
 
     def _is_main(self, thing: str) -> bool:
         """Whether the scene's `count` speaks of this thing."""
@@ -218,9 +269,13 @@ class _Story:
                 return 2, min(max(FEW[1], scene.count[1] / rate_range(scene)[1]), 90)
             return DURATIONS.get(thing, (FEW[0], FEW[1] * (3 if is_total else 1)))
         low, high = scene.count or (rate_range(scene) if scene.kind != "any" else ANY_COUNT)
+        if scene.kind == "trip":
+            low /= 4 if scene.time == "hour" else 1
+        elif scene.units and self.has_parts:
+            low = self._least()
         if is_total:
             return low, capacity(scene)
-        return low, high * (3 if scene.kind == "trip" else 1)
+        return low, high * (2 if scene.kind == "trip" else 1)
 
     def _result(self, node: Expr) -> Span | None:
         """None for a result that has no unit, or one that the scene does not speak of."""
@@ -239,14 +294,29 @@ class _Story:
         if self.factor > 1:
             return None
         step = None if unit else ONE
-        if self.scene.side and self.totals and node == self.expression:
-            return Span(2, min(self.scene.side[1], self.limits.side))
+        if self.scene.side:
+            is_side = bool(self.totals) and node == self.expression
+            low, high = side_range(self.scene, self.measure)
+            return Span(min(low, self.limits.side / 2), min(high, self.limits.side)) if is_side else None
         if pers:
-            return Span(0, rate_range(self.scene)[1], step)
+            low, high = self._each(thing)
+            return Span(low if unit else 0, high, step, denominators=RATE_PARTS if self._is_timed(pers[0]) else ())
         if self.scene.kind == "temperature" and self.scene.count:
             return Span(min(self.scene.count[0], -20), self.scene.count[1] + 10)
         high = self._amount(thing, is_total=True)[1]
-        return Span(2 if thing in ("second", "minute") else -math.inf, high * 1.25, step)
+        if unit and unit.dimension == "time" and not self._is_main(thing):
+            # Nobody asks how many days something takes when the answer is 9/22.
+            is_whole = thing != "hour" and node == self.expression
+            return Span(2, high * 1.25, ONE) if is_whole else Span(PART_HOURS[0], high, denominators=CLOCK_PARTS)
+        if unit and self.scene.kind in ("amount", "length") and node == self.expression and self._is_split():
+            return Span(rate_range(self.scene)[0], high * 1.25)
+        return Span(2 if thing == "minute" else -math.inf, high * 1.25, step)
+
+    def _is_timed(self, per: str) -> bool:
+        return _dimension(per) == "time" and any(_dimension(q.thing) == "time" for q in self.quantities.values())
+
+    def _is_split(self) -> bool:
+        return isinstance(self.expression, Op) and self.expression.op == "/"
 
     def _powers(self, node: Expr) -> Counter[str]:
         """The unit of a result, as powers of things: coins in each chest is {coin: 1, chest: -1}."""
@@ -265,6 +335,13 @@ class _Story:
             powers[_key(quantity.thing)] += 1
             powers[_key(quantity.per)] -= bool(quantity.per)
         return powers
+
+
+def _terms(expr: Expr) -> list[str]:
+    """The slots that are added or taken away in an expression, and not multiplied."""
+    if isinstance(expr, Op):
+        return _terms(expr.left) + _terms(expr.right) if expr.op in "+-" else _terms(expr.left) * (expr.op == "/")
+    return [expr.name] if isinstance(expr, Name) else []
 
 
 def _splits(node: Op) -> bool:
