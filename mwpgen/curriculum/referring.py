@@ -36,15 +36,19 @@ def short_role(who: str) -> str:
     return head(who) if head(who) in listed("short_roles") else who
 
 
+def is_fixed_phrase(phrase: str) -> bool:
+    """Whether the last word alone names something else, as in "hot dog"."""
+    words = phrase.lower().split()
+    return len(words) > 1 and bool({words[-1], " ".join(words[-2:])} & listed("whole"))
+
+
 def can_shorten(phrase: str, scene: Scene) -> bool:
     """Whether a singular noun phrase's last word would still mean it, and nothing else in the scene."""
     words = phrase.split()
     if len(words) < 2 or not words[-1].islower() or (len(words) == 2 and words[0] in listed("pretend")):
         return False
-    if {words[-1], " ".join(words[-2:]).lower()} & listed("whole"):
-        return False
     others = {scene.who, scene.stuff, *(noun.one for noun in scene.nouns)} - {phrase}
-    return words[-1] not in map(head, others)
+    return not is_fixed_phrase(phrase) and words[-1] not in map(head, others)
 
 
 def short_activity(activity: str, other: str) -> str:

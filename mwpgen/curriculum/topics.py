@@ -13,6 +13,7 @@ from mwpgen.language import dictionary
 from mwpgen.language.agreement import FUNCTION_WORDS
 from mwpgen.language.fitness import find_unfit_subject, plain
 from mwpgen.language.nouns import listed, plural, singular
+from mwpgen.language.rendering import PLACEHOLDER
 from mwpgen.language.resources import load
 from mwpgen.language.resources import words as listed_words
 
@@ -37,6 +38,7 @@ class Topic:
     note: str = ""
     focus: str = ""
     subject: str = ""
+    is_themed: bool = False
 
     @property
     def generic(self) -> tuple[Scene, ...]:
@@ -61,6 +63,8 @@ def find_topics(text: str, catalog: Catalog) -> list[Topic]:
     if not _is_phrase(words):
         cause = f"has no theme, and a new topic is at most {MAX_TOPIC_WORDS} English words with no digits or signs"
         raise refusal(text, cause, catalog.similar(text))
+    if name_clash := PLACEHOLDER.search(" ".join(words).title()):
+        raise refusal(text, f"has no theme, and stories cannot be about someone called {name_clash[0]}", ())
     unknown = [word for word in words if dictionary.spelling(word) is None]
     if unknown and (name := catalog.find_misspelled(text)):
         return [themed(catalog.theme(name), f"Taking '{text}' to mean the theme '{name}'.")]
@@ -152,4 +156,6 @@ def themed(theme: Theme, note: str = "") -> Topic:
     if modifier.islower() and (written := re.search(rf"(?i)\b{letters}(?=(?:e?s)?\b)", plain(phrases))):
         modifier = phrases[written.start() : written.end()]
     subject = theme.subject or (theme.name if modifier.islower() else modifier)
-    return Topic(theme.name, theme.scenes, modifier, (theme.name, *theme.synonyms), note, subject=subject)
+    return Topic(
+        theme.name, theme.scenes, modifier, (theme.name, *theme.synonyms), note, subject=subject, is_themed=True
+    )

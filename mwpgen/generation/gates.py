@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from mwpgen.curriculum.catalog import topic_words
 from mwpgen.curriculum.scenes import Scene
+from mwpgen.generation.clumsiness import find_clumsiness
 from mwpgen.generation.planning import Plan
 from mwpgen.generation.prompt import LOOSE, scene_words
 from mwpgen.generation.request import Request
@@ -19,6 +20,8 @@ from mwpgen.language.verbs import forms
 # The most words in a sentence, by grade.
 SENTENCE_WORDS = {1: 15, 2: 18, 3: 22, 4: 25}
 LONGEST_SENTENCE = 30
+# "Painting a mural" may be told as "painting a square mural".
+ARTICLE_AND_SHAPE = re.compile(r"\ban? (?:(?:rectangular|square|triangular) )?")
 AMERICAN_MONEY = re.compile(r"\b(?:penny|pennies|nickels?|dimes?|quarters)\b|[$¢]")
 
 
@@ -44,6 +47,8 @@ def text_fault(text: str, plan: Plan, request: Request) -> str:
         return "unfit for children"
     if slip := find_slip(text, [(noun.one, noun.many) for noun in scene.nouns]) or _preposition_slip(text, scene):
         return f"grammar: {slip}"
+    if fault := find_clumsiness(text, scene):
+        return f"clumsy: {fault}"
     most = SENTENCE_WORDS.get(request.standard.grade if request.standard else 0, LONGEST_SENTENCE)
     # A scene's name for something, such as "soccer ball", is read as one word.
     short = text
@@ -63,7 +68,7 @@ def keywords_used(story: str, keywords: Iterable[str]) -> int:
 def pattern(story: str, plan: Plan) -> str:
     """The story's sentence pattern: its words without the scene's, names or pronouns."""
     own = _own_words(plan.scene, "us", ()) | _own_words(plan.scene, "metric", ())
-    bare = re.sub(r"(?i)\b(?:she|he|it|her|him|his|its|the|an?)\b", "", PLACEHOLDER.sub("", story))
+    bare = re.sub(r"(?i)\b(?:she|he|it|her|him|his|its|the|an?|is|was)\b", "", PLACEHOLDER.sub("", story))
     return " ".join(word for word in re.findall(r"\w+", bare.lower()) if _stem(word) not in own and word not in own)
 
 
@@ -99,14 +104,16 @@ def _is_on_topic(story: str, plan: Plan) -> bool:
     main += [scene.who or scene.verb] if scene.kind == "trip" else [scene.place] if scene.kind == "temperature" else []
     if not any(_holds(story, phrase) for phrase in main if phrase):
         return False
+    if ARTICLE_AND_SHAPE.sub("", scene.doing) not in ARTICLE_AND_SHAPE.sub("", story):
+        return False
     if any(_holds(story, marker) for marker in (topic.modifier, *topic.markers)):
         return True
-    if scene not in topic.scenes:
+    if plan.is_generic or not topic.is_themed:
         return False
     others = [noun.one for noun in (scene.group, scene.period) if noun and scene.thing] + [scene.who, scene.place]
     named = [phrase for phrase in dict.fromkeys(main + others) if phrase]
     # "Ribbon" and "water" could be anywhere, but a theme's own things speak for themselves.
-    is_specific = bool(scene.activities or (scene.thing and " " in scene.thing.one))
+    is_specific = bool(scene.doing or scene.activities or (scene.thing and " " in scene.thing.one))
     return is_specific or sum(_holds(story, p) for p in named) >= min(2, len(named))
 
 

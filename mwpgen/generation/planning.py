@@ -154,7 +154,9 @@ class _Planner:
                 wanted = {LOOSE} & kinds or set(COUNTED) & kinds or kinds
                 settings = list(dict.fromkeys((LOOSE, name) for kind, name in settings if kind in wanted))
             is_generic = bool(topic and topic.scenes and scenes is not topic.scenes)
-            retold = [new for old in scenes for new in in_larger_units(old, self.request.units) * needs_parts(match.shape)]
+            retold = [
+                new for old in scenes for new in in_larger_units(old, self.request.units) * needs_parts(match.shape)
+            ]
             for scene in (*scenes, *retold):
                 for situation in (name for kind, name in settings if kind == scene.kind):
                     briefs = tuple(self._brief(slotted, scene, situation) for slotted in match.bindings)

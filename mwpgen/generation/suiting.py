@@ -44,7 +44,7 @@ def reach(brief: Brief) -> float:
 def makes_sense(brief: Brief, situation: str, units: str) -> bool:
     """Whether the numbers and units are of a kind that the scene has: whole children, whole cents."""
     kind, shape = brief.scene.kind, brief.shape
-    if not _suits_actor(brief.scene, situation, shape.text):
+    if not _suits_situation(brief.scene, situation, shape.text):
         return False
     if situation == "coins" and brief.currency.code != "USD":
         return False
@@ -128,12 +128,16 @@ def _holds_larger_unit(brief: Brief, units: str) -> bool:
     return (is_larger and least <= 4) or any(3 * factor <= capacity(scene) for factor in factors)
 
 
-def _suits_actor(scene: Scene, situation: str, shape: str) -> bool:
+def _suits_situation(scene: Scene, situation: str, shape: str) -> bool:
     """Whether the scene's actor or things would do what the situation has them do."""
     if scene.kind in ("stock", "amount") and not (is_person(scene.who) or head(scene.who) in listed("teams")):
         return situation not in SORTING
     if scene.kind == "crowd" and scene.group and situation == "array":
         return head(scene.group.one) in ("row", "line") or scene.stay in LINED_UP
+    if scene.kind == "plot" and scene.thing and situation == "perimeter":
+        is_triangle, is_square = shape.count("+") == 2, shape.startswith(("x = 4 *", "4 *"))
+        last = head(scene.thing.one)
+        return last in listed("triangles") if is_triangle else not (is_square and last in listed("oblongs"))
     if scene.kind == "growth" and not scene.time:
         return situation in ("compare", "times-compare") or (situation == "convert" and "+" not in shape)
     return not (scene.kind == "shop" and scene.doing and situation in ("interest", "tip", "signed"))

@@ -20,7 +20,7 @@ QUOTIENT = "quotient"
 
 @dataclass(frozen=True)
 class Span:
-    """The believable values of a quantity: a multiple of any `step`, one of any `choices`, with any of `denominators`."""
+    """The believable values of a quantity: on any `step`, one of any `choices`, with any of `denominators`."""
 
     low: float = -math.inf
     high: float = math.inf
@@ -176,7 +176,10 @@ def _spread(low: float, high: float, rng: random.Random) -> float:
 def _decimal(span: Span, high: float, rng: random.Random) -> Number | None:
     grains = (100, 20, 20, 4) if span.step == CENT else (10, 10, 10, 100, 4)
     grain, low = rng.choice(grains), max(span.low, 0.5)
-    value = Fraction(round(_spread(low, max(low, high), rng) * grain), grain)
+    size = _spread(low, max(low, high), rng)
+    # Nobody measures something large to the hundredth.
+    grain = 10 if grain == 100 and span.step != CENT and size > 10 else grain
+    value = Fraction(round(size * grain), grain)
     return Number(value, "decimal") if value.denominator > 1 and value <= high and span.has_parts_of(value) else None
 
 

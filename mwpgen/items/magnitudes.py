@@ -29,8 +29,9 @@ DURATIONS = {"second": (2, 12), "minute": (2, 12), "hour": (2, 4), "year": (2, 6
 PART_HOURS, HOURLY_DEGREES = (1 / 6, 3), (2, 6)
 # The denominators that people use: for a given time, for a time worked out, and for a rate.
 HOUR_PARTS, CLOCK_PARTS, RATE_PARTS = (2, 3, 4, 6), (1, 2, 3, 4, 6, 12), (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 100)
+IN_ONE = re.compile(r"\b[io]n (?:one|another) |\b(?:large|small) [\w ]+ h[oe]lds? (?![\d/. ]+ times)")
 FOR_ONE = re.compile(r"\bfor (?:an?|one|another) ")
-COUPON = (1, 10)
+COUPON, MOST_DEBT = (1, 10), 40
 BILLS = (5, 10, 20, 50, 100)
 PERCENTS = {
     "interest": (2, 3, 4, 5, 6, 8),
@@ -135,8 +136,16 @@ class _Story:
             named = self._named(self.question)
             low, high = self._price(named.one) if named else self._wallet()
             return Span(low * self.currency.scale, high * self.currency.scale)
-        if re.search(r"uses? some of it for an? |used some of it for an? ", text):
+        if scene.product and re.match(r"how long \w+ the second piece", self.question):
+            return Span(rate_range(scene)[0] / 2, rate_range(scene)[1] * 3)
+        if re.search(r"use[sd] some of it for an? ", text):
             return Span(*rate_range(scene))
+        if (
+            scene.kind == "amount"
+            and re.search(r"the (large|small) [\w ]+ hold\?", self.question)
+            and "than" not in self.question
+        ):
+            return Span(rate_range(scene)[0], rate_range(scene)[1] * 2)
         return None
 
     def _is_side(self, slot: str) -> bool:
@@ -166,13 +175,16 @@ class _Story:
             high = min(high, self.limits.side, self.limits.factor)
             return Span(min(low, high / 2), high)
         if scene.side and unit and unit.dimension != "money":
-            return Span(0, capacity(scene) * 4)
+            low, high = side_range(scene, self.measure)
+            power = {"area": 2, "space": 3}.get(unit.dimension)
+            return Span(min(low, 2) ** power, high**power) if power else Span(0, 4 * high)
         if quantity.per:
             return Span(*(HOURLY_DEGREES if scene.kind == "temperature" else self._each(quantity.thing)))
         if quantity.thing == "hour" and "/" in self._written(slot):
             return Span(*PART_HOURS, denominators=HOUR_PARTS)
-        if scene.product and FOR_ONE.search(clause):
-            return Span(*rate_range(scene))
+        if unit and quantity.role != "difference" and self._is_portion(clause):
+            low, high = rate_range(scene)
+            return Span(low, high * (2 if "large" in clause else 1))
         low, high = self._amount(quantity.thing, slot in self.totals, slot in self.divisors)
         if quantity.role == "difference":
             return Span(0 if unit else 2, max(high / 2, 5) if high > 5 else high)
@@ -184,6 +196,12 @@ class _Story:
             # Two would need "between".
             low = max(low, 3)
         return Span(low, high, denominators=(1,) if unit and unit.dimension == "time" and unit.size != 3600 else ())
+
+    def _is_portion(self, clause: str) -> bool:
+        """Whether a clause tells what one product takes, or what one group holds."""
+        if self.scene.product:
+            return bool(FOR_ONE.search(clause)) or "the first piece" in clause or "the second piece" in clause
+        return self.scene.kind == "amount" and bool(IN_ONE.search(clause))
 
     def _each(self, thing: str) -> Range:
         return PART_HOURS if thing == "hour" else rate_range(self.scene)
@@ -198,17 +216,25 @@ class _Story:
     def _money(self, slot: str, quantity: Quantity, unit: Unit, clause: str) -> Span:
         if unit.size == 1:
             return Span(*CENTS, step=ONE)
-        scene, scale = self.scene, self.currency.scale
+        scale = self.currency.scale
         if re.search(r"\bpa(ys?|id)\b.* with\b|\bcashier\b|\bbill\b(?! (is|was|comes|came))", clause) and scale == 1:
             return Span(BILLS[0], BILLS[-1], choices=BILLS)
         if re.search(r"\b(coupon|off|discount|ship)\b", clause):
             return Span(COUPON[0] * scale, COUPON[1] * scale, CENT)
         if re.search(r"\binterest\b", self.rendering.text):
             return Span(SAVINGS[0] * scale, SAVINGS[1] * scale, step=Fraction(50))
+        if goal := self._goal(clause):
+            return Span(goal[0] * scale, goal[1] * scale, CENT)
         named = self._named(clause)
         per = quantity.per or (named.one if named and slot not in self.totals else "")
         low, high = self._price(per) if per else self._wallet()
         return Span(low * scale, high * scale, CENT)
+
+    def _goal(self, clause: str) -> Range | None:
+        """The price of what is saved up for, if the clause asks when that much will be saved."""
+        saving = re.search(r"saving up for [^.]*", self.rendering.text.lower())
+        named = self._named(saving[0]) if saving and clause.startswith("after how many") else None
+        return self._price(named.one) if named else None
 
     def _named(self, clause: str) -> Noun | None:
         """The one of the scene's goods that a clause names, in full or else by its last word."""
@@ -240,7 +266,9 @@ class _Story:
         if not (scene.units and self._is_main(unit.name)):
             return Span(low, high)
         share = share_of(scene, unit)
-        least, most = rate_range(scene) if FOR_ONE.search(clause) else (self._least(), capacity(scene))
+        if FOR_ONE.search(clause):
+            return Span(*(end * share for end in rate_range(scene)))
+        least, most = (self._least() * (share <= 1), capacity(scene))
         if scene.kind == "growth":
             least, most = (0, rate_range(scene)[1] * 3) if CHANGE.search(clause) else scene.count or (least, most)
         return Span(max(low, least * share), min(high, most * share))
@@ -289,7 +317,7 @@ class _Story:
             scale = self.currency.scale
             if unit.size == 1 or self.factor > 1 or "interest" in self.rendering.text:
                 return Span(step=ONE if unit.size == 1 and self.factor == 1 else CENT)
-            low, high = self._price(pers[0]) if pers else (-self._wallet()[1], self._wallet()[1] * 1.5)
+            low, high = self._price(pers[0]) if pers else (-MOST_DEBT, self._wallet()[1] * 1.5)
             return Span(low * scale, high * scale, CENT)
         if self.factor > 1:
             return None

@@ -67,4 +67,6 @@ def in_unit(scene: Scene, name: str) -> Scene:
 
 
 def in_larger_units(scene: Scene, system: str) -> list[Scene]:
-    return [] if scene.kind == "trip" else [in_unit(scene, name) for name in LARGER.get(scene.unit(system), ())]
+    """A thing's sides are told only in the next unit up, and a speed in none."""
+    names = () if scene.speed else LARGER.get(scene.unit(system), ())
+    return [in_unit(scene, name) for name in (names[:1] if scene.side else names)]

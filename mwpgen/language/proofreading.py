@@ -23,6 +23,7 @@ SLIPS = {
     "a verb that does not agree": re.compile(
         rf"\b[Tt]here (?:is|was) {MANY} (?!\d|of\b)|\b[Tt]here (?:are|were) 1 (?!\d)"
         r"|(?:^|[.?!,] )(?:[Ss]he|[Hh]e) (?:are|were)\b|\bdo (?:she|he)\b|\bdoes they\b"
+        r"|\b[Tt]here (?:are|were) \d+/\d+ [a-z]+[^s\W]\b (?:in|on|of)\b|\bdo [A-Z][a-z]+ (?!and\b)[a-z]+[ ?]"
         r"|(?:^|[.?!,] |[a-z]s and )1 (?:of them )?(?:are|were)\b"
     ),
 }

@@ -1,0 +1,75 @@
+"""Finding wording that is correct and that a teacher would still rewrite."""
+
+import re
+from collections.abc import Iterator
+
+from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase
+from mwpgen.curriculum.scenes import Scene
+from mwpgen.language.proofreading import sentences
+from mwpgen.language.verbs import inflect
+
+MOST_FULL_MENTIONS = 3
+AWKWARD = {
+    "a small one that holds more": r"small \w[^.]* holds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
+    r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small",
+    "a repeated phrase": r"\b(?:in|on) each and [^.?]*\b(?:in|on) each\b",
+    "another speed": r"\banother [\d./ ]+\w+ per\b",
+    "the wrong preposition": r"\bon (?:each|every) (?:group|friend|child|person)\b|\bin each friend",
+    "mixed tenses": r"^[^.]*\b[Tt]here were\b.*\bHow many [^.]*\bare\b|\b(?:was|were|did)\b[^.,]*\bnow\?",
+    "a sentence with no end": r"\b(?:is|are|was|were)\.",
+    "two sentences that start with then": r"\bThen [^.]*\. Then\b",
+}
+# Nobody sets out to use eggs or nails: they are what a cake or a birdhouse takes.
+AIMS = re.compile(r"\bit take\b|\bto (?:use|reach)\b|\b(?:this|each) month\b")
+
+
+def find_clumsiness(text: str, scene: Scene) -> str:
+    """What a teacher would reword in a story about the scene, or ""."""
+    faults = (fault for fault, pattern in AWKWARD.items() if re.search(pattern, text))
+    return next(faults, "") or next(_naming_faults(text, scene), "") or next(_event_faults(text, scene), "")
+
+
+def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
+    for noun in scene.nouns:
+        full = _count(noun.one, noun.many, text)
+        if full > MOST_FULL_MENTIONS and can_shorten(noun.one, scene):
+            yield "a long name repeated"
+        short = _count(head(noun.one), head(noun.many), re.sub(r"\b(?:its|an|the) area\b", "", text, flags=re.I))
+        if is_fixed_phrase(noun.one) and short > full + _elsewhere(noun.one, scene):
+            yield "a name cut short"
+    if " " in scene.who and _count(scene.who, scene.who, text) > MOST_FULL_MENTIONS:
+        yield "a long name repeated"
+    if scene.place and echoes(scene.place, scene.who):
+        parts = (part.lower() for part in sentences(text))
+        if any(scene.place.lower() in part and scene.who.lower() in part for part in parts):
+            yield "a place that repeats the role"
+    if scene.thing and scene.kinds:
+        things, kinds = re.escape(head(scene.thing.many)), "|".join(map(re.escape, scene.kinds))
+        if re.search(rf"\d (?:{re.escape(scene.thing.many)}|{things}) and \d+ (?:{kinds}) ", text):
+            yield "a kind beside the whole"
+
+
+def _event_faults(text: str, scene: Scene) -> Iterator[str]:
+    if scene.lose:
+        loses = "|".join(inflect(scene.lose, form) for form in ("third", "past"))
+        first = re.search(rf"\b(?:{loses}|gives|gave) (another \d|[\d,]+ more\b(?![^.]* than))?", text)
+        if first and first[1] and not first[0].startswith(("gives", "gave")):
+            yield "more of what has not happened"
+    if scene.kind in ("stock", "amount", "length") and scene.gain != "grow" and re.search(r"\bgr[oe]ws? \w* ?\d", text):
+        yield "a verb from another scene"
+    if scene.kind == "growth" and not scene.time and re.search(r"\bgr[oe]w", text):
+        yield "a verb from another scene"
+    if scene.verb == "use" and AIMS.search(text):
+        yield "an aim that nobody has"
+    for activity in scene.activities:
+        if re.search(rf"{re.escape(activity)}(?: and|\. Then [^.]*\d minutes) {re.escape(activity)}", text):
+            yield "an activity told twice"
+
+
+def _count(one: str, many: str, text: str) -> int:
+    return len(re.findall(rf"(?i)\b(?:{re.escape(one)}|{re.escape(many)})\b", text))
+
+
+def _elsewhere(phrase: str, scene: Scene) -> int:
+    """How many of the scene's other phrases hold this one's last word."""
+    return sum(head(phrase) in other and phrase not in other for other in scene.phrases)
