@@ -267,7 +267,7 @@ class _Story:
             return Span(low, high)
         share = share_of(scene, unit)
         if FOR_ONE.search(clause):
-            return Span(*(end * share for end in rate_range(scene)))
+            return Span(rate_range(scene)[0] * share, rate_range(scene)[1] * share)
         least, most = (self._least() * (share <= 1), capacity(scene))
         if scene.kind == "growth":
             least, most = (0, rate_range(scene)[1] * 3) if CHANGE.search(clause) else scene.count or (least, most)
