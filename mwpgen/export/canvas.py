@@ -1,5 +1,8 @@
 """A QTI 1.2 package for Canvas: one quiz, with a question group for each group."""
 
+from copy import deepcopy
+from functools import cache
+
 from lxml.builder import ElementMaker
 
 from mwpgen.export.content import Quiz, digest
@@ -83,39 +86,51 @@ def _item(question: Question, group: str) -> Element:
     # Canvas routes feedback by words such as "all" and "wrong" in an id, so ids are hashes. They depend on the
     # quiz too, because an import overwrites any question with a known id.
     ident = f"q{digest([group, question.id])[:20]}"
-    fields = {"question_type": TYPES[question.kind], "points_possible": "1"}
+    answers = enumerate(question.answers if question.kind == "choice" else ())
+    feedback = {f"{ident}_{place}": answer.feedback for place, answer in answers if answer.feedback}
+    item = deepcopy(_blank_item(question.kind))
+    item.attrib.update({"ident": ident, "title": question.name})
+    _, presentation, processing, solution = item
+    presentation[0][0].text, solution[0][0][0].text = to_html(question.stem), to_html(question.solution)
+    if question.kind == "choice":
+        labels = (Q.response_label(_material(a.text), ident=f"{ident}_{n}") for n, a in enumerate(question.answers))
+        presentation[1][0].extend(labels)
+    scoring = processing[-1]
+    scoring[0].extend(_right(question, ident))
+    for option, text in feedback.items():
+        scoring.addprevious(_show(_equals(option), f"{option}_fb"))
+        item.append(_feedback(f"{option}_fb", text))
+    return item
+
+
+@cache
+def _blank_item(kind: str) -> Element:
+    """What all items of a kind share. Copying it is several times faster than building it."""
+    fields = {"question_type": TYPES[kind], "points_possible": "1"}
     metadata = (Q.qtimetadatafield(Q.fieldlabel(name), Q.fieldentry(value)) for name, value in fields.items())
-    answers = question.answers if question.kind == "choice" else ()
-    feedback = {"general_fb": question.solution} | {f"{ident}_{n}_fb": a.feedback for n, a in enumerate(answers)}
+    if kind == "choice":
+        response = Q.response_lid(Q.render_choice(), ident=RESPONSE, rcardinality="Single")
+    else:
+        box = Q.render_fib(Q.response_label(ident="answer1"), {"fibtype": "Decimal"} if kind == "number" else {})
+        response = Q.response_str(box, ident=RESPONSE, rcardinality="Single")
     return Q.item(
         Q.itemmetadata(Q.qtimetadata(*metadata)),
-        Q.presentation(_material(question.stem), _response(question, ident)),
+        Q.presentation(_material(""), response),
         Q.resprocessing(
             Q.outcomes(Q.decvar(varname="SCORE", vartype="Decimal", minvalue="0", maxvalue="100")),
             _show(Q.other(), "general_fb"),
-            *(_show(_equals(f"{ident}_{n}"), f"{ident}_{n}_fb") for n, answer in enumerate(answers) if answer.feedback),
-            Q.respcondition(
-                Q.conditionvar(*_right(question, ident)),
-                Q.setvar("100", action="Set", varname="SCORE"),
-                {"continue": "No"},
-            ),
+            Q.respcondition(Q.conditionvar(), Q.setvar("100", action="Set", varname="SCORE"), {"continue": "No"}),
         ),
-        *(Q.itemfeedback(Q.flow_mat(_material(text)), ident=name) for name, text in feedback.items() if text),
-        ident=ident,
-        title=question.name,
+        _feedback("general_fb", ""),
     )
+
+
+def _feedback(ident: str, text: str) -> Element:
+    return Q.itemfeedback(Q.flow_mat(_material(text)), ident=ident)
 
 
 def _material(text: str) -> Element:
     return Q.material(Q.mattext(to_html(text), texttype="text/html"))
-
-
-def _response(question: Question, ident: str) -> Element:
-    if question.kind == "choice":
-        labels = (Q.response_label(_material(a.text), ident=f"{ident}_{n}") for n, a in enumerate(question.answers))
-        return Q.response_lid(Q.render_choice(*labels), ident=RESPONSE, rcardinality="Single")
-    box = Q.render_fib(Q.response_label(ident="answer1"), {"fibtype": "Decimal"} if question.kind == "number" else {})
-    return Q.response_str(box, ident=RESPONSE, rcardinality="Single")
 
 
 def _equals(value: str) -> Element:
