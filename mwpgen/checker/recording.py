@@ -74,8 +74,8 @@ def _follows_plan(facts: Facts, entry: Entry) -> bool:
     """As in "She planned to buy 9 pens and used 2 of them"."""
     if entry.tense == "future" or "partitive" not in entry.flags:
         return False
-    alike = [other for other in facts.entries if other.thing.overlaps(entry.thing)]
-    return bool(alike) and all(other.tense == "future" and other.kind in GAINS for other in alike)
+    alike = (other for other in facts.entries if other.thing.overlaps(entry.thing))
+    return any(other.tense == "future" and other.kind in (*GAINS, *LOSSES) for other in alike)
 
 
 def _read_contents(reader: AmountReader, entry: Entry) -> None:

@@ -150,6 +150,8 @@ class References(Antecedents):
             return self.money()
         if phrase.head in ("one", "extra"):
             latest = self.latest()
+            if latest.unit and phrase.amount == "one":
+                raise Unreadable("I cannot tell what this is one of.")
             # After "purple paper bats", "black ones" are paper bats too.
             kept = latest.modifiers - DESCRIPTIVE if latest.modifiers & DESCRIPTIVE else frozenset()
             return replace(latest.general(), modifiers=kept | frozenset(phrase.modifiers))

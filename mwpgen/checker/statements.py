@@ -9,6 +9,7 @@ from mwpgen.checker.frames import BOUNDS, Frame, frame_of
 from mwpgen.checker.references import References
 from mwpgen.checker.statement_words import MODALS, PREPOSITIONS, VERBS
 from mwpgen.checker.syntax import Clause, Phrase
+from mwpgen.checker.values import is_percent
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.vocabulary import DENIALS
 from mwpgen.language import nouns
@@ -34,7 +35,7 @@ def read_statement(clause: Clause, refs: References) -> None:
         raise Unreadable(f'"{clause.modal.capitalize()}" does not say what really happens.')
     if scenes.is_scene(clause, refs.facts):
         scenes.set_scene(clause, refs)
-    elif "factual" in refs.facts.asks and _is_unreal_rate(clause):
+    elif refs.facts.asks & {"factual", "left"} and (_is_unreal_rate(clause) or _was_only_planned(clause)):
         raise Unreadable("This says what is wished or possible, and the question asks what really happens.")
     elif not any(read(clause, refs) for read in READERS):
         _read_count(clause, refs)
@@ -42,10 +43,10 @@ def read_statement(clause: Clause, refs: References) -> None:
 
 def _require_exact(clause: Clause) -> None:
     """Reject hedges that the grammar would take for ordinary phrases: "about 5", "on some days", "it is false"."""
-    for inner in filter(None, (*clause.adjuncts, clause.than)):
+    for inner in filter(None, (*clause.adjuncts, clause.than, *(phrase.relative for phrase in clause.within()))):
         _require_exact(inner)
     for word, phrase in clause.phrases:
-        is_bound = word in BOUNDS - {"over"} and phrase.amount == "number"
+        is_bound = word in BOUNDS and (_has_percent(phrase) or (word != "over" and phrase.amount == "number"))
         is_sometimes = phrase.amount == "some" and (phrase.unit or phrase.head in nouns.listed("time"))
         if is_bound or is_sometimes:
             raise Unreadable(f'"{word.capitalize()} ..." makes this amount uncertain.')
@@ -53,6 +54,10 @@ def _require_exact(clause: Clause) -> None:
         is_some_of_number = phrase.amount == "some" and phrase.of and phrase.of.amount == "number"
         if phrase.head in DENIALS or is_some_of_number:
             raise Unreadable("I cannot tell whether this amount is certain.")
+
+
+def _has_percent(phrase: Phrase) -> bool:
+    return any(is_percent(part.value) for part in phrase.within())
 
 
 def _without_negation(clause: Clause) -> Clause:
@@ -82,7 +87,13 @@ def _is_unreal_rate(clause: Clause) -> bool:
     """As in "she can read 5 pages each day"."""
     is_possible = clause.modal in MODALS["unreal"] and "hold" not in clause.classes
     is_unreal = is_possible or clause.intent in ("want", "need", "plan")
-    return is_unreal and _has_each_phrase(clause) and not clause.classes & {"put", "share", "sell"}
+    is_price = "sell" in clause.classes and any(phrase.dimension == "money" for phrase in clause.within())
+    is_rule = is_price or clause.classes & {"put", "share"} or (clause.verb == "need" and not clause.intent)
+    return is_unreal and _has_each_phrase(clause) and not is_rule
+
+
+def _was_only_planned(clause: Clause) -> bool:
+    return clause.intent == "plan" and clause.tense == "past"
 
 
 def _read_count(clause: Clause, refs: References) -> None:

@@ -10,6 +10,7 @@ from mwpgen.checker.syntax import Phrase
 from mwpgen.checker.things import ONE, Entity, Thing
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Expr, Number
+from mwpgen.language import nouns
 
 REMOVALS = LOSSES | {"leave", "take"}
 
@@ -85,13 +86,12 @@ class Values:
         owner = phrase.owner or (phrase.of and phrase.of.owner)
         if owner and all(_is_anothers(entry, self.refs.entity(owner)) for entry in told):
             raise Flawed(f"The story does not say how many {thing.words()} {self.refs.entity(owner).label} has.")
-        if phrase.amount != "rest":
-            return
-        if len({(entry.kind, entry.verb) for entry in told}) == 1 and not any(entry.is_total for entry in told):
-            raise Unreadable("I cannot tell what this is the rest of.")
-        deals = self.frame.kind in ("put", "share", "fill")
-        if deals and agent and agent.is_name and all(_is_anothers(entry, agent) for entry in told):
+        deals = self.frame.kind in ("put", "share", "fill") and "scales" not in self.facts.asks
+        if deals and agent and agent.is_name and _is_anothers(told[0], agent) and not _has_gained(agent, told):
             raise Unreadable(f"I cannot tell whose {thing.words()} these are afterwards.")
+        is_one_deed = len({(entry.kind, entry.verb) for entry in told}) == 1
+        if phrase.amount == "rest" and is_one_deed and not any(entry.is_total for entry in told):
+            raise Unreadable("I cannot tell what this is the rest of.")
 
     def _share(self, phrase: Phrase, number: Expr, whole: Phrase | None, thing: Thing) -> Value | None:
         """The value of "2/3 of the pens"; None if the phrase is no share of an amount."""
@@ -133,6 +133,8 @@ class Values:
             self._start_unknown(whole, thing)
         elif _is_one_whole(earlier) and is_single:
             return None
+        elif whole.pronoun == "it" and not thing.unit and thing.head not in nouns.listed("mass"):
+            raise Unreadable('I cannot tell what "it" means.')
         time = self._time_of_base(whole, earlier)
         return Value(lambda: self.supply(thing, time, whole.amount == "rest"))
 
@@ -159,6 +161,10 @@ class Values:
 def _is_anothers(entry: Entry, who: Entity) -> bool:
     agent = entry.agent
     return agent is not None and not (agent.includes(who) or who.includes(agent) or who is entry.other)
+
+
+def _has_gained(who: Entity, entries: list[Entry]) -> bool:
+    return any(who is entry.other or (entry.kind not in LOSSES and not _is_anothers(entry, who)) for entry in entries)
 
 
 def _is_fractional(value: Expr) -> bool:
