@@ -11,7 +11,7 @@ from mwpgen.curriculum.topic_classes import ANY_TOPIC, Member, class_scenes, mem
 from mwpgen.errors import InputError
 from mwpgen.language import dictionary
 from mwpgen.language.agreement import FUNCTION_WORDS
-from mwpgen.language.fitness import find_unfit_subject, plain
+from mwpgen.language.fitness import Unfit, find_unfit_subject, plain
 from mwpgen.language.nouns import listed, plural, singular
 from mwpgen.language.rendering import PLACEHOLDER
 from mwpgen.language.resources import load
@@ -63,6 +63,8 @@ def find_topics(text: str, catalog: Catalog) -> list[Topic]:
     if not _is_phrase(words):
         cause = f"has no theme, and a new topic is at most {MAX_TOPIC_WORDS} English words with no digits or signs"
         raise refusal(text, cause, catalog.similar(text))
+    if unfit := _unfit_in_lower_case(words):
+        raise refusal(text, f"is not a topic for children ({unfit.subject})", ())
     if name_clash := PLACEHOLDER.search(" ".join(words).title()):
         raise refusal(text, f"has no theme, and stories cannot be about someone called {name_clash[0]}", ())
     unknown = [word for word in words if dictionary.spelling(word) is None]
@@ -79,6 +81,14 @@ def find_topics(text: str, catalog: Catalog) -> list[Topic]:
     if similar := [name for word in topic_words(text) if (name := catalog.find(word))]:
         note += f" A related theme is '{similar[-1]}'."
     return [Topic(text, (), modifier, (modifier,), note, subject=subject)]
+
+
+def _unfit_in_lower_case(words: list[str]) -> Unfit | None:
+    """Capitals make a name of "Dick Whittington", but not of common words. The dictionary also marks some as rude."""
+    if rude := next(filter(dictionary.is_offensive, words), None):
+        return Unfit(rude, "offensive language")
+    is_common = all((dictionary.spelling(word) or "").islower() for word in words)
+    return find_unfit_subject(" ".join(words).lower()) if is_common else None
 
 
 def _known(text: str, catalog: Catalog) -> Topic | None:

@@ -90,7 +90,7 @@ def is_right_size(brief: Brief, situation: str, units: str = "us") -> bool:
         return False
     if scene.side and not brief.given:
         side = least_longest_side(scene, scene.unit(units))
-        if side > 0.8 * min(limits.factor, limits.side) or 4 * side > limits.most or rate_high < 3 * (side > 2):
+        if side > 0.8 * min(limits.factor, limits.side) or 4 * side > limits.most or rate_high < 4 * _is_whole(brief):
             return False
     if scene.units and needs_parts(brief.shape) and not _has_parts(brief):
         return False

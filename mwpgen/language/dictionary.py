@@ -39,6 +39,12 @@ def is_also_name(word: str) -> bool:
     return bool(_dictionary().dic.homonyms(word.capitalize()))
 
 
+def is_offensive(word: str) -> bool:
+    """Whether the dictionary marks the word as one never to suggest."""
+    forms = (word.lower(), singular(word.lower()))
+    return any("!" in entry.flags for form in forms for entry in _dictionary().dic.homonyms(form))
+
+
 def is_counted(word: str) -> bool:
     """Whether a singular noun is likely to need a plural after "about". Abstract nouns seldom do."""
     if word in listed("mass") or re.search(r"(?:ion|ism|ness|[^aeiou]y|ing|ure|[ae]nce|ship|ment|th|ics?)$", word):

@@ -37,7 +37,7 @@ def find_unfit(text: str) -> Unfit | None:
             continue
         if not _is_name(written, index):
             for phrase in phrases:
-                if subject := _subjects().get(phrase):
+                if subject := _subjects("unfit").get(phrase):
                     return Unfit(phrase, subject)
         if _stems().search(lower[index]):
             return Unfit(lower[index], "adult or violent content")
@@ -49,7 +49,8 @@ def find_unfit(text: str) -> Unfit | None:
 
 def find_unfit_subject(text: str) -> Unfit | None:
     """As `find_unfit`, for a topic or a keyword, where a word has no sentence to make it innocent."""
-    subject = load("fitness")["alone"].get(text.strip().lower())
+    bare = " ".join(word for word in re.findall("[a-z]+", plain(text).lower()) if word not in COUNTING)
+    subject = _subjects("alone").get(bare)
     return Unfit(text, subject) if subject else find_unfit(text)
 
 
@@ -80,10 +81,10 @@ def _forms_of(name: str) -> frozenset[str]:
 
 
 @cache
-def _subjects() -> dict[str, str]:
+def _subjects(table: str) -> dict[str, str]:
     found = {
         form: subject
-        for subject, entries in load("fitness")["unfit"].items()
+        for subject, entries in load("fitness")[table].items()
         for phrase in words(entries)
         for form in _forms(phrase)
     }

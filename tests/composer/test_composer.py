@@ -126,3 +126,19 @@ def test_the_writer_answers_themed_generic_and_loose_prompts():
         assert thing in story.lower() or thing in story
         assert sorted(slots_in(story)) == ["B", "C", "D"]
     assert stories[-1] == ""
+
+
+def stories_for(scene, shape):
+    return ComposerWriter().write([prompt_text(scene_keywords(scene), shape)] * 40, seed=1, temperature=1)
+
+
+def test_a_story_names_its_thing_and_role_in_full_at_most_twice():
+    (theme,) = (theme for theme in shipped_themes() if theme.name == "dinosaurs")
+    for story in stories_for(theme.scenes[0], "x = B + C - D"):
+        assert story.count("dinosaur bones") in (1, 2) and story.count("fossil hunter") in (1, 2), story
+
+
+def test_a_story_opens_with_what_its_actor_is_doing_and_keeps_one_tense():
+    for story in stories_for(Topic("llamas", (), "llama", ()).generic[0], "x = B + C"):
+        assert re.match(r"\w+ (is|was) making a scrapbook about llamas\. ", story)
+        assert " was " not in story or not re.search(r"\b(is|has|does|now)\b", story), story

@@ -107,7 +107,23 @@ def test_a_list_of_themes_uses_each():
     assert [found.name for found in find_topics("cats and dogs", Catalog())] == ["cats", "dogs"]
 
 
-@pytest.mark.parametrize("text", ["asdfgh", "Xqzzt", "guns", "beer", "恐龙", "route 66", "a | b", "the", " "])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "asdfgh",
+        "Xqzzt",
+        "guns",
+        "beer",
+        "恐龙",
+        "route 66",
+        "a | b",
+        "the",
+        " ",
+        "Tom Sawyer",
+        "Big Dick",
+        "the armies",
+    ],
+)
 def test_a_refusal_suggests_themes(text):
     with pytest.raises(InputError, match="Try "):
         topic(text)

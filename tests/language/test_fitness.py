@@ -44,3 +44,13 @@ def test_innocent_text_passes(text):
 def test_some_words_are_unfit_only_as_a_whole_topic():
     assert find_unfit_subject("Weed").subject == "drugs"
     assert find_unfit_subject("treasure hunting") is None
+
+
+@pytest.mark.parametrize("topic", ["Battles", "the army", "prisons", "muskets", "mojitos", "autopsies", "fat kids"])
+def test_unfit_topics_are_found_in_any_form(topic):
+    assert find_unfit_subject(topic)
+
+
+@pytest.mark.parametrize("topic", ["army ants", "monkey bars", "pots", "canals", "scotch tape", "killer whales"])
+def test_a_topic_is_not_unfit_for_holding_such_a_word(topic):
+    assert find_unfit_subject(topic) is None

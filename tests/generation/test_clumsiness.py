@@ -1,0 +1,45 @@
+from dataclasses import replace
+
+import pytest
+
+from mwpgen.curriculum.scenes import Noun, Scene
+from mwpgen.generation.clumsiness import find_clumsiness
+
+BONES = Scene(
+    "stock",
+    "dinosaurs",
+    who="museum worker",
+    thing=Noun("dinosaur bone", "dinosaur bones"),
+    kinds=("rare", "common"),
+    lose="give away",
+    place="at the museum",
+)
+HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
+
+
+@pytest.mark.parametrize(
+    ("text", "scene", "fault"),
+    [
+        ("Al has 4 dinosaur bones. " * 4, BONES, "a long name repeated"),
+        ("Al has 4 hot dogs. How many dogs does he have?", HOT_DOGS, "a name cut short"),
+        ("At the museum, a museum worker has 4 bones.", BONES, "a place that repeats the role"),
+        ("Each crate has 2 bones and 5 rare bones.", BONES, "a kind beside the whole"),
+        ("Al has 9 bones. He gives away 3 more bones.", BONES, "more of what has not happened"),
+        ("There were 4 bones. How many bones are there now?", BONES, "mixed tenses"),
+        ("A small jar holds 9 cups. It holds 2 cups more than a large jar.", BONES, "a small one that holds more"),
+    ],
+)
+def test_clumsy_wording_is_found(text, scene, fault):
+    assert find_clumsiness(text, scene) == fault
+
+
+@pytest.mark.parametrize(
+    ("text", "scene"),
+    [
+        ("Al has 9 dinosaur bones. He gives away 3 bones. Then he gives away 2 more. How many bones are left?", BONES),
+        ("Al has 9 hot dogs. He gives Bo 2 hot dogs. Then he gives away 3 more. How many hot dogs are left?", HOT_DOGS),
+        ("Al has some bones. He finds 2 more. Now he has 9. How many bones did he have at first?", BONES),
+    ],
+)
+def test_plain_wording_passes(text, scene):
+    assert find_clumsiness(text, scene) == ""
