@@ -41,7 +41,7 @@ def with_rare_words(scene: Scene, rng: random.Random) -> Scene:
 
 def _noun(old: Noun | None, rng: random.Random) -> Noun:
     if old and rng.random() < MODIFIER_SHARE:
-        modifier = rng.choice(dictionary.nouns())
+        modifier = rng.choice(fit_nouns())
         return replace(old, one=f"{modifier} {head(old.one)}", many=f"{modifier} {head(old.many)}")
     one = rng.choice(["", "", "", "", "model ", "toy "]) + rng.choice(_common())
     return Noun(one, plural(one), old.preposition if old else "")
@@ -55,11 +55,11 @@ def _stuff(scene: Scene, rng: random.Random) -> str:
 
 
 def _modified(old: str, rng: random.Random) -> str:
-    return f"{rng.choice(dictionary.nouns())} {head(old)}"
+    return f"{rng.choice(fit_nouns())} {head(old)}"
 
 
 def _place(old: str, rng: random.Random) -> str:
-    word, preposition = rng.choice(dictionary.nouns()), old.split()[0]
+    word, preposition = rng.choice(fit_nouns()), old.split()[0]
     if rng.random() < MODIFIER_SHARE:
         return f"{preposition} the {word} {head(old)}"
     return f"{preposition} {word}" if word.istitle() else f"{preposition} the {word}"
@@ -67,4 +67,10 @@ def _place(old: str, rng: random.Random) -> str:
 
 @cache
 def _common() -> list[str]:
-    return [word for word in dictionary.nouns() if word.islower() and not find_unfit_subject(word)]
+    return [word for word in fit_nouns() if word.islower()]
+
+
+@cache
+def fit_nouns() -> list[str]:
+    """The dictionary's nouns and names that a topic could be."""
+    return [word for word in dictionary.nouns() if not find_unfit_subject(word)]

@@ -16,7 +16,7 @@ from mwpgen.generation.prompt import scene_keywords
 from mwpgen.language import dictionary, verbs
 from mwpgen.language.nouns import plural
 from training.grammar import data
-from training.rare_words import with_rare_words
+from training.rare_words import fit_nouns, with_rare_words
 from training.wording import with_article
 
 SOURCES = {"theme": 54, "generic": 16, "swapped": 6, "rare": 15, "partial": 9}
@@ -88,7 +88,7 @@ def _doing(scene: Scene, rng: random.Random) -> str:
         phrase = rng.choice(rng.choice(_themed()["time"]).activities)
     else:
         phrase = rng.choice(_listed("doing"))
-    topic = rng.choice(rng.choice([_topic_words(), dictionary.nouns()]))
+    topic = rng.choice(rng.choice([_topic_words(), fit_nouns()]))
     phrase = phrase.replace("TOPICS", plural(topic) if topic.islower() else topic).replace("TOPIC", topic)
     return re.sub(r"\ban? (\S+)", lambda match: with_article(match[1]), phrase)
 

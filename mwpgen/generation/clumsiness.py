@@ -52,8 +52,8 @@ def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
 def _event_faults(text: str, scene: Scene) -> Iterator[str]:
     if scene.lose:
         loses = "|".join(inflect(scene.lose, form) for form in ("third", "past"))
-        first = re.search(rf"\b(?:{loses}|gives|gave) (another \d|[\d,]+ more\b(?![^.]* than))?", text)
-        if first and first[1] and not first[0].startswith(("gives", "gave")):
+        first = re.search(rf"\b(?:({loses})|gives|gave) (another \d|[\d,]+ more\b(?![^.]* than))?", text)
+        if first and first[1] and first[2]:
             yield "more of what has not happened"
     if scene.kind in ("stock", "amount", "length") and scene.gain != "grow" and re.search(r"\bgr[oe]ws? \w* ?\d", text):
         yield "a verb from another scene"

@@ -83,7 +83,16 @@ def _own_words(scene: Scene, units: str, keywords: tuple[str, ...]) -> frozenset
     given = keywords if scene.kind == LOOSE else [*scene.phrases, *scene_words(scene, units)]
     words = word_forms(given)
     words |= {plural(word) for word in words}
-    return frozenset(words | {form for form, verbs in forms().items() if words & verbs.keys()})
+    return frozenset(words.union(*(_verb_forms().get(word, ()) for word in words)))
+
+
+@cache
+def _verb_forms() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for form, verbs in forms().items():
+        for verb in verbs:
+            found.setdefault(verb, []).append(form)
+    return found
 
 
 @lru_cache(maxsize=4096)

@@ -132,10 +132,10 @@ def stories_for(scene, shape):
     return ComposerWriter().write([prompt_text(scene_keywords(scene), shape)] * 40, seed=1, temperature=1)
 
 
-def test_a_story_names_its_thing_and_role_in_full_at_most_twice():
+def test_a_story_names_its_thing_and_role_in_full_sparingly():
     (theme,) = (theme for theme in shipped_themes() if theme.name == "dinosaurs")
     for story in stories_for(theme.scenes[0], "x = B + C - D"):
-        assert story.count("dinosaur bones") in (1, 2) and story.count("fossil hunter") in (1, 2), story
+        assert story.count("fossil hunter") in (1, 2) and story.count("dinosaur bones") < story.count("bones"), story
 
 
 def test_a_story_opens_with_what_its_actor_is_doing_and_keeps_one_tense():
