@@ -60,9 +60,10 @@ def _model_lines(model: ModelReport, choices: int) -> dict[str, list[str]]:
             f"{_count(model.size, model.exact)} instances, of {model.combinations:,} combinations of values",
             f"{_count(model.size_with_choices, model.exact)} with {choices} distinct, plausible options",
         ],
-        "Rejects most:": rejections[:1] or ["nothing is rejected"],
+        "Rejects most:": rejections[:1] or ["no constraint rejects anything"],
         "Then:": rejections[1:4],
-        "Held fixed:": [f"{kind} ({levels})" for kind, levels in model.held.items()],
+        "Held fixed:": [f"{kind} ({levels})" for kind, levels in model.held.items()]
+        + [f"this leaves out {_percent(model.held_out)} of what the constraints allow"] * bool(model.held_out),
         "Distractors:": distractors or ["none; all the wrong options are fillers"],
         "Key positions:": [
             "  ".join(f"{ascii_uppercase[i]} {share:.0%}" for i, share in enumerate(model.key_positions))

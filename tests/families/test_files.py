@@ -13,6 +13,7 @@ from mwpgen.items.families import (
     add_constraint,
     drop_distractor,
     dump_family,
+    hold_feature,
     load_family,
     parse_family,
     sample,
@@ -103,3 +104,10 @@ def test_revising_one_model_leaves_alone_those_that_share_its_lists():
     assert revised.model("commission") == family.model("commission")
     assert revised.model("tax").constraints == ("r > 2", *family.model("tax").constraints)
     assert revised.model("tax").distractors == family.model("tax").distractors[1:]
+
+
+def test_a_feature_can_be_held_again():
+    varied = parse_family(TEXT + "    vary: [regrouping, digits]\n")
+    held = hold_feature(varied, "pears", "regrouping")
+    assert "vary: [digits]" in dump_family(held)
+    assert [len({i.features["regrouping"] for i in sample(f, 99, seed=1).instances}) for f in (varied, held)] == [2, 1]

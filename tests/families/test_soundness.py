@@ -198,3 +198,11 @@ def test_an_author_may_vouch_for_what_cannot_be_read_but_not_for_a_wrong_key(fam
     assert {one.verdict for one in everything(family(stem, "2 * a + b", SMALL, own=True))} == {"unchecked"}
     with pytest.raises(InputError, match="the checker can read it"):
         family(key="a + b", own=True)
+
+
+def test_nobody_is_they_where_that_could_be_misread(family):
+    stem = "{p} has {a} pears. Bo gives {p.them} {b} pears. How many pears does {p.they} have now?"
+    drawn = sample(family(stem, "a + b", {"a": range(2, 9), "b": range(2, 9), "p": "person"}), 49, recheck=True)
+    assert drawn.complete
+    assert not any(" them " in one.text for one in drawn.instances)
+    assert 'cannot be verified with "they"' in drawn.notes[0]

@@ -2,7 +2,7 @@
 
 from mwpgen.items.families.authoring import model_from_story
 from mwpgen.items.families.documents import SCHEMA
-from mwpgen.items.families.editing import add_constraint, drop_distractor
+from mwpgen.items.families.editing import add_constraint, drop_distractor, hold_feature
 from mwpgen.items.families.inspection import FamilyReport, ModelReport, inspect_family
 from mwpgen.items.families.instance import Instance, Option
 from mwpgen.items.families.model import Distractor, Family, ItemModel, Variable, Word
@@ -25,6 +25,7 @@ __all__ = [
     "add_constraint",
     "drop_distractor",
     "dump_family",
+    "hold_feature",
     "inspect_family",
     "load_family",
     "model_from_story",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -14,7 +15,8 @@ from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.features import Feature, features_of
 from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.parsed import Parsed, naming
-from mwpgen.items.families.proving import ADVICE, Prover
+from mwpgen.items.families.people import Cast
+from mwpgen.items.families.proving import Prover
 from mwpgen.items.families.space import PATIENCE, Rule, Space, example_of, joined, passing, written_rules
 from mwpgen.items.families.wording import singular_phrase
 from mwpgen.language.agreement import FUNCTION_WORDS
@@ -26,6 +28,7 @@ PILOT = 1500
 PILOT_SEARCH = 300_000
 # How many cases are read at once. The others are read when they are first drawn.
 CASES_ON_LOAD = 60
+NOBODY_THEY = 'Its stem cannot be verified with "they", so its people are "she" or "he".'
 
 
 class Checked:
@@ -44,7 +47,7 @@ class Checked:
             self.notes.append(
                 "Its example does not fit its variables and constraints, so its commonest features are held."
             )
-        self.pilot = self._verified(self._search())
+        self.pilot = self._verified_for_some_cast(self._search())
         if not self.held:
             self._hold(self._commonest())
             self.pilot = passing(self.pilot, self.rules)
@@ -101,7 +104,20 @@ class Checked:
                 break
         if not count:
             raise InputError(self.space.culprit(self.rules, tried))
-        return self.named(joined(found)[:PILOT])
+        return joined(found)[:PILOT]
+
+    def _verified_for_some_cast(self, draws: Draws) -> Draws:
+        """In "Bo gives them 3", the checker may take "them" for others, and so may a pupil. Nobody is then "they"."""
+        parsed = self.parsed
+        try:
+            return self._verified(self.named(draws))
+        except InputError:
+            if all(role.pronouns for role in parsed.cast.roles):
+                raise
+        people = [replace(variable, pronouns=variable.pronouns or ("she", "he")) for variable in self.model.variables]
+        parsed.cast = Cast(people, parsed.referred, parsed.all_words)
+        self.notes.append(NOBODY_THEY)
+        return self._verified(self.named(draws))
 
     def _verified(self, draws: Draws) -> Draws:
         """The sound draws among the first cases. Every word of every list must be in a sound one."""
@@ -116,7 +132,7 @@ class Checked:
                 if not is_sound[rows].any():
                     is_sound[attempt] = self.prover.admit(draws[attempt])[0]
             if not is_sound[rows].any():
-                raise InputError(f"{self.prover.fault(draws[rows])} {ADVICE}")
+                raise InputError(self.prover.fault(draws[rows]))
         return draws[is_sound]
 
     def _each_word(self, draws: Draws) -> Iterator[Array]:

@@ -127,8 +127,8 @@ def _fault(error: ValidationError) -> str:
                 TYPES.get(kind, f"a {kind}") for kind in ([wanted] if isinstance(wanted, str) else wanted)
             )
             return f"must be {kinds}, not {shown}." + BRACE_HINT * (isinstance(found, dict) and "string" in wanted)
-        case "enum" | "const":
-            return f"must be {' or '.join(map(str, wanted if isinstance(wanted, list) else [wanted]))}, not {shown}."
+        case "enum":
+            return f"must be {' or '.join(dict.fromkeys(map(str, wanted)))}, not {shown}."
         case "pattern":
             return f"has {shown}, where it needs {schema['description']}."
         case "maxItems" | "maxProperties" | "maxLength":

@@ -1,6 +1,7 @@
 """Revising a family as its author would: one line changes, and comments and ids stay."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ruamel.yaml.comments import CommentedSeq
@@ -31,13 +32,21 @@ def drop_distractor(family: Family, model: str, misconception: str) -> Family:
     names = [distractor.misconception for distractor in family.model(model).distractors]
     if misconception not in names:
         raise InputError(f"Model {model} has no distractor {misconception}. It has {', '.join(names) or 'none'}.")
+    return _revised(family, model, "distractors", partial(_drop, [name == misconception for name in names]))
 
-    def drop(distractors: Any) -> None:
-        for index in reversed(range(len(names))):
-            if names[index] == misconception:
-                del distractors[index]
 
-    return _revised(family, model, "distractors", drop)
+def hold_feature(family: Family, model: str, feature: str) -> Family:
+    """The family with a feature taken out of a model's `vary`, so that its instances share it."""
+    varied = family.model(model).vary
+    if feature not in varied:
+        raise InputError(f"Model {model} does not have {feature} in its `vary`.")
+    return _revised(family, model, "vary", partial(_drop, [name == feature for name in varied]))
+
+
+def _drop(unwanted: list[bool], entries: Any) -> None:
+    for index in reversed(range(len(unwanted))):
+        if unwanted[index]:
+            del entries[index]
 
 
 def _revised(family: Family, model: str, field: str, edit: Callable[[Any], None]) -> Family:

@@ -3,37 +3,32 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import count
 
 
 @dataclass(frozen=True)
 class Grid:
-    """The values that fillers may take: multiples of `grain` away from the key, other than those `taken`."""
+    """Fillers are multiples of `grain` away from the key, and not `taken`. All are in parts of one denominator."""
 
-    key: Fraction
-    taken: Sequence[Fraction]
-    grain: Fraction
+    key: int
+    taken: Sequence[int]
+    grain: int
     is_signed: bool
     is_decimal: bool
 
-    def stride(self) -> Fraction:
+    def stride(self) -> int:
         """Steps as round as the key, so that it is not the only round option, nor the only odd one."""
-        size = abs(self.key)
-        if not self.is_decimal or size < 8 * self.grain:
-            return self.grain
-        units = int(size / self.grain)
-        stride = 1
-        for factor in (5, 2) * 12:
+        units, stride = abs(self.key) // self.grain, 1
+        for factor in (5, 2) * 12 if self.is_decimal else ():
             if units % (stride * factor) or stride * factor * 4 > units:
                 break
             stride *= factor
         return stride * self.grain
 
 
-def fillers_around(grid: Grid, below: int, above: int, own: Sequence[Fraction], rng: random.Random) -> list[Fraction]:
+def fillers_around(grid: Grid, below: int, above: int, own: Sequence[int], rng: random.Random) -> list[int]:
     """So many fillers below the key and above it. The author's `own` come first."""
-    found: list[Fraction] = []
+    found: list[int] = []
     for side, wanted in ((-1, below), (1, above)):
         candidates = _candidates(grid, side, own, rng)
         while wanted:
@@ -45,14 +40,14 @@ def fillers_around(grid: Grid, below: int, above: int, own: Sequence[Fraction], 
     return found
 
 
-def _candidates(grid: Grid, side: int, own: Sequence[Fraction], rng: random.Random) -> Iterator[Fraction]:
+def _candidates(grid: Grid, side: int, own: Sequence[int], rng: random.Random) -> Iterator[int]:
     yield from own
-    stride = grid.stride()
+    key, stride = grid.key, grid.stride()
     # Fillers gather round the distractors too. Otherwise the key would be the option with close neighbours.
-    anchors = [grid.key, *(grid.key + round((value - grid.key) / stride) * stride for value in grid.taken)]
-    for _ in range(8):
+    anchors = [key, *(value - (value - key) % stride for value in grid.taken if (value - key) * side > 0)]
+    for _ in range(6):
         anchor = rng.choice(anchors)
         size = 10 if abs(anchor) > 40 * stride and rng.random() < 0.6 else 1
-        yield anchor + stride * (size * rng.randint(1, 3) * (side if anchor == grid.key else rng.choice((-1, 1))))
+        yield anchor + stride * size * rng.choice((side, 2 * side, 3 * side) if anchor == key else (-2, -1, 1, 2))
     for steps in count(1):
-        yield grid.key + side * steps * grid.grain
+        yield key + side * steps * grid.grain

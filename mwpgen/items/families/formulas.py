@@ -13,7 +13,7 @@ from mwpgen.errors import InputError
 MAX_LENGTH = 500
 MAX_NODES = 300
 MAX_ARGUMENTS = 12
-SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " "})
+SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "\xa0": " ", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " "})
 QUOTED = re.compile(r"""("[^"]*"|'[^']*')""")
 OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.MatMult: "mod"}
 COMPARISONS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}

@@ -13,6 +13,7 @@ from mwpgen.items.families.model import FEATURES, Family
 from mwpgen.items.families.options import Lure, Options
 from mwpgen.items.families.parsed import naming
 from mwpgen.items.families.sampling import check_family, options_for, stream
+from mwpgen.items.families.space import PATIENCE
 
 # A space is counted exactly up to this many combinations, and this many readings by the checker.
 MOST_COUNTED = 3_000_000
@@ -37,7 +38,8 @@ class DistractorReport:
 class ModelReport:
     """`size` counts instances, and `size_with_choices` those with no collision. Both are estimates unless `exact`.
 
-    `rejections` gives the share of all combinations that each rule rejects by itself, the largest first.
+    `rejections` gives the share of all combinations that each constraint rejects by itself, the largest first.
+    `held_out` is the share of the rest that lack the features which are `held`.
     """
 
     id: str
@@ -48,6 +50,7 @@ class ModelReport:
     exact: bool
     rejections: dict[str, float]
     held: dict[str, str]
+    held_out: float
     distractors: tuple[DistractorReport, ...]
     key_positions: tuple[float, ...]
     samples: tuple[Instance, ...]
@@ -81,7 +84,7 @@ def inspect_family(family: Family, *, choices: int = 4, samples: int = 2, seed: 
         drawn = list(islice(stream(family, seed=seed, choices=choices, models=[model.model.id]), POSITION_SAMPLE))
         positions = Counter(index for one in drawn for index, option in enumerate(one.options) if option.correct)
         with naming(f"Model {model.model.id}"):
-            size, with_choices, exact, rejections = _count(model, options)
+            size, with_choices, exact, rejections, held_out = _count(model, options)
         reports.append(
             ModelReport(
                 id=model.model.id,
@@ -92,6 +95,7 @@ def inspect_family(family: Family, *, choices: int = 4, samples: int = 2, seed: 
                 exact=exact,
                 rejections=rejections,
                 held=_held(model),
+                held_out=held_out,
                 distractors=tuple(
                     _distractor(lure, options) for lure in options.lures if lure not in options.own_fillers
                 ),
@@ -103,26 +107,28 @@ def inspect_family(family: Family, *, choices: int = 4, samples: int = 2, seed: 
     return FamilyReport(family.id, choices, tuple(reports))
 
 
-def _count(model: Checked, options: Options) -> tuple[int, int, bool, dict[str, float]]:
+def _count(model: Checked, options: Options) -> tuple[int, int, bool, dict[str, float], float]:
     total = model.space.size
     most_readings = MOST_READINGS + (model.prover.readings if model.prover else 0)
-    tried = size = with_choices = 0
+    tried = allowed = isomorphs = size = with_choices = 0
     rejected: Counter[str] = Counter()
+    features = {rule.label for rule in model.rules[len(model.rules) - len(model.held) :]}
     for draws in model.space.batches("count"):
         masks = [rule.passes(draws) for rule in model.rules] if draws.size else []
         rejected.update({rule.label: int((~mask).sum()) for rule, mask in zip(model.rules, masks, strict=False)})
+        allowed += int(np.all(masks[: len(masks) - len(model.held)], axis=0).sum()) if masks else 0
         fitting = draws[np.all(masks, axis=0)] if masks else draws
         sound = model.admitted(model.named(fitting))[0] if fitting.size else fitting
         rejected[STORY] += fitting.size - sound.size
-        tried, size = tried + draws.size, size + sound.size
+        tried, isomorphs, size = tried + draws.size, isomorphs + fitting.size, size + sound.size
         with_choices += int(options.usable(sound).sum()) if sound.size else 0
         is_spent = (total > MOST_COUNTED and tried >= ESTIMATE_FROM) or (
             model.prover and model.prover.readings > most_readings
         )
-        if is_spent and size:
+        if is_spent and (size or tried > 2 * PATIENCE):
             break
-    shares = {label: count / tried for label, count in rejected.most_common() if count}
-    return size * total // tried, with_choices * total // tried, tried == total, shares
+    shares = {label: count / tried for label, count in rejected.most_common() if count and label not in features}
+    return size * total // tried, with_choices * total // tried, tried == total, shares, 1 - isomorphs / max(allowed, 1)
 
 
 def _held(model: Checked) -> dict[str, str]:

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import repeat
 
 import numpy as np
@@ -35,8 +35,9 @@ MOST_SHARE = 1.2
 # A plausible option is at most this many times the story's largest number, and twice the standard's limit.
 MOST_TIMES = 30
 MAX_DENOMINATOR = 144
-# An option's value, misconception and feedback.
-Entry = tuple[Fraction, str, str]
+Pair = tuple[int, int]
+# A distractor's value, misconception and feedback.
+Candidate = tuple[Pair, str, str]
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Options:
         self.lures = lures_of(model, distractors)
         self.own_fillers = [lure for lure in self.lures if lure.distractor.misconception == FILLER]
         self.rotates = "distractors" in model.model.vary
+        self._option = lru_cache(maxsize=2048)(self._write)
         self.shown: list[Lure] = []
         self.left_out: dict[str, str] = {}
         for lure in sorted(self.lures, key=lambda lure: not lure.distractor.always):
@@ -159,47 +161,54 @@ class Options:
         """The options of usable draws. They do not depend on the seed, so an id always has the same ones."""
         assert draws.codes is not None
         candidates = [self._candidates(lure, draws) for lure in (*self.shown, *self.own_fillers)]
-        keys, grains, rooms = draws.value(self.key), self._grains(draws), self._room(draws).tolist()
-        return [
-            self._options(code, keys.at(row), [each[row] for each in candidates], grains.at(row), rooms[row])
-            for row, code in enumerate(draws.codes.tolist())
-        ]
-
-    def _candidates(self, lure: Lure, draws: Draws) -> list[Entry | None]:
-        plausible = self.is_plausible(lure, draws) & np.all(
-            [draws.value(c).defined for c in lure.feedback.counts], axis=0
+        rows = zip(
+            draws.codes.tolist(),
+            _pairs(draws.value(self.key)),
+            _pairs(self._grains(draws)),
+            self._room(draws).tolist(),
+            *candidates,
+            strict=True,
         )
-        found: list[Entry | None] = [None] * draws.size
+        return [self._options(*row) for row in rows]
+
+    def _candidates(self, lure: Lure, draws: Draws) -> list[Candidate | None]:
+        can_be_said = np.all([draws.value(count).defined for count in lure.feedback.counts], axis=0)
+        plausible = self.is_plausible(lure, draws) & can_be_said
+        found: list[Candidate | None] = [None] * draws.size
         if plausible.any():
-            values = draws.value(lure.value)
-            for row, feedback in zip(
-                np.flatnonzero(plausible).tolist(), lure.feedback.render(draws[plausible]), strict=True
-            ):
-                found[row] = values.at(row), lure.distractor.misconception, feedback
+            values, feedback = _pairs(draws.value(lure.value)[plausible]), lure.feedback.render(draws[plausible])
+            for row, value, said in zip(np.flatnonzero(plausible).tolist(), values, feedback, strict=True):
+                found[row] = value, lure.distractor.misconception, said
         return found
 
     def _options(
-        self, code: int, key: Fraction, candidates: list[Entry | None], grain: Fraction, room: int
+        self, code: int, exact: Pair, grain: Pair, room: int, *offered: Candidate | None
     ) -> tuple[Option, ...]:
-        rng = random.Random(code)
-        different = {c[0]: c for c in reversed(candidates) if c and c[0] != key}
-        chosen = [c for c in different.values() if c[1] != FILLER]
+        """Works in whole parts of a common denominator, since fractions are slow."""
+        rng, candidates = random.Random(code), list(filter(None, offered))
+        parts = math.lcm(exact[1], grain[1], *(value[1] for value, _, _ in candidates))
+        key = exact[0] * parts // exact[1]
+        reasons = {top * parts // bottom: (name, said) for (top, bottom), name, said in reversed(candidates)}
+        reasons[key] = "", ""
+        taken = [value for value, (name, _) in reasons.items() if name not in ("", FILLER)]
         if self.rotates:
-            chosen = rng.sample(chosen, rng.randint(min(len(chosen), 1), min(len(chosen), self.choices - 1)))
-        taken = [value for value, _, _ in chosen]
-        grid = Grid(key, taken, grain, self.is_signed, is_decimal=self.grain is not None)
-        spare, below = self.choices - 1 - len(chosen), sum(value < key for value in taken)
+            taken = rng.sample(taken, rng.randint(min(len(taken), 1), min(len(taken), self.choices - 1)))
+        spare, below = self.choices - 1 - len(taken), sum(value < key for value in taken)
         rank, is_descending = self.positions.place(code, open_ranks(below, spare, room), rng)
-        own = {value: feedback for value, name, feedback in different.values() if name == FILLER}
-        fillers = fillers_around(grid, rank - below, spare - rank + below, list(own), rng)
-        chosen += [(value, FILLER, own.get(value) or data("misconceptions")[FILLER]) for value in fillers]
-        return tuple(self._written(sorted([(key, "", ""), *chosen], reverse=is_descending)))
+        own = [value for value, (name, _) in reasons.items() if name == FILLER]
+        grid = Grid(key, taken, grain[0] * parts // grain[1], self.is_signed, is_decimal=self.grain is not None)
+        fillers = fillers_around(grid, rank - below, spare - rank + below, own, rng)
+        reasons |= {value: (FILLER, data("misconceptions")[FILLER]) for value in fillers if value not in own}
+        return tuple(
+            self._option(v, parts, *reasons[v]) for v in sorted([key, *taken, *fillers], reverse=is_descending)
+        )
 
-    def _written(self, entries: list[Entry]) -> Iterator[Option]:
-        form = self.model.parsed.form
-        exact = writer(Style(form, plain=True))
-        printed = writer(Style("decimal" if self.grain else "mixed", self._symbol))
-        sign = "%" if self._unit in ("percent", "%") else ""
-        for value, name, feedback in entries:
-            pair = value.as_integer_ratio()
-            yield Option(exact(*pair), printed(*pair) + sign, not name, name or None, feedback)
+    def _write(self, top: int, bottom: int, name: str, feedback: str) -> Option:
+        pair = Fraction(top, bottom).as_integer_ratio()
+        exact = writer(Style(self.model.parsed.form, plain=True))(*pair)
+        text = writer(Style("decimal" if self.grain else "mixed", self._symbol))(*pair)
+        return Option(exact, text + "%" * (self._unit in ("percent", "%")), not name, name or None, feedback)
+
+
+def _pairs(column: Column) -> Iterator[Pair]:
+    return zip(column.top.tolist(), column.bottom.tolist(), strict=True)

@@ -65,8 +65,9 @@ class Parsed:
         self.limits = find_standard(model.standard).limits if model.standard and not model.own else self._own_limits()
         if model.situation and not model.own:
             find_situation(model.situation)
-        referred = {piece.name for piece in template if isinstance(piece, WordSlot) and piece.form}
-        self.cast = Cast(model.variables, referred, " ".join([model.stem, *words]))
+        self.referred = {piece.name for piece in template if isinstance(piece, WordSlot) and piece.form}
+        self.all_words = " ".join([model.stem, *words])
+        self.cast = Cast(model.variables, self.referred, self.all_words)
 
     def wording(self, text: str, kind: str = "story") -> Wording:
         return Wording(parse_template(text, self.variables, self.scope), self.variables, self.form, kind)

@@ -23,7 +23,8 @@ from mwpgen.items.families.wording import size_class
 
 # How many draws of a case may be flawed, for no reason that a condition shows, before the case is given up.
 PATIENCE = 40
-ADVICE = "Reword it, or set `own: true` to vouch for the model yourself."
+UNREADABLE = "Reword it, or set `own: true` to vouch for the model yourself."
+FLAWED = "Mend the stem or the constraints. If the checker has misread it, set `own: true`."
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ class Prover:
 
     def fault(self, draws: Draws) -> str:
         """What the checker says of the first of some draws that were not admitted."""
-        return _said(*self._check(draws))
+        text, found = self._check(draws)
+        return f"{_said(text, found)} {FLAWED if found.verdict == 'flawed' else UNREADABLE}"
 
     def recheck(self, text: str, equation: str, answer: str) -> None:
         """Have the checker read one finished instance afresh."""

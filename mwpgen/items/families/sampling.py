@@ -64,7 +64,7 @@ class Stream(Iterator[Instance]):
 
     def __init__(self, sources: Sequence[Source], seed: int, systematic: bool) -> None:
         self.seed, self.count = seed, 0
-        self._sources = sources
+        self._sources, self._systematic = sources, systematic
         seeds = [f"{seed} {source.model.model.id}" for source in sources]
         streams = [
             _by_level(source, seed) if systematic else source.instances(source.model.space, seed)
@@ -86,6 +86,9 @@ class Stream(Iterator[Instance]):
         options = [source.options for source in self._sources if source.options]
         if left_out := sum(len(option.left_out) for option in options):
             notes.append(f"Distractor models not shown: {left_out}. `mwpgen family check` says why.")
+        models = [source.model.model for source in self._sources]
+        if self._systematic and not any(m.vary or any(v.role == "radical" for v in m.variables) for m in models):
+            notes.append("No variable is a radical and no feature varies, so each model has one level.")
         if self.count < requested:
             notes.append(self._shortfall(requested))
         return tuple(notes)

@@ -21,7 +21,15 @@ COUNTED = 20
 def misconceptions_for(parsed: Parsed, givens: Sequence[Given], situations: Sequence[str]) -> Iterator[Slip]:
     """Each misconception that could apply, the most telling first. Some will collide or be implausible."""
     slips = _Slips(parsed, givens, situations)
-    for kind in (slips.remainders, slips.fractions, slips.comparisons, slips.steps, slips.columns, slips.general):
+    for kind in (
+        slips.remainders,
+        slips.fractions,
+        slips.comparisons,
+        slips.measures,
+        slips.steps,
+        slips.columns,
+        slips.general,
+    ):
         yield from kind()
 
 
@@ -68,6 +76,8 @@ class _Slips:
             fractions = [side for side in (left, right) if self._is_fraction(side)]
             if step.op in ("+", "-") and len(fractions) == 2:
                 yield from ((name, self._with(step, value)) for name, value in self._termwise(step))
+            elif step.op == "*" and len({self.givens[side].number.parts[-1] for side in fractions}) < len(fractions):
+                yield "keeps-the-denominator", self._with(step, apply("numerator", left) * right)
             elif step.op == "*" and len(fractions) == 1 and len(self.operations) == 1:
                 yield "scales-top-and-bottom", fractions[0]
             elif step.op == "/" and (fractions or evaluate(step, self.values) < 1):
@@ -115,6 +125,16 @@ class _Slips:
                 if {"ratio", "unit-rate"} & set(self.situations) and {first, second, third} <= set(self.givens):
                     yield "ratio-as-difference", first + third - second
 
+    def measures(self) -> Iterator[Slip]:
+        sides = list(self.givens)
+        if len(sides) == 2 and self.key in (sides[0] * sides[1], sides[1] * sides[0]) and "area" in self.situations:
+            yield "mixes-area-and-perimeter", constant(2) * (sides[0] + sides[1])
+        if len(sides) == 2 and "perimeter" in self.situations and isinstance(self.key, Op) and self.key.op == "*":
+            yield "mixes-area-and-perimeter", sides[0] * sides[1]
+        match self.key:
+            case Op("*", share, whole) if any(g.is_percent and g.meaning == share for g in self.givens.values()):
+                yield "gives-the-other-part", whole - self.key
+
     def steps(self) -> Iterator[Slip]:
         last = self.key
         if not isinstance(last, Op):
@@ -136,6 +156,15 @@ class _Slips:
         if not (isinstance(last, Op) and last.op in ("+", "-") and self.is_decimal):
             return
         sides = [evaluate(side, self.values) for side in (last.left, last.right, last)]
+        scales = [next((10**places for places in range(5) if side * 10**places % 1 == 0), 1) for side in sides[:2]]
+        if scales[0] != scales[1] and all(
+            side in self.givens and not self.givens[side].symbol for side in (last.left, last.right)
+        ):
+            shifted = [
+                side if scale == max(scales) else side / constant(max(scales) // scale)
+                for side, scale in zip((last.left, last.right), scales, strict=True)
+            ]
+            yield "lines-up-last-digits", Op(last.op, *shifted)
         if min(sides) < 0:
             yield "two-negatives", Call("neg", last)
         elif max(sides) <= COUNTED and all(side.denominator == 1 for side in sides):

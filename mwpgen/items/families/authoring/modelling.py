@@ -24,7 +24,7 @@ from mwpgen.items.families.authoring.labels import guess_unit, solution_for
 from mwpgen.items.families.authoring.misconceptions import misconceptions_for
 from mwpgen.items.families.authoring.ranges import variable_for
 from mwpgen.items.families.authoring.stems import with_numbers, with_people, with_thing
-from mwpgen.items.families.checking import checked
+from mwpgen.items.families.checking import NOBODY_THEY, checked
 from mwpgen.items.families.conditions import generalize
 from mwpgen.items.families.model import Distractor, ItemModel, Variable
 from mwpgen.items.families.options import LEAST_USABLE, Lure, Options
@@ -147,8 +147,9 @@ def _most_varied(model: ItemModel, parsed: Parsed, reading: Reading | None) -> I
             solution=solution_for(parsed, reading, things[0].values[0].text if things else ""),
         )
         with suppress(InputError):
-            prover = checked(varied, "").prover
-            if prover is None or not any(case.fault for case in prover.cases.values()):
+            ready = checked(varied, "")
+            cases = ready.prover.cases.values() if ready.prover else ()
+            if NOBODY_THEY not in ready.notes and not any(case.fault for case in cases):
                 return varied
     return checked(replace(model, solution=solution_for(parsed, reading, "")), "").model
 
