@@ -92,6 +92,8 @@ def test_one_unreadable_word_in_a_long_list_is_found(family):
     [
         ("Ana has {a} pens. She loses {b} pens. Then she finds {c} pens. How many pens does she have now?",
          "a - b + c", {"a": range(7), "b": range(7), "c": range(4)}),
+        ("Ana has {a} cups of milk. She uses {b} cups each day. How many days will the milk last?", "a / b",
+         {"a": range(2, 20), "b": range(2, 6)}),
         (SHARES, "a / b", {"a": range(25), "b": range(6)}),
         (BOXES, "ceil(a / b)", {"a": range(20), "b": range(5)}),
         ("Ana has {a} pens. She has {b} more pens than Bo. How many pens does Bo have?", "a - b", SMALL),

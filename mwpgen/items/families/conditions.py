@@ -17,6 +17,8 @@ from mwpgen.errors import InputError
 from mwpgen.items.families.formulas import apply, percent_of, same
 
 ZERO = constant(0)
+SLIVER = Fraction(1, 9973)
+PROBES = tuple(map(Fraction, ("-1000", "-1/2", "1/100", "1/3", "1/2", "1", "5/4", "2", "30", "1000000")))
 Sides = tuple[Expr, Expr]
 
 
@@ -99,14 +101,23 @@ def _leaf(leaf: Number | Name, meanings: Mapping[int | None, Expr]) -> Expr:
 
 
 def _sensible(facts: Facts, note: Note, value: Expr) -> list[Expr]:
-    """The checker's rule for one value, found by trying it on a zero, a negative number and a sliver."""
-    conditions: list[Expr] = []
-    if _fault(facts, note, Fraction(0)):
-        conditions.append(apply(">", value, ZERO))
-    elif _fault(facts, note, Fraction(-1)):
-        conditions.append(apply(">=", value, ZERO))
-    if _fault(facts, note, Fraction(1, 9973)):
-        size = note.thing.unit.size if note.thing.unit else 1
-        conditions.append(apply("whole", value if size == 1 else value * constant(size)))
+    """The checker's rule for one value, as conditions: a least value, and a grain such as a whole thing or a cent.
+
+    The rule is found by trying it on some values. If it turns out to be of another kind, nothing can be proved.
+    """
+
+    def allows(probe: Fraction) -> bool:
+        return not _fault(facts, note, probe)
+
+    smallest = Fraction(1) / (note.thing.unit.size if note.thing.unit else 1)
+    sign = ">" if not allows(Fraction(0)) else ">=" if not allows(Fraction(-1)) else ""
+    grain = None if allows(SLIVER) else smallest if allows(smallest) else Fraction(1)
+    for probe in (*PROBES, smallest):
+        has_sign = not sign or probe > 0 or (probe == 0 and sign == ">=")
+        if allows(probe) != (has_sign and (grain is None or probe % grain == 0)):
+            raise InputError(f"The checker's rule for {note.label} cannot be carried over to other numbers.")
+    conditions: list[Expr] = [apply(sign, value, ZERO)] if sign else []
+    if grain:
+        conditions.append(apply("whole", value if grain == 1 else value * constant(1 / grain)))
     # A value with no rule must still exist.
     return conditions or [apply("==", value, value)]

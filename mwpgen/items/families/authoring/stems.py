@@ -46,7 +46,9 @@ def with_thing(stem: str, reading: Reading) -> tuple[str, tuple[Variable, ...]]:
     head = one.rpartition(" ")[2]
     if one == many or " of " in many or find_unit(head) or not re.fullmatch(r"[a-z ]+", many):
         return stem, ()
-    slotted = re.sub(rf"\b{one}\b", "{thing.one}", re.sub(rf"\b{many}\b", "{thing}", stem))
+    slotted = re.sub(
+        rf"\b((?i:each|every|one|per|1|1 more)) {one}\b", r"\1 {thing.one}", re.sub(rf"\b{many}\b", "{thing}", stem)
+    )
     if "{thing}" not in slotted or re.search(rf"(?i)(?<!\{{)\b(?:{head}|{plural(head)})\b", slotted):
         return stem, ()
     return slotted, (Variable("thing", "word", values=(Word(many),)),)
