@@ -17,12 +17,13 @@ from mwpgen.curriculum.standards import find_standard
 from mwpgen.equation import Number, Op, evaluate, parse_equation, show, walk
 from mwpgen.errors import InputError
 from mwpgen.generation.family_drafts import ROOMY, Draft, Drafter, LazyWriter
-from mwpgen.generation.request import read_equation, read_topics
+from mwpgen.generation.request import read_equation, read_topics, read_units
 from mwpgen.generation.runtime import Writer
 from mwpgen.items.families import Family
 from mwpgen.items.families.authoring.modelling import name_for
 from mwpgen.items.families.model import FEATURES
 from mwpgen.items.families.wording import singular_phrase
+from mwpgen.language.currencies import find_currency
 from mwpgen.language.nouns import plural
 from mwpgen.language.units import find_unit
 
@@ -91,6 +92,9 @@ def new_family(
     options["writer"] = writer or LazyWriter(None if model is None else Path(model))
     drafter = Drafter(options, seed, standard, tuple(vary), _kept_numbers(equation) if source is None else ())
     author = _Author(drafter, on_note)
+    # Bad options are refused here, since a sibling that cannot be written is only left out.
+    find_currency(currency)
+    read_units(units, None)
     for topic in settings:
         read_topics(topic, themes, random.Random(0))
     if source is not None:
@@ -145,13 +149,13 @@ class _Author:
         """Models with the source's maths, situation and features. Their stories are written for its numbers."""
 
         def alike(topic: str | None, count: int) -> Iterator[Draft]:
-            with suppress(InputError):
-                drafts = self.drafter.write(
-                    count + SPARE, topic=topic, equation=source.equation, situation=source.model.situation
-                )
-                for draft in self._best_first(drafts):
-                    if draft.features == source.features and draft.model.situation == source.model.situation:
-                        yield draft.related("sibling", source)
+            # The writer may never have been asked for a situation that the checker finds in some of its stories.
+            for situation, more in ((source.model.situation, 1), (None, 3)):
+                with suppress(InputError):
+                    request = {"topic": topic, "equation": source.equation, "situation": situation}
+                    for draft in self._best_first(self.drafter.write(more * (count + SPARE), False, **request)):
+                        if draft.features == source.features and draft.model.situation == source.model.situation:
+                            yield draft.related("sibling", source)
 
         return self._gather(topics, n, alike)
 
