@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output and (args.output.suffix.lower() != ".csv" or args.output.resolve() in map(Path.resolve, sources)):
         raise InputError(f"Cannot write the predictions to {args.output}. Name a .csv file that is not an input.")
     known, notes = read_items(args.calibrated, args.feature)
-    new, more = read_items(args.new, args.feature) if args.new else ([], [])
+    new, more = read_items(args.new, args.feature, new=True) if args.new else ([], [])
     predictor = fit_predictor(known)
     predictions = predictor.predict(new)
     notes += [*more, *predictor.notes]

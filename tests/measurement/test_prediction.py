@@ -142,6 +142,16 @@ def test_reading(tmp_path):
         read_items(tmp_path)
 
 
+def test_option_b_is_never_taken_for_the_difficulty(tmp_path):
+    path = tmp_path / "items.csv"
+    path.write_text("text,A,B,C\n1 + 2,2,3,4\n")
+    with pytest.raises(InputError, match="B may be an option"):
+        read_items(path)
+    assert read_items(path, new=True)[0][0].difficulty is None
+    path.write_text("text,A,B,C,difficulty\n1 + 2,2,3,4,0.5\n")
+    assert read_items(path)[0][0].difficulty == 0.5
+
+
 def test_the_command(tmp_path, capsys):
     write_csv(
         tmp_path / "items.csv",

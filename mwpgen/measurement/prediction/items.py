@@ -42,14 +42,22 @@ class Item:
     extra: dict[str, float] = field(default_factory=dict)
 
 
-def read_items(path: str | PathLike[str], features: Sequence[str] = ()) -> tuple[list[Item], list[str]]:
-    """The items of a file, or of a folder that `calibrate` wrote, and notes. `features` names columns of numbers."""
+def read_items(
+    path: str | PathLike[str], features: Sequence[str] = (), *, new: bool = False
+) -> tuple[list[Item], list[str]]:
+    """The items of a file, or of a folder that `calibrate` wrote, and notes.
+
+    `features` names columns of numbers. Of `new` items, no difficulty or time is read.
+    """
     file = Path(path) / "items.csv" if Path(path).is_dir() else Path(path)
     names = [name for each in (*HEADERS.values(), *TARGETS.values(), features) for name in each]
     table = _instances(file) if file.suffix.lower() == ".jsonl" else read_table(file, names)
     if not 0 < len(table.rows) <= MAX_ITEMS:
         raise InputError(f"{file} has {len(table.rows):,} items. Give at least one and at most {MAX_ITEMS:,}.")
-    places = {role: table.find(*each) for role, each in (HEADERS | TARGETS).items()}
+    places = {role: table.find(*each) for role, each in HEADERS.items()}
+    places["difficulty"], places["seconds"] = (
+        (None, None) if new else (_difficulty(table), table.find(*TARGETS["seconds"]))
+    )
     if places["text"] is None:
         raise InputError(f"{file} has no column named text. To get one from mwpgen calibrate, give it --items FILE.")
     texts = {role: table.column(places[role]) for role in HEADERS}
@@ -81,6 +89,15 @@ def require_sound(items: Sequence[Item]) -> None:
             raise InputError(f"The item {item.id} has a value that is not a usable number.")
         if item.seconds is not None and item.seconds <= 0:
             raise InputError(f"The item {item.id} took {item.seconds:g} seconds. Leave an unknown time empty.")
+
+
+def _difficulty(table: Table) -> int | None:
+    """The column b, unless it may be the second option of a multiple-choice item."""
+    if not ({"A", "B"} <= set(table.header) and table.find("se_b", "scaling") is None):
+        return table.find(*TARGETS["difficulty"])
+    if table.find("difficulty", "B_misconception") is None:
+        raise InputError(f"{table.source}: the column B may be an option. If it is the difficulty, name it difficulty.")
+    return table.find("difficulty")
 
 
 def _instances(path: Path) -> Table:
