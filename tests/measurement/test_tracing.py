@@ -21,6 +21,7 @@ from mwpgen.measurement.tracing import (
     make_task,
     next_tasks,
     predict_next,
+    read_order,
 )
 from mwpgen.measurement.tracing.answers import read_answer
 from mwpgen.measurement.tracing.evaluation import held_out
@@ -170,6 +171,18 @@ def test_letters_on_a_marking_sheet_stand_for_their_options(tmp_path):
     assert [(task.id, task.key, task.misconceptions) for task in next_tasks(str(path), histories)] == [
         ("r", 7, ((8, "another"),))
     ]
+
+
+def test_a_sum_that_occurs_in_two_families_is_still_read(tmp_path):
+    path = tmp_path / "log.csv"
+    rows = [
+        ("Ana", 2, "a/b", "1/2+1/3", "5/6", "2/5"),
+        ("Ana", 1, "c", "4+9", "13", "5"),
+        ("Bo", 1, "c", "1/2+1/3", "5/6", "1"),
+    ]
+    write_csv(path, ["pupil", "order", "family", "problem", "key", "answer"], rows)
+    history = histories_of(read_responses(path), read_order(path))["Ana"]
+    assert [attempt.misconception for attempt in history] == ["wrong-operation", "adds-tops-and-bottoms"]
 
 
 def test_the_command_follows_the_order_column(histories, tmp_path, capsys):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -30,23 +29,23 @@ def histories_of(responses: Responses, order: Order | None = None) -> Histories:
         raise InputError(f"There are {len(responses.items):,} problems: the limit for tracing is {MAX_PROBLEMS:,}.")
     if responses.answer is None:
         raise InputError("Tracing needs what pupils wrote, not only marks: a column named answer, and each key.")
-    kinds = responses.models()
+    kinds, given = responses.models(), _given_ids(responses)
     tasks = {
-        at: _task(name, responses.item_info, at, kinds[at], responses.options.get(name, ()))
+        at: _task(name, {**responses.item_info, "id": given}, at, kinds[at], responses.options.get(name, ()))
         for at in dict.fromkeys(responses.item.tolist())
         for name in [responses.items[at]]
     }
+    rows = list(
+        zip(responses.person.tolist(), responses.item.tolist(), responses.answer, responses.correct, strict=True)
+    )
+    if order:
+        rows.sort(key=lambda row: _place(order, responses.persons[row[0]], given[row[1]]))
     histories: Histories = {name: [] for name in responses.persons}
-    rows = zip(responses.person.tolist(), responses.item.tolist(), responses.answer, responses.correct, strict=True)
     for person, item, answer, mark in rows:
         task, chosen = tasks[item], answer.strip("(). ").upper()
         answer = next((option.value for option in responses.options.get(task.id, ()) if option.label == chosen), answer)
         histories[responses.persons[person]].append(Attempt(task, answer, bool(mark)))
-    return (
-        {name: sorted(each, key=partial(_place, order, name)) for name, each in histories.items()}
-        if order
-        else histories
-    )
+    return histories
 
 
 def read_order(path: str | PathLike[str], columns: Mapping[str, str] | None = None) -> Order | None:
@@ -59,12 +58,19 @@ def read_order(path: str | PathLike[str], columns: Mapping[str, str] | None = No
     return {pair: place for pair, place in zip(pairs, table.numbers(column), strict=True) if place is not None}
 
 
-def _place(order: Order, pupil: str, attempt: Attempt) -> float:
-    item = attempt.task.id
-    # The reader of responses puts the model before the id of an item that is numbered within its model.
-    if (place := order.get((pupil, item), order.get((pupil, item.partition("/")[2])))) is None:
+def _given_ids(responses: Responses) -> Sequence[str]:
+    """The ids as the file has them. If one occurs in two families or models, the reader puts those before every id."""
+    names: Sequence[str] = responses.items
+    for homes in filter(None, map(responses.item_info.get, ("family", "model"))):
+        bare = [name.removeprefix(f"{home}/") for name, home in zip(names, homes, strict=True)]
+        names = bare if len(set(bare)) < len(bare) and all(map(str.__ne__, bare, names)) else names
+    return names
+
+
+def _place(order: Order, pupil: str, item: str) -> float:
+    if (pupil, item) not in order:
         raise InputError(f"The column order is empty where {pupil} answers {item}.")
-    return place
+    return order[pupil, item]
 
 
 def next_tasks(problem: str, histories: Histories) -> list[Task]:
@@ -90,5 +96,5 @@ def _task(name: str, info: Mapping[str, Sequence[str]], at: int, kind: str, opti
     def cell(*columns: str) -> str:
         return next((info[column][at] for column in columns if column in info and info[column][at]), "")
 
-    text = cell("text", "story", "problem", "question") or name
+    text = cell("text", "story", "problem", "question", "id") or name
     return make_task(text, id=name, key=cell("key"), equation=cell("equation"), kind=kind, options=options)
