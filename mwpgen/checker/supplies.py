@@ -171,6 +171,8 @@ def shortfall(
         raise Flawed(f"The story does not say how many {thing.words()} are needed.")
     own = [stock for stock in stocks if who is None or who.includes(stock.holder)]
     if len(own) == 1 and _builds_stock(verb, done):
+        if verb and not done and verb not in listed("amassing") and verb in (goal.verb for goal in goals):
+            raise Unreadable(f'I cannot tell whether those already there count towards what is to "{verb}".')
         progress = _loose(facts, own[0], thing, ledger.END, skip)
     else:
         progress = ledger.deeds(facts, done or _only_work(entries, verb, thing), thing)
