@@ -21,10 +21,9 @@ from mwpgen.measurement.tracing.attempts import Task
 from mwpgen.measurement.tracing.procedures import Way, top_and_bottom, ways
 
 LARGEST = 10**9
-# Common errors that have no distractor model, each with the operations in which it is that error.
+# Common errors that the distractor models lack or cover only in part, each with the operations in which it is that error.
 NAMED_WAYS = {
-    "keeps-the-common-denominator": ("*/", Way("common denominator", "own", "keep denominator")),
-    "lines-up-the-last-digits": ("+-", Way("line up digits", "own", "as in the longer")),
+    "keeps-the-denominator": ("*/", Way("common denominator", "own", "keep denominator")),
     "places-the-point-as-in-a-sum": ("*", Way("line up digits", "own", "as in the longer")),
 }
 
