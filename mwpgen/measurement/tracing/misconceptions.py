@@ -21,7 +21,7 @@ from mwpgen.measurement.tracing.attempts import Task
 from mwpgen.measurement.tracing.procedures import Way, top_and_bottom, ways
 
 LARGEST = 10**9
-# Common errors that the distractor models lack or cover only in part, each with the operations in which it is that error.
+# Common errors that the distractor models lack or cover only in part, each with the operations that it concerns.
 NAMED_WAYS = {
     "keeps-the-denominator": ("*/", Way("common denominator", "own", "keep denominator")),
     "places-the-point-as-in-a-sum": ("*", Way("line up digits", "own", "as in the longer")),
