@@ -108,6 +108,9 @@ def _member(text: str) -> Member | None:
 def _as_subject(words: list[str], modifier: str, has_article: bool) -> str:
     """A topic as it reads after "about": "magnetism", "the Beatles", and "gears" for "gear"."""
     typed = " ".join(words).lower() if modifier.islower() else modifier
+    if any(word in FUNCTION_WORDS for word in words):
+        # In "castles of Spain" only the name takes a capital.
+        typed = " ".join(word if word.istitle() else dictionary.spelling(word) or word for word in words)
     if has_article:
         return f"the {typed}"
     return plural(typed) if typed == modifier.lower() and dictionary.is_counted(words[-1].lower()) else typed

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase
+from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase, listed
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.language.proofreading import sentences
 from mwpgen.language.verbs import inflect
@@ -13,6 +13,7 @@ AWKWARD = {
     "a small one that holds more": r"small \w[^.]* holds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
     r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small",
     "a repeated phrase": r"\b(?:in|on) each and [^.?]*\b(?:in|on) each\b",
+    "money in fractions": r"[$£€₹][\d ,]*\d/\d",
     "another speed": r"\banother [\d./ ]+\w+ per\b",
     "the wrong preposition": r"\bon (?:each|every) (?:group|friend|child|person)\b|\bin each friend",
     "mixed tenses": r"^[^.]*\b[Tt]here were\b.*\bHow many [^.]*\bare\b|\b(?:was|were|did)\b[^.,]*\bnow\?",
@@ -21,6 +22,7 @@ AWKWARD = {
 }
 # Nobody sets out to use eggs or nails: they are what a cake or a birdhouse takes.
 AIMS = re.compile(r"\bit take\b|\bto (?:use|reach)\b|\b(?:this|each) month\b")
+TRADE = re.compile(r"\b(?:sell|sold|order|deliver|ship|borrow|gift set)")
 
 
 def find_clumsiness(text: str, scene: Scene) -> str:
@@ -59,6 +61,8 @@ def _event_faults(text: str, scene: Scene) -> Iterator[str]:
         yield "a verb from another scene"
     if scene.kind == "growth" and not scene.time and re.search(r"\bgr[oe]w", text):
         yield "a verb from another scene"
+    if scene.price and scene.thing and head(scene.thing.one) in listed("services") and TRADE.search(text):
+        yield "a service sold as goods"
     if scene.verb == "use" and AIMS.search(text):
         yield "an aim that nobody has"
     for activity in scene.activities:

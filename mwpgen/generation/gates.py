@@ -34,6 +34,8 @@ def wording_fault(story: str, plan: Plan, request: Request, vocabulary: frozense
         bare = PLACEHOLDER.sub("", SLOT.sub("", story))
         if unknown_word(" ".join(word for word in re.findall(r"\w+", bare.lower()) if word not in own), vocabulary):
             return "an invented word"
+    if plan.scene.doing and not plan.scene.who and not PLACEHOLDER.match(story):
+        return "an invented actor"
     if request.keywords:
         used = keywords_used(story, request.keywords)
         return "" if 2 * used >= len(request.keywords) else "off the keywords"

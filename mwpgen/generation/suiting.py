@@ -84,7 +84,7 @@ def is_right_size(brief: Brief, situation: str, units: str = "us") -> bool:
     rate_low, rate_high = (end * scale for end in rate_range(scene))
     low = scene.count[0] if scene.count else rate_low
     most = capacity(scene) * scale
-    if reach(brief) > most * LEEWAY or limits.least * 1.5 > most or low * 3 > limits.most:
+    if reach(brief) > most * LEEWAY or limits.least * 1.5 > most or low * 2 > limits.most:
         return False
     if brief.given and len(brief.given) == len(brief.shape.slots) and low > max(5, reach(brief)):
         return False

@@ -28,7 +28,7 @@ TIMES, COINS, CENTS, CHANGE_IN_DEGREES = (2, 9), (2, 8), (5, 95), (2, 25)
 DURATIONS = {"second": (2, 12), "minute": (2, 12), "hour": (2, 4), "year": (2, 6)}
 PART_HOURS, HOURLY_DEGREES = (1 / 6, 3), (2, 6)
 # The denominators that people use: for a given time, for a time worked out, and for a rate.
-HOUR_PARTS, CLOCK_PARTS, RATE_PARTS = (2, 3, 4, 6), (1, 2, 3, 4, 6, 12), (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 100)
+HOUR_PARTS, CLOCK_PARTS, RATE_PARTS = (2, 3, 4, 6), (1, 2, 3, 4, 6, 12), (1, 2, 3, 4, 5, 6, 8, 10)
 IN_ONE = re.compile(r"\b[io]n (?:one|another) |\b(?:large|small) [\w ]+ h[oe]lds? (?![\d/. ]+ times)")
 FOR_ONE = re.compile(r"\bfor (?:an?|one|another) ")
 COUPON, MOST_DEBT = (1, 10), 40
@@ -123,7 +123,9 @@ class _Story:
         elif self.scene.side:
             lengths = {slot: clause for slot, clause in measures.items() if self._is_side(slot)}
             sides = proportions.sides(lengths, self.question, self.expression)
-            yield from proportions.shapely(sides, least_longest_side(self.scene, self.measure))
+            least = least_longest_side(self.scene, self.measure)
+            is_building = self.measure in ("yard", "meter") or (self.measure == "foot" and self.scene.side[1] > 12)
+            yield from proportions.shapely(sides, least, is_building)
         if span := self._asked():
             yield self.expression, span
 
@@ -328,7 +330,12 @@ class _Story:
             return Span(min(low, self.limits.side / 2), min(high, self.limits.side)) if is_side else None
         if pers:
             low, high = self._each(thing)
-            return Span(low if unit else 0, high, step, denominators=RATE_PARTS if self._is_timed(pers[0]) else ())
+            return Span(
+                low if unit else 0,
+                high,
+                step,
+                denominators=RATE_PARTS if self.has_parts and self._is_timed(pers[0]) else (),
+            )
         if self.scene.kind == "temperature" and self.scene.count:
             return Span(min(self.scene.count[0], -20), self.scene.count[1] + 10)
         high = self._amount(thing, is_total=True)[1]

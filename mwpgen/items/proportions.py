@@ -23,15 +23,15 @@ def sides(clauses: Mapping[str, str], question: str, answer: Expr) -> dict[str, 
     return found
 
 
-def shapely(named: Mapping[str, Expr], least_longest: float) -> Iterator[tuple[Expr, Span]]:
-    """A rectangle is longer than it is wide, is no sliver, and is not small in every direction."""
+def shapely(named: Mapping[str, Expr], least_longest: float, is_building: bool) -> Iterator[tuple[Expr, Span]]:
+    """A rectangle is longer than it is wide, is no sliver, and is not small all round. A building is low."""
     if not named:
         return
     first = named.get("long") or next(iter(named.values()))
     yield first, Span(low=least_longest)
     for name, side in named.items():
         if side != first:
-            yield first / side, Span(0.7 if name == "tall" else 0, LONGEST_TO_SHORTEST)
+            yield first / side, Span((1.3 if is_building else 0.7) * (name == "tall"), LONGEST_TO_SHORTEST)
             if name != "tall" and len(named) == 2 + ("tall" in named):
                 yield first - side, Span(low=0)
 

@@ -64,6 +64,7 @@ def test_topics_find_themes(text, name, has_note):
     [
         ("Magnetism", "magnetism"),
         ("gear", "gears"),
+        ("castles of spain", "castles of Spain"),
         ("the beatles", "the Beatles"),
         ("Dick Whittington", "Dick Whittington"),
     ],
@@ -73,7 +74,7 @@ def test_a_topic_without_a_theme_keeps_its_subject(text, subject):
     assert not found.scenes and subject in found.note
     assert found.generic[0].doing == f"making a scrapbook about {subject}"
     assert {scene.kind for scene in found.generic} == set(KINDS)
-    assert all(found.modifier in " ".join(scene.phrases) for scene in found.generic)
+    assert all(found.modifier.lower() in " ".join(scene.phrases).lower() for scene in found.generic)
 
 
 @pytest.mark.parametrize(
