@@ -154,7 +154,8 @@ class _Planner:
                 wanted = {LOOSE} & kinds or set(COUNTED) & kinds or kinds
                 settings = list(dict.fromkeys((LOOSE, name) for kind, name in settings if kind in wanted))
             is_generic = bool(topic and topic.scenes and scenes is not topic.scenes)
-            small = [scene for scene in scenes if scene.side or needs_parts(match.shape)]
+            is_whole = "decimal" not in map(match.shape.form, match.shape.slots)
+            small = [scene for scene in scenes if (scene.side and is_whole) or needs_parts(match.shape)]
             retold = [larger for scene in small for larger in in_larger_units(scene, self.request.units)]
             for scene in (*scenes, *retold):
                 for situation in (name for kind, name in settings if kind == scene.kind):
