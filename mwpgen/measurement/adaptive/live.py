@@ -64,6 +64,9 @@ class LiveTest:
         self.pupil, self.precision = " ".join(pupil.split()), precision
         _check(self.pupil, calibration is not None, selector, length, precision)
         self._pool = make_pool(families, calibration.bank if isinstance(calibration, TrainedTest) else calibration)
+        for family, model in self._pool.models if choices else ():
+            # Options that cannot be made should stop the test before the pupil starts it.
+            stream(family, seed=0, choices=choices, models=[model])
         self.notes = [f"{name} is not calibrated, so it is not asked." for name in self._pool.uncalibrated]
         self.length = length or (LENGTH_FOR_PRECISION if precision else USUAL_LENGTH)
         rule: Rule = selector or ("random" if calibration is None else "informative")

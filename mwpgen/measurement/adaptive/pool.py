@@ -29,6 +29,8 @@ def read_calibration(path: str | PathLike[str]) -> ItemBank | TrainedTest:
     path = Path(path)
     if path.suffix.lower() == ".safetensors":
         return load_test(path)
+    if path.name == "items.csv" and path.with_name("fit.json").exists():
+        path = path.parent
     if path.is_dir() and not (path / "models.csv").exists():
         # The responses had no models, so the items themselves may bear the models' ids.
         return read_bank(path)

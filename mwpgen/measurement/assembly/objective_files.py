@@ -1,5 +1,6 @@
 """The table of objectives: one row each, in teaching order."""
 
+import difflib
 import os
 import re
 from collections.abc import Sequence
@@ -20,7 +21,6 @@ COLUMNS = {
     "reliability": ("reliability",),
     "families": ("families", "family"),
 }
-REMARKS = ("", "note", "notes", "comment", "comments", "description", "standard")
 _FREE = ("", "open", "free", "freeresponse")
 
 
@@ -31,11 +31,7 @@ def read_objectives(
     table = read_table(path, [name for names in COLUMNS.values() for name in names])
     required = ("name", "minutes", "families")
     at = {key: (table.require if key in required else table.find)(*names) for key, names in COLUMNS.items()}
-    for index, name in enumerate(table.header):
-        # A misspelt column would otherwise give way to its default unseen.
-        if index not in at.values() and fold(name) not in REMARKS:
-            known = ", ".join(names[0] for names in COLUMNS.values())
-            raise InputError(f"{table.source}: {name[:30]!r} is not a column of objectives. Use {known} or notes.")
+    notes = (*table.notes, *_unused(table, at))
     numbers = {
         key: table.numbers(index)
         for key, index in at.items()
@@ -54,7 +50,7 @@ def read_objectives(
             raise InputError(f"{table.where(row)}: {error}") from None
     if not objectives:
         raise InputError(f"{table.source} lists no objectives below its column names.")
-    return tuple(objectives), table.notes
+    return tuple(objectives), notes
 
 
 def write_objectives(objectives: Sequence[Objective], path: str | PathLike[str]) -> None:
@@ -76,6 +72,18 @@ def relative(family: Path, naming_file: Path) -> str:
     """A family's path from the file that names it, so that their folder can be moved."""
     family, folder = family.resolve(), naming_file.resolve().parent
     return Path(os.path.relpath(family, folder) if family.anchor == folder.anchor else family).as_posix()
+
+
+def _unused(table: Table, at: dict[str, int | None]) -> list[str]:
+    """A note on the other columns. One that resembles a missing column is refused, or a default would replace it."""
+    others = [name for index, name in enumerate(table.header) if name and index not in at.values()]
+    missing = {fold(name): COLUMNS[key][0] for key in at if at[key] is None for name in COLUMNS[key]}
+    for name in others:
+        like = difflib.get_close_matches(fold(name[:40]), missing, 1, 0.75)
+        if like := like or [known for known in missing if known[:5] in fold(name)]:
+            wanted = "prior_right and prior_total" if like[0].startswith("prior") else missing[like[0]]
+            raise InputError(f"{table.source}: {name[:30]!r} is not a column of objectives. Did you mean {wanted}?")
+    return [f"Columns of {table.source} that are not used: {', '.join(name[:30] for name in others[:8])}."] * bool(others)
 
 
 def _parts(cell: str) -> list[str]:

@@ -122,6 +122,7 @@ def test_objectives_as_a_spreadsheet_saves_them(folder):
     ("columns", "cells", "message"),
     [
         ("prior", "0.7", "'prior' is not a column"),
+        ("relaibility", "0.7", "Did you mean reliability"),
         ("prior_right", "3", "both"),
         ("prior_right,prior_total", "5,5", "row 2: Sums: prior_right"),
         ("choices", "1", "choices must"),
