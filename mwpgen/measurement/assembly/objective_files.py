@@ -83,7 +83,9 @@ def _unused(table: Table, at: dict[str, int | None]) -> list[str]:
         if like := like or [known for known in missing if known[:5] in fold(name)]:
             wanted = "prior_right and prior_total" if like[0].startswith("prior") else missing[like[0]]
             raise InputError(f"{table.source}: {name[:30]!r} is not a column of objectives. Did you mean {wanted}?")
-    return [f"Columns of {table.source} that are not used: {', '.join(name[:30] for name in others[:8])}."] * bool(others)
+    return [f"Columns of {table.source} that are not used: {', '.join(name[:30] for name in others[:8])}."] * bool(
+        others
+    )
 
 
 def _parts(cell: str) -> list[str]:
