@@ -96,6 +96,7 @@ def run(args: argparse.Namespace) -> int:
         else:
             lines.append(f"Nothing was changed, so {args.revise} was not written.")
     for line in lines:
+        line = line.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding)
         printable = "".join(letter if letter.isprintable() else " " for letter in line)
         print(textwrap.fill(printable, 100, subsequent_indent="  ", break_on_hyphens=False), flush=True)
     print(*analysis.warnings, f"Wrote {', '.join(map(str, paths))}.", sep="\n", file=sys.stderr)

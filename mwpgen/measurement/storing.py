@@ -65,6 +65,8 @@ def json_bytes(content: Any) -> bytes:
 
 def plain(value: Any) -> Any:
     """`value` in the types of JSON, with null for a number that is not known."""
+    if value is None or type(value) in (str, int):
+        return value
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, dict):

@@ -1,5 +1,6 @@
 """An analysis as plain data, which is what its JSON file holds and its report shows."""
 
+import json
 import math
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -68,7 +69,7 @@ def save_analysis(
 
     data, (folder, files) = analysis_data(analysis, scaling, revision), destination(Path(path))
     page = analysis_report(analysis, data)
-    return files.write(folder, dict(zip(files.files, (page.encode(), json_bytes(data)), strict=True)))
+    return files.write(folder, dict(zip(files.files, (page.encode(), _json(data)), strict=True)))
 
 
 def destination(path: Path) -> tuple[Path, FolderFormat]:
@@ -76,6 +77,13 @@ def destination(path: Path) -> tuple[Path, FolderFormat]:
     page = path.with_suffix(".html") if path.suffix.lower() == ".json" else page
     marker = page.with_suffix(".json").name
     return page.parent, FolderFormat(FORMAT, marker, (page.name, marker))
+
+
+def _json(data: Data) -> bytes:
+    """An item to a line: readable, and far quicker to write than an entry to a line."""
+    head = json.dumps(data | {"items": None}, indent=1, allow_nan=False).removesuffix("null\n}")
+    items = ",\n  ".join(json.dumps(row, allow_nan=False) for row in data["items"])
+    return f"{head}[\n  {items}\n ]\n}}\n".encode()
 
 
 def _items(analysis: Analysis, scaling: float) -> list[Data]:

@@ -36,9 +36,11 @@ class Curves:
         """Log chances of a wrong answer, then of a right one: [2, units, nodes]."""
         logit = np.outer(self.a, theta) + self.d[:, None]
         unguessed = np.log1p(-self.c)[:, None]
+        wrong = unguessed - np.maximum(logit, 0) - np.log1p(np.exp(-np.abs(logit)))
+        if not self.c.any():
+            return np.stack([wrong, wrong + logit])
         with np.errstate(divide="ignore"):
-            right = np.logaddexp(np.log(self.c)[:, None], unguessed + log_expit(logit))
-        return np.stack([unguessed + log_expit(-logit), right])
+            return np.stack([wrong, np.logaddexp(np.log(self.c)[:, None], wrong + logit)])
 
     def slopes(self, theta: Floats) -> tuple[Floats, Floats]:
         """P as [units, nodes], and the derivatives of logit P by d, a and logit c as [units, nodes, 3]."""

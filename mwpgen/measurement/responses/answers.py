@@ -18,6 +18,11 @@ _DATE = re.compile(
     r"\d{4}-\d\d-\d\d.*|\d+/\d+/\d+|\d+[- .]+(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\.?|"
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)-\d+"
 )
+_POINTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})")
+_AMBIGUOUS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,])")
+_SWAPPED = str.maketrans(".,", ",.")
+# The full-width forms that East Asian keyboards type, and other signs for minus and for fractions.
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–⁄", "--/")
 _LABEL = re.compile(r"\(?([a-z])[.)]?")
 _SCALES = frozenset({"hundred", "thousand", "million", "billion", "dozen", "k", "tenths", "hundredths", "halves"})
 
@@ -25,11 +30,12 @@ _SCALES = frozenset({"hundred", "thousand", "million", "billion", "dozen", "k", 
 @lru_cache(maxsize=2**16)
 def value_of(text: str) -> Fraction | None:
     """The number in "12", "$12.50", "4 7/8", "1,200", "12,5" or "12 boxes". None for anything else."""
-    text = " ".join(text.casefold().replace("−", "-").replace("⁄", "/").split())
+    text = " ".join(text.casefold().translate(_PLAIN).split())
     if len(text) > 80 or is_date(text):
         return None
     if _EXPONENT.fullmatch(text):
         return Fraction(text)
+    text = _POINTED_THOUSANDS.sub(lambda match: match[0].translate(_SWAPPED), text)
     text = _DECIMAL_COMMA.sub(lambda match: ".".join(filter(None, match.groups())), _SPACED_THOUSANDS.sub(",", text))
     if not (match := _AMOUNT.fullmatch(re.sub(r" ?/ ?", "/", text))) or _SCALES.intersection(match["unit"].split()):
         return None
@@ -38,6 +44,12 @@ def value_of(text: str) -> Fraction | None:
     except InputError:
         return None
     return -value if "-" in match["sign"] + match["late"] else value
+
+
+def values_of(text: str) -> set[Fraction]:
+    """Every value that the text has somewhere: "1.200" is 1.2 in Boston and 1200 in Berlin."""
+    other = _AMBIGUOUS.sub(lambda match: match[0].translate(_SWAPPED), text)
+    return {value for value in (value_of(text), value_of(other)) if value is not None}
 
 
 def is_date(text: str) -> bool:
@@ -49,5 +61,5 @@ def spelling(text: str) -> str:
     """One spelling for all the ways to write an answer: "B" for "(b)", and "0.75" for "3/4" or "$.75"."""
     if (value := value_of(text)) is not None:
         return format_value(value)
-    folded = " ".join(text.casefold().split())
+    folded = " ".join(text.casefold().translate(_PLAIN).split())
     return label[1].upper() if (label := _LABEL.fullmatch(folded)) else folded

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from mwpgen.errors import InputError
 from mwpgen.tables import Table
 
-_PEOPLE = ("person", "student", "pupil", "examinee", "learner", "candidate", "participant", "subject", "user")
+_PEOPLE = ("person", "student", "pupil", "examinee", "learner", "candidate", "participant", "user")
+_LAST = ("id", "subject id", "subject")
 ROLES = {
-    "person": (*(f"{word} id" for word in _PEOPLE), *_PEOPLE, *(f"{word} name" for word in _PEOPLE), "name", "id"),
+    "person": (*(f"{word} id" for word in _PEOPLE), *_PEOPLE, *(f"{word} name" for word in _PEOPLE), "name", *_LAST),
     "item": ("item", "item id", "instance", "instance id", "question id", "problem id", "question", "problem", "id"),
     "correct": ("correct", "is correct", "score", "scored", "mark"),
     "answer": ("answer", "response", "resp", "choice", "answer value"),
@@ -22,6 +23,7 @@ ABOUT_PUPILS = (
     *ROLES["person"],
     *("first name", "last name", "surname", "email", "group", "class", "section", "school", "teacher", "grade"),
     *("year", "level", "form", "booklet", "sheet", "gender", "sex", "female", "male", "age", "language", "date"),
+    *("note", "notes", "remark", "remarks", "comment", "comments", "timestamp"),
 )
 TOTALS = ("total", "sum", "score", "total score", "percent", "average", "mean", "time", "seconds", "duration")
 GAPS = frozenset({"", "na", "n/a", "nan", "#n/a"})
@@ -32,12 +34,14 @@ def find_roles(table: Table, chosen: Mapping[str, str]) -> dict[str, int]:
     if unknown := sorted(set(chosen) - set(ROLES)):
         raise InputError(f"{unknown[0]!r} is not a role of a column. The roles are {', '.join(ROLES)}.")
     found = {role: table.require(name) for role, name in chosen.items()}
-    for role, names in ROLES.items():
-        # Columns such as "time" may be repeated in a wide file, where no role but the person's is looked for.
-        if role not in found and (role in ("person", "item") or "item" in found):
-            places = (table.find(name) for name in names)
-            if (place := next((at for at in places if at is not None and at not in found.values()), None)) is not None:
-                found[role] = place
+    # A column named "id" holds items only beside a column of answers. In a wide file it tells pupils apart best.
+    answers = any(table.find(name) is not None for name in ("correct", "answer", "response"))
+    is_long = "item" in found or table.find(*ROLES["item"][: None if answers else -1]) is not None
+    wanted = ROLES if is_long else {"person": (*ROLES["person"][: len(_PEOPLE)], "id", *ROLES["person"])}
+    for role, names in wanted.items():
+        places = (at for name in names if (at := table.find(name)) is not None and at not in found.values())
+        if role not in found and (place := next(places, None)) is not None:
+            found[role] = place
     return found
 
 

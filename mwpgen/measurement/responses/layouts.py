@@ -46,7 +46,7 @@ def read_long(table: Table, roles: Mapping[str, int]) -> Cells:
         )
     if "person" not in roles:
         raise InputError(f"{table.source} has no column named person or student. Name it with --column person=NAME.")
-    persons, person = factorize(_filled(table, roles["person"]))
+    persons, person = _ignoring_case(factorize(_filled(table, roles["person"])))
     names = _filled(table, roles["item"])
     items, item = factorize(names)
     for role in ("model", "family"):
@@ -127,6 +127,13 @@ def _wide_persons(table: Table, ids: int | None) -> tuple[tuple[str, ...], Indic
         shared = {name for name, count in zip(distinct, np.bincount(codes), strict=True) if count > 1}
         names = [f"{n} (row {line})" if n in shared else n for n, line in zip(names, table.lines, strict=True)]
     return tuple(names), np.arange(len(names))
+
+
+def _ignoring_case(column: Coded) -> Coded:
+    """A name typed as "Ana" in one row and "ana" in another is one pupil's."""
+    names, code = column
+    _, merged = factorize([name.casefold() for name in names])
+    return tuple(names[at] for at in np.unique(merged, return_index=True)[1]), merged[code]
 
 
 def _filled(table: Table, place: int) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mwpgen.errors import InputError
-from mwpgen.measurement.responses.answers import is_date, spelling, value_of
+from mwpgen.measurement.responses.answers import is_date, spelling, value_of, values_of
 from mwpgen.measurement.responses.columns import GAPS
 from mwpgen.measurement.responses.data import Indices, Mask, Option
 from mwpgen.measurement.responses.joins import LETTERS
@@ -74,7 +74,9 @@ def score_answers(
     triples = list(zip(*(part.tolist() for part in np.unravel_index(cases, shape)), strict=True))
     counts, required = np.bincount(case), np.bincount(case, needed) > 0
     wanted = {spelling(key_texts[key]) for item, key, _ in triples if cells.items[item] not in options} - {"", "-"}
-    labels = () if codes.typed else codes.labels or _labels(wanted, texts)
+    # Beside its story, as on a marking sheet, a key of 3 is a number and not an option.
+    has_stories = "text" in cells.item_info
+    labels = () if codes.typed else codes.labels or _labels(wanted, texts, has_stories)
     suspects = set() if codes.typed else _suspects(triples, counts, texts, key_texts)
     scores, choices, faults = np.empty(len(cases), np.int8), np.full(len(cases), "", object), {}
     for at, (item, key, answer) in enumerate(triples):
@@ -96,7 +98,11 @@ def _judge(
     """The choice, its score, and why it cannot be scored, if it cannot."""
     given, key, shown = spelling(text), spelling(key_text), repr(text[:30])
     if key in ("", "-") or key_text.lower() in GAPS:
-        return given, STRAY, "the item {item} has no key. Give it in a file of items, with --items."
+        return (
+            given,
+            STRAY,
+            "the item {item} has no key. Give it with --items. If it is not an item, add --about with its name.",
+        )
     if (dated := next(filter(is_date, (text, key_text)), None)) is not None:
         return "", STRAY, f"{dated[:30]!r} looks like a fraction that a spreadsheet made a date. Type it as text."
     if options:
@@ -109,13 +115,16 @@ def _judge(
             return given, STRAY, f"the key {key_text[:30]!r} of {{item}} is none of its options."
     elif codes.labels and key not in labels and key in tuple(LETTERS[: len(labels)]):
         key = labels[LETTERS.index(key)]
-    if labels and (options or codes.labels or key in labels or key.isalpha()):
+    if labels and (options or key in labels or (key.isalpha() and len(key) == 1)):
         if given in labels and key in labels:
             return given, given == key, ""
         advice = "If it is an option, list them all, as in --options 1,2,3,4,5. If pupils wrote numbers, add --typed."
         fault = f"{shown} is none of the options {', '.join(labels)}. {_remedy(text)} {advice}"
         return given, STRAY, fault if key in labels else f"the key {key_text[:30]!r} of {{item}} is not an option."
     if given != key and not codes.typed:
+        if values_of(text) & values_of(key_text):
+            fault = f"{shown} equals the key {key_text[:30]!r} only if a point and a comma change roles."
+            return given, STRAY, f"{fault} Write both without thousands marks, or add --typed to score it as wrong."
         if given in suspects:
             return given, STRAY, f"{shown} looks like a code, not an answer. {_remedy(text)}"
         if value_of(key) is not None and value_of(text) is None:
@@ -123,14 +132,14 @@ def _judge(
     return given, given == key, ""
 
 
-def _labels(keys: set[str], texts: Sequence[str]) -> tuple[str, ...]:
+def _labels(keys: set[str], texts: Sequence[str], has_stories: bool) -> tuple[str, ...]:
     """The options that the keys imply. A digit past the last key is as likely a code as an option."""
     if letters := [key for key in keys if key in tuple(LETTERS)]:
         count, written = LETTERS.index(max(letters)) + 1, set(map(spelling, texts))
         while count < 6 and (count < 4 or LETTERS[count] in written):
             count += 1
         return tuple(LETTERS[:count]) + (("T",) if keys == {"T", "F"} else ())
-    if keys and keys <= _DIGIT_LABELS:
+    if keys and keys <= _DIGIT_LABELS and not has_stories:
         return tuple(map(str, range(min(1, int(min(keys))), int(max(keys)) + 1)))
     return ()
 
@@ -143,12 +152,14 @@ def _suspects(
     under: dict[str, set[int]] = {}
     given, wanted = [spelling(text) for text in texts], [spelling(key) for key in keys]
     for (_, key, answer), count in zip(triples, counts.tolist(), strict=True):
-        if given[answer] != wanted[key]:
+        value, right = value_of(texts[answer]), value_of(keys[key])
+        # An answer near its key is a slip.
+        if value is not None and right is not None and abs(value - right) > 3:
             times[given[answer]] += count
             under.setdefault(given[answer], set()).add(key)
     suspects = set() if any(key.startswith("-") for key in wanted) else set(_NEGATIVE_CODES)
     for code in _CODES:
-        if len(under.get(str(code), ())) >= 3 and times[str(code)] >= 3 * (
+        if len(under.get(str(code), ())) >= 3 and times[str(code)] >= (5 if code < 10 else 3) * (
             1 + times[str(code - 2)] + times[str(code + 2)]
         ):
             suspects.add(str(code))

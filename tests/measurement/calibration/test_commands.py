@@ -14,6 +14,8 @@ from mwpgen.cli import main
 from mwpgen.export import Document, Sheet, export
 from mwpgen.items.families import load_family, sample
 from mwpgen.measurement import calibrate, join_family, read_bank, read_model_bank, read_responses, save_calibration
+from mwpgen.measurement import revise_family
+from mwpgen.measurement.analysis.verdicts import Cause, Verdict
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 HOSTILE = "=1+1<script>alert(1)</script>"
@@ -151,3 +153,20 @@ def test_scant_and_lopsided_data_never_crash(seed, persons, items, p, model):
     Path("scant.csv").write_text("\n".join(["person,item,model,family,key,answer,group", *lines]))
     assert main(["calibrate", "scant.csv", "--model", model]) in (0, 2)
     assert main(["analyze", "scant.csv", "--model", model]) == 0
+
+
+@pytest.mark.parametrize(
+    ("cause", "outcome"),
+    [
+        (Cause("distractor", "stops-after-one-step", 1, 0.01, True, True, (), (), 0.4), "Dropped the distractor"),
+        (Cause("variable", "thing", 1, 0.01, True, True, ('thing not in ["fossils"]',), (), None), "Added"),
+        (Cause("variable", "a", 1, 0.01, True, True, ("a >= 99", "a <= 20"), (), None), "Added the constraint a <= 20"),
+        (Cause("variable", "b", 1, 0.01, True, True, ("b <= 6",), (), None), "b is a radical"),
+        (Cause("variable", "a", 1, 0.2, False, True, ("a <= 20",), (), None), "not certain enough"),
+    ],
+)
+def test_only_firm_causes_that_are_not_radicals_change_a_family(cause, outcome):
+    family = load_family(EXAMPLES / "dinosaurs.yaml")
+    revision = revise_family(family, [Verdict("crates", (), 0, "differ", 0, 1, 1, False, cause=cause)])
+    assert outcome in (revision.changes or revision.left)[0]
+    assert (revision.family != family) == bool(revision.changes)

@@ -36,6 +36,9 @@ def triples(responses):
         "Quiz 3\n\nName;Class;q1;q2;Total\nAna;3a;1,0;0;1\n\nBo;3b;NA;1;1\n",
         '"","q1","q2"\n"Ana",TRUE,FALSE\n"Bo",NA,TRUE\n',
         "Person,Item,Correct\nAna,q1,1\nAna,q2,0\nBo,q1,\nBo,q2,1\n",
+        "id,name,q1,q2,Score,Remarks\nAna,A. Li,1,0,1,late\nBo,B. Li,,１,1,\n",
+        "name,subject,item,correct\nAna,maths,q1,1\nana,maths,q2,0\nBo,maths,q2,1\n",
+        "student,item,key,answer,text\nAna,q1,2,2,One?\nAna,q2,3,9,Two?\nBo,q2,3,3,Two?\n",
         "id,item,resp\nAna,q1,1\nAna,q2,0\nBo,q2,1\n",
         "pupil,q1,q2\nKEY,B,C\nAna,b,A\nBo,,(c)\n",
         "student,item,key,answer,correct\nAna,q1,12.5,$12.50,\nAna,q2,39/8,4 7/8,0\nBo,q1,12.5,,\nBo,q2,39/8,4 7/8,\n",
@@ -60,6 +63,7 @@ def test_every_layout_gives_the_same_responses(write, text):
         ("name,q1,q2\nkey,14,25\nAna,1,0\nBo,9,1\n", "'9' is not a score"),
         ("name,q1,q2\nkey,A,\nAna,A,B\n", "q2 has no key"),
         ("q1,q2\nA,B\n", "need a key"),
+        ("name,q1,q2\nkey,1200,25\nAna,1.200,25\n", "a point and a comma change roles"),
         ("1,0,1\n0,1,1\n", "starts with scores"),
         ("q1,q1\n1,0\n", "two columns named q1"),
         ("q1,q2\n", "no responses"),
@@ -81,8 +85,8 @@ def test_declared_codes_are_gaps_or_wrong(write):
 
 
 def test_a_written_nine_is_an_answer(write):
-    found = read_responses(write("name,q1,q2\nkey,8,12\nAna,8,9\nBo,,12\n"))
-    assert triples(found) == EXPECTED
+    found = read_responses(write("name,q1,q2,q3\nkey,8,12,10\nAna,9,9,9\nBo,9,9,10\n"))
+    assert found.correct.tolist() == [0, 0, 0, 0, 0, 1]
 
 
 @pytest.mark.parametrize(("repeats", "score"), [("first", 1), ("last", 0)])
@@ -130,7 +134,14 @@ def test_a_stray_code_in_an_array_is_refused():
 @pytest.mark.parametrize(
     ("text", "value"),
     [
-        *[("$12.50", "12.5"), ("1,200", "1200"), ("1 200", "1200"), ("12,5", "12.5"), ("0,125", "1/8")],
+        *[
+            ("$12.50", "12.5"),
+            ("1,200", "1200"),
+            ("1 200", "1200"),
+            ("12,5", "12.5"),
+            ("1.200,5", "1200.5"),
+            ("0,125", "1/8"),
+        ],
         *[("4 7/8", "39/8"), ("1½ cups", "3/2"), ("x = −3", "-3"), ("-$4", "-4"), ("20%", "20"), ("5e-04", "0.0005")],
         *[("3 + 4", None), ("7 R 2", None), ("2 thousand", None), ("1/0", None), ("4-Mar", None), ("1e999", None)],
     ],
