@@ -25,7 +25,14 @@ ISOMORPHS: dict[str, Callable[[int], Responses]] = {
     "12 models at once": lambda seed: family_test(seed, "2pl", 300, 12, 6, 0.0)[0],
 }
 # The model, and the numbers of pupils, of item models and of instances of each.
-FAMILIES = (("1pl", 500, 20, 10), ("2pl", 500, 20, 10), ("3pl", 1500, 20, 8), ("2pl", 400, 20, 60), ("1pl", 27, 5, 999))
+FAMILIES = (
+    ("1pl", 500, 20, 10),
+    ("2pl", 500, 20, 10),
+    ("3pl", 1500, 20, 8),
+    ("2pl", 400, 20, 60),
+    ("1pl", 400, 20, 60),
+    ("1pl", 27, 5, 999),
+)
 
 
 def verdicts(responses: Responses, model: str = "3pl") -> tuple[Verdict, ...]:

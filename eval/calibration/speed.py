@@ -1,7 +1,7 @@
 """A 2PL of 20,000 pupils by 100 items, against the Python packages mirt and theta-irt.
 
     pip install mirt theta-irt
-    python -m eval.calibration.speed
+    OMP_NUM_THREADS=1 taskset -c 0 python -m eval.calibration.speed
 
 The packages take turns, and are timed in CPU seconds from an array in memory. The first turn, in which JAX compiles,
 is not counted. Every log-likelihood is recomputed here on one fine grid.

@@ -12,7 +12,7 @@ import numpy as np
 
 from mwpgen.measurement.analysis.findings import Analysis
 from mwpgen.measurement.irt.folder import item_columns, mean_seconds, model_columns, ratio, rows_of, summary
-from mwpgen.measurement.storing import FolderFormat, json_bytes, plain
+from mwpgen.measurement.storing import FolderFormat, plain
 
 if TYPE_CHECKING:
     from mwpgen.measurement.analysis.revising import Revision

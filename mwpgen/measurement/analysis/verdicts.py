@@ -141,6 +141,8 @@ def _unexplained(verdict: Verdict, found: Comparison, lead: Explanation | None) 
     easiness = found.effects.centred() / np.sqrt(found.effects.weight)
     hardest, easiest = verdict.instances[easiness.argmin()], verdict.instances[easiness.argmax()]
     reason = "No recorded feature accounts for it." if found.candidates else "No features of theirs are recorded."
+    if len(verdict.instances) == 2:
+        return "Two instances cannot show which feature does it, so compare their wording and numbers."
     if lead is not None:
         names = some([one.name for one in (lead.candidate, *lead.rivals)], 3)
         reason = f"That goes with {names}, but too few instances were tried to tell a cause from luck."

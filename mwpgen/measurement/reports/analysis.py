@@ -70,7 +70,7 @@ def _model_charts(analysis: Analysis, verdict: Verdict) -> list[Chart]:
     if calibration := analysis.calibration:
         series = [] if verdict.classes else _curves(calibration.bank, verdict.instances, COLOURS[0], "instances")
         for at, one in enumerate(verdict.classes):
-            label = one.description or f"class {at + 1}"
+            label = one.description or (f"class {at + 1}" if one.instances[1:] else one.instances[0])
             series += _curves(calibration.bank, one.instances, COLOURS[(1, 0, 2)[at]], label, len(verdict.classes))
         if calibration.families:
             series += _curves(calibration.families.models, [verdict.name], INK, "the item model", style="bold")

@@ -16,6 +16,7 @@ from mwpgen.tables import Table, read_table
 
 LETTERS = string.ascii_uppercase[:10]
 _COPIED = ("family", "model", "topic", "standard", "situation", "text", "equation", "unit")
+_NOT_ABOUT_THE_INSTANCE = ("student", "sheet", "label", "group", "number", "solution", "verdict")
 
 Rows = dict[str, dict[str, str]]
 
@@ -94,14 +95,16 @@ def _merge(joined: Joined, names: Sequence[str], rows: Rows, path: Path, noun: s
 
 def _item_rows(table: Table) -> Rows:
     ids = table.require(*ROLES["item"])
-    renamed = {place: role for role in ("family", "model") if (place := table.find(*ROLES[role])) is not None}
-    # Our own exports have the exact value under "answer", the same with its unit under "key", and the option's letter.
-    keys = [place for name in ("correct option", "answer", *ROLES["key"], "correct") if (place := table.find(name))]
-    keys += [0] if table.find(*ROLES["key"]) == 0 else []
+    renamed = {table.find(*ROLES[role]): role for role in ("family", "model")}
+    names: tuple[str, ...] = (*ROLES["key"], "answer", "correct")
+    if table.find("verdict") is not None:
+        # Our own export: its "key" is the answer with a unit, and one instance may stand in several places.
+        names = ("correct option", "answer", "key")
+        renamed |= {table.find(name): "" for name in _NOT_ABOUT_THE_INSTANCE}
+    keys = [place for name in names if (place := table.find(name)) is not None]
     for row in table.rows if keys else ():
         row[keys[0]] = next(filter(None, (row[place] for place in keys)), "")
-    unused = [*keys[1:], *(table.find(name) for name in ("student", "sheet", "number", "solution", "verdict"))]
-    return _rows(table, ids, dict.fromkeys(unused, "") | renamed | dict.fromkeys(keys[:1], "key"))
+    return _rows(table, ids, renamed | {place: "" if at else "key" for at, place in enumerate(keys)})
 
 
 def _rows(table: Table, ids: int, renamed: Mapping[int | None, str]) -> Rows:

@@ -13,8 +13,15 @@ from eval.calibration.simulations import family_test, plain_test
 from mwpgen.cli import main
 from mwpgen.export import Document, Sheet, export
 from mwpgen.items.families import load_family, sample
-from mwpgen.measurement import calibrate, join_family, read_bank, read_model_bank, read_responses, save_calibration
-from mwpgen.measurement import revise_family
+from mwpgen.measurement import (
+    calibrate,
+    join_family,
+    read_bank,
+    read_model_bank,
+    read_responses,
+    revise_family,
+    save_calibration,
+)
 from mwpgen.measurement.analysis.verdicts import Cause, Verdict
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -170,3 +177,16 @@ def test_only_firm_causes_that_are_not_radicals_change_a_family(cause, outcome):
     revision = revise_family(family, [Verdict("crates", (), 0, "differ", 0, 1, 1, False, cause=cause)])
     assert outcome in (revision.changes or revision.left)[0]
     assert (revision.family != family) == bool(revision.changes)
+
+
+@pytest.mark.parametrize("choices", [0, 4])
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_our_exports_serve_as_files_of_items(suffix, choices):
+    instances = sample(load_family(EXAMPLES / "dinosaurs.yaml"), 5, seed=1, choices=choices).instances
+    document = Document("Quiz", [Sheet(instances, "Ana"), Sheet(instances[::-1], "Bo")])
+    Path(f"items.{suffix}").write_bytes(export(document, suffix))
+    Path("long.csv").write_text("person,item,answer\n" + "".join(f"Ana,{one.id},{one.answer}\n" for one in instances))
+    found = read_responses("long.csv", items=f"items.{suffix}")
+    assert found.correct.all() and set(found.models()) == {"crates"}
+    assert found.item_info["value_c"] == tuple(one.values["c"] for one in instances)
+    assert [len(found.options.get(one.id, ())) for one in instances] == [choices] * 5
