@@ -122,4 +122,4 @@ def _summary(analysis: Analysis) -> Iterator[str]:
     if len(found) > MOST_HEADLINES:
         yield f"The report has {len(found) - MOST_HEADLINES:,} more findings."
     if not found:
-        yield "These answers show nothing that needs changing."
+        yield f"These answers {'show nothing that needs changing' if analysis.calibration else 'are too few to judge'}."

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mwpgen.equation import NUMERAL, Name, format_value, parse_numeral
 from mwpgen.errors import InputError
-from mwpgen.items.families import Family, ItemModel, add_constraint, drop_distractor
+from mwpgen.items.families import Family, ItemModel, add_constraint, drop_distractor, hold_feature
 from mwpgen.items.families.templates import NumberSlot, parse_template
 from mwpgen.measurement.analysis.verdicts import Cause, Verdict
 from mwpgen.measurement.responses.data import Responses
@@ -65,6 +65,8 @@ def _mended(family: Family, model: ItemModel, cause: Cause | None) -> tuple[Fami
         raise InputError("The cause of its differences is not certain enough to act on.")
     if cause.kind == "distractor":
         return drop_distractor(family, model.id, cause.name), f"Dropped the distractor {cause.name}."
+    if cause.kind == "feature" and cause.name in model.vary:
+        return hold_feature(family, model.id, cause.name), f"Held {cause.name} fixed."
     if any(variable.name == cause.name and variable.role == "radical" for variable in model.variables):
         raise InputError(f"{cause.name} is a radical, so it is meant to change the difficulty.")
     failure = InputError(f"No constraint can hold {cause.name} fixed.")

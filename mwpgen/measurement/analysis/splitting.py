@@ -77,7 +77,7 @@ def explain(effects: Effects, found: Sequence[Candidate], draws: Mapping[str, fl
     statistics = (inside @ effects.centred()) ** 2 / _variances(inside, effects)
     family = np.array([_FAMILIES[one.kind] for one in found])
     chances = np.minimum(1, _chances(effects, inside, family) * len(set(family)))
-    plausible = chances <= FIRM if chances.min() <= FIRM else np.ones(len(found), bool)
+    plausible = chances <= (chances.min() if chances.min() <= FIRM else 1)
     best = int(np.argmax(np.where(plausible, statistics, -1)))
     same = [at for at in range(len(found)) if np.abs(inside[at] - inside[best]).std() == 0]
     best = min(same, key=lambda at: (family[at], -draws.get(found[at].name, 0) * (family[at] == 0)))

@@ -65,6 +65,9 @@ def read_long(table: Table, roles: Mapping[str, int]) -> Cells:
             if place not in role_at and (values := constant_per(column, person, len(persons))) is not None:
                 person_info[name] = values
     seconds, notes = _seconds(table, [roles["seconds"]] if "seconds" in roles else [])
+    if table.find("sheet") is not None and _is_class_set(item_info):
+        item_info["model"] = tuple(f"problem {number}" for number in item_info["number"])
+        notes += ("The pupils had problems of their own, so those with one number are taken as one item model.",)
     return Cells(
         *(persons, items, person, item, coded.get("correct"), coded.get("answer"), coded.get("key")),
         *(None if seconds is None else seconds[:, 0], item_info, person_info),
@@ -113,6 +116,12 @@ def read_wide(table: Table, roles: Mapping[str, int], about: Collection[str]) ->
         lambda entry, _: table.where(entry // len(items), columns[entry % len(items)]),
         notes,
     )
+
+
+def _is_class_set(info: Info) -> bool:
+    """A class set's marking sheet names no item models, but problems with one number have the same maths."""
+    numbers, homes = info.get("number", ()), (*info.get("model", ()), *info.get("family", ()))
+    return "text" in info and len(set(numbers)) < len(numbers) and not any(homes)
 
 
 def _wide_persons(table: Table, ids: int | None) -> tuple[tuple[str, ...], Indices]:

@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 from eval.calibration.simulations import family_test, plain_test
 from mwpgen.cli import main
 from mwpgen.export import Document, Sheet, export
-from mwpgen.items.families import load_family, sample
+from mwpgen.items.families import load_family, parse_family, sample
 from mwpgen.measurement import (
     calibrate,
     join_family,
@@ -190,3 +190,10 @@ def test_our_exports_serve_as_files_of_items(suffix, choices):
     assert found.correct.all() and set(found.models()) == {"crates"}
     assert found.item_info["value_c"] == tuple(one.values["c"] for one in instances)
     assert [len(found.options.get(one.id, ())) for one in instances] == [choices] * 5
+
+
+def test_regrouping_that_splits_a_model_is_held_fixed():
+    text = (EXAMPLES / "dinosaurs.yaml").read_text().replace("    key:", "    vary: [regrouping]\n    key:")
+    cause = Cause("feature", "regrouping", 1, 0.01, True, True, (), (), None)
+    revision = revise_family(parse_family(text), [Verdict("crates", (), 0, "differ", 0, 1, 1, False, cause=cause)])
+    assert len({one.features["regrouping"] for one in sample(revision.family, 50, seed=1).instances}) == 1

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from eval.calibration.reference import DATA_SETS, compare
 from eval.calibration.simulations import plain_test, scores
 from mwpgen.errors import InputError
-from mwpgen.measurement import ItemBank, Responses, calibrate, estimate_abilities, estimate_ability
+from mwpgen.measurement import ItemBank, Responses, calibrate, estimate_abilities, estimate_ability, read_responses
 from mwpgen.measurement.irt import fitting, likelihood, separate, uncertainty
 from mwpgen.measurement.irt.likelihood import Curves
+from mwpgen.tables import read_table
 
 CUT_TAILS = {("fraction_subtraction", "1pl"), ("probability_isomorphs", "1pl")}
 
@@ -157,3 +158,10 @@ def test_the_order_of_rows_and_columns_does_not_matter(seed, persons, items, mod
     forward, backward = fit(table, model), fit(table[::-1, ::-1], model)
     assert forward.converged
     np.testing.assert_allclose(backward.abilities.theta[::-1], forward.abilities.theta, atol=0.01)
+
+
+def test_abilities_agree_with_r_mirt(data):
+    ours = calibrate(read_responses(data / "sat12" / "responses.csv"), "2pl").abilities
+    table = read_table(data / "sat12" / "mirt_eap.csv")
+    theirs = np.array([row[2:] for row in table.rows if row[0] == "2PL"], float).T
+    np.testing.assert_allclose([ours.theta, ours.se], theirs, atol=0.002)

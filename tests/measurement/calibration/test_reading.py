@@ -164,3 +164,11 @@ def test_real_choices_score_as_their_publishers_scored_them(data, name, items, c
     raw = read_responses(data / name / "choices.csv", items=data / name / items, **codes)
     scored = read_responses(data / name / "responses.csv", items=data / name / items)
     np.testing.assert_equal(raw.matrix(), scored.matrix()[:, [scored.items.index(item) for item in raw.items]])
+
+
+def test_a_class_sets_problems_are_grouped_by_their_number(write):
+    rows = [
+        f"{name},{sheet},{number},1,{name}{number},,A story" for sheet, name in enumerate("AB") for number in (1, 2)
+    ]
+    found = read_responses(write("\n".join(["student,sheet,number,correct,item,model,text", *rows])))
+    assert found.models() == ("problem 1", "problem 2") * 2
