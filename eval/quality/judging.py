@@ -16,18 +16,20 @@ HERE = Path(__file__).parent
 PROBLEMS, JUDGEMENTS = HERE / "problems.jsonl", HERE / "judgements.jsonl"
 MARKS = ("solvable", "key_right", "sensible", "grammatical", "on_topic", "fit")
 REQUESTS, KEYS = 200, 100
+SEED = 1000
 NO_THEME = (
-    *("lighthouses", "windmills", "Ancient Rome", "yoga", "bridges", "clocks", "Iceland", "tents", "puppets"),
-    *("skyscrapers", "badminton", "umbrellas", "tea", "mushrooms", "hats", "Vikings", "pillows", "calligraphy"),
+    *("hedgehogs", "canoes", "Brazil", "origin stories", "lanterns", "waterfalls", "trampolines", "archery"),
+    *("mangoes", "helicopters", "Paddington", "gravity", "treehouses", "echoes", "Antarctica", "ukuleles"),
+    *("sneakers", "fossils", "flamingos", "dumplings", "parkour", "magnets", "the Aztecs", "submarine sandwiches"),
 )
 
 
 def draw(grid: list[Generation]) -> list[dict[str, Any]]:
     """The model's and the composer's problem for each of 200 requests, and 100 of the grid's, shuffled together."""
-    rng, catalog = random.Random(0), Catalog()
+    rng, catalog = random.Random(SEED), Catalog()
     unthemed = [topic for topic in NO_THEME if catalog.find(topic) is None]
     rows = []
-    for seed in range(REQUESTS):
+    for seed in range(SEED, SEED + REQUESTS):
         standard = standards()[seed % len(standards())].id
         topic = rng.choice(unthemed if seed % 4 == 0 else catalog.names)
         for group, writer in (("model", None), ("composer", ComposerWriter())):
