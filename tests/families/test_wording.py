@@ -145,3 +145,9 @@ def test_functions(formula, expected):
 def test_a_formula_is_arithmetic_and_nothing_else(formula):
     with pytest.raises(InputError):
         parse_formula(formula, SCOPE)
+
+
+def test_agreement_leaves_the_words_after_the_noun_alone(family):
+    half = {"type": "fraction", "values": ["1/2"]}
+    assert texts(family, "{a} pounds costs {a} times as much.", a=half) == {"1/2 pound costs 1/2 times as much."}
+    assert texts(family, "{a} pen{a:|s} cost{a:s|} less.", a=[1, 2]) == {"1 pen costs less.", "2 pens cost less."}

@@ -23,8 +23,11 @@ from mwpgen.items.families.wording import size_class
 
 # How many draws of a case may be flawed, for no reason that a condition shows, before the case is given up.
 PATIENCE = 40
-UNREADABLE = "Reword it, or set `own: true` to vouch for the model yourself."
-FLAWED = "Mend the stem or the constraints. If the checker has misread it, set `own: true`."
+ADVICE = {
+    "unreadable": "Reword it, or set `own: true` to vouch for the model yourself.",
+    "flawed": "Mend the stem or the constraints. If the checker has misread it, set `own: true`.",
+    "mismatch": "Write the key with the story's own operations.",
+}
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class Prover:
     def fault(self, draws: Draws) -> str:
         """What the checker says of the first of some draws that were not admitted."""
         text, found = self._check(draws)
-        return f"{_said(text, found)} {FLAWED if found.verdict == 'flawed' else UNREADABLE}"
+        return f"{_said(text, found)} {ADVICE.get(found.verdict, '')}"
 
     def recheck(self, text: str, equation: str, answer: str) -> None:
         """Have the checker read one finished instance afresh."""

@@ -21,6 +21,7 @@ from mwpgen.items.families.writing import Style, form_of, write_column
 from mwpgen.items.families.written_methods import digits
 from mwpgen.language.agreement import agree, article_for
 from mwpgen.language.nouns import plural, singular
+from mwpgen.language.units import find_unit
 
 # Marks that stand for numbers, for names (they are capital letters) and for subject pronouns.
 NUMBER_MARK, NAME_MARK, SUBJECT_MARK = 0xE000, 0x10400, "\uf000"
@@ -138,15 +139,11 @@ class Wording:
         words = [one.words[variable.name].at(0) for variable in self.wordy]
         singulars = {w.text.split()[-1]: own.split()[-1] for w in words if (own := w.get("one"))}
         text, *rest = NUMBER.split(marked)
-        chosen = [isinstance(after, Choice) for after in self._next_slots()]
+        chosen = self._has_choice()
         for index, (mark, after) in enumerate(zip(rest[::2], rest[1::2], strict=True)):
             slot, value = self.slots[index], one.value(self.slots[index].value).at(0)
-            is_counting = not (slot.symbol or slot.is_percent or chosen[index] or self.kind == "equation")
-            if is_counting and _takes_singular(value, self.styles[index]):
-                text, after = agree(text, value, after, singulars)
-            if is_counting and 0 < value < 1 and self.styles[index].form != "decimal" and not after.startswith(" of "):
-                # The noun is as for one, but no verb is: "1/2 pizza".
-                after = agree("has ", Fraction(1), after, singulars)[1]
+            if not (slot.symbol or slot.is_percent or chosen[index] or self.kind == "equation"):
+                text, after = _agreeing(text, value, after, self.styles[index].form != "decimal", singulars)
             if slot in self.after_article:
                 text = _with_article(text, self._fillings(one)[index][0])
             if value < 0 and self.kind != "story" and re.search(r"[-+*/−×÷] $|mod $", text):
@@ -154,19 +151,28 @@ class Wording:
             text += mark + after
         return text
 
-    def _next_slots(self) -> list[object]:
-        """What follows each number after one space. An author who chooses the noun's form needs no help with it."""
-        padded = [*self.template, "", ""]
-        return [
-            padded[index + 2] if padded[index + 1] == " " else None
-            for index, piece in enumerate(self.template)
-            if isinstance(piece, NumberSlot)
-        ]
+    def _has_choice(self) -> list[bool]:
+        """For each number, whether the author has chosen the forms of the words after it."""
+        found: list[bool] = []
+        for piece in self.template:
+            if isinstance(piece, NumberSlot):
+                found.append(False)
+            elif found and isinstance(piece, Choice) and piece.subject == self.slots[len(found) - 1].value:
+                found[-1] = True
+        return found
 
 
-def _takes_singular(value: Fraction, style: Style) -> bool:
-    """It is "3/4 cup", but "0.75 cups"."""
-    return abs(value) == 1 or style.form != "decimal"
+def _agreeing(
+    before: str, value: Fraction, after: str, is_fraction: bool, singulars: Mapping[str, str]
+) -> tuple[str, str]:
+    """It is "1 cup is" and "3/4 cup", but "0.75 cups"."""
+    if abs(value) == 1:
+        return agree(before, value, after, singulars)
+    word = "".join(after.split()[:1]).rstrip(".,?")
+    if is_fraction and 0 < value < 1 and word not in ("of", "times", "more") and not find_unit(word):
+        # The noun is as for one, but no verb is.
+        return before, agree("has ", Fraction(1), after, singulars)[1]
+    return agree(before, value, after, singulars) if is_fraction else (before, after)
 
 
 def _chosen(choice: Choice, one: Draws) -> str:

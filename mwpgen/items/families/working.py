@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from mwpgen.checker.explaining import DIRECTIONS, SIGNS
 from mwpgen.equation import Call, Expr, Name, Number, Op, show, walk
 from mwpgen.items.families.formulas import percent_of
-from mwpgen.items.families.templates import NumberSlot
+from mwpgen.items.families.templates import SYMBOLS, NumberSlot
 
 
 def spellings(slots: Sequence[NumberSlot]) -> dict[Expr, str]:
@@ -38,7 +38,7 @@ def equation_side(expr: Expr, spelled: Mapping[Expr, str], fractions: frozenset[
             return node
         if numeral := _numeral(node, spelled):
             is_fraction = "/" in numeral or (isinstance(node, Name) and node.name in fractions)
-            numeral = numeral.lstrip("$£€₹")
+            numeral = numeral.lstrip(SYMBOLS)
             return Name(f"({numeral})" if is_fraction and is_divided else numeral)
         if isinstance(node, Op):
             divides = node.op in ("/", "mod")
