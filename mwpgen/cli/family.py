@@ -4,7 +4,6 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 from mwpgen.cli.family_text import instance_text, report_text
@@ -154,7 +153,7 @@ def _sample(args: argparse.Namespace) -> int:
     is_jsonl = args.format == "jsonl" or (args.format is None and output and output.suffix.lower() == ".jsonl")
     encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
     with open_output(output) as out:
-        for instance in islice(drawn, args.n):
+        for instance in drawn.take(args.n):
             if is_jsonl:
                 out.write(encode(instance.as_dict() | {"seed": drawn.seed}) + "\n")
             else:

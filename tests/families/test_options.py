@@ -92,3 +92,9 @@ def test_bad_choices_and_unexplained_distractors_are_refused(family):
         sample(family(), 1, choices=1)
     with pytest.raises(InputError, match="needs feedback"):
         family(distractors=[{"misconception": "my-own", "value": "a"}])
+
+
+def test_a_unit_fraction_has_fillers_below_it(family):
+    stem = "Ana shares 1/2 cup of milk equally among {b} cats. How much milk does each cat get?"
+    drawn = sample(family(stem, "1/2 / b", {"b": range(2, 10)}), 8, choices=4).instances
+    assert sorted(map(position, drawn)) == [0, 0, 1, 1, 2, 2, 3, 3]

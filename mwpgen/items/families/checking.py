@@ -12,7 +12,7 @@ from mwpgen.equation import format_value
 from mwpgen.errors import InputError
 from mwpgen.items.families.columns import Array, grouped
 from mwpgen.items.families.draws import Draws
-from mwpgen.items.families.features import Feature, features_of
+from mwpgen.items.families.features import Feature, describe, features_of
 from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.parsed import Parsed, naming
 from mwpgen.items.families.people import Cast
@@ -40,6 +40,7 @@ class Checked:
         self.space = Space(self.parsed)
         self.features = features_of(self.parsed)
         self.prover = None if model.own else Prover(self.parsed)
+        self.said = lru_cache(maxsize=4096)(self._say)
         self.notes: list[str] = []
         self.rules = written_rules(self.parsed)
         self.held: dict[Feature, int] = {}
@@ -64,6 +65,11 @@ class Checked:
 
     def named(self, draws: Draws) -> Draws:
         return self.space.named(draws, f"{self.family} {self.model.id}")
+
+    def _say(self, *varied: int) -> dict[str, str]:
+        """An instance's features, given the levels of those that are not held."""
+        levels = iter(varied)
+        return describe({f: self.held[f] if f in self.held else next(levels) for f in self.features})
 
     def _hold_example(self) -> bool:
         example, domains = example_of(self.model), self.parsed.domains

@@ -1,6 +1,6 @@
 """The features that isomorphs share: digit counts, regrouping, and like or unlike denominators."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -12,6 +12,7 @@ from mwpgen.equation import Expr, Name, Op, names, show
 from mwpgen.items.families.columns import Array, Column
 from mwpgen.items.families.domains import MAX_PLACES
 from mwpgen.items.families.draws import Draws
+from mwpgen.items.families.model import FEATURES
 from mwpgen.items.families.parsed import Parsed
 from mwpgen.items.families.written_methods import digits, product_carries, work
 
@@ -58,6 +59,13 @@ def features_of(parsed: Parsed) -> list[Feature]:
         measure = partial(_alike, bottoms[first], bottoms[second])
         found.append(Feature("denominators", f"{first} and {second}", measure, "denominators" not in vary))
     return found
+
+
+def describe(levels: Mapping[Feature, int]) -> dict[str, str]:
+    """Digit counts go from the longest down, then the key's, so siblings agree whatever order they tell numbers in."""
+    order = sorted(levels, key=lambda f: -levels[f] if f.kind == "digits" and f.of != KEY else 1000)
+    said = {kind: " ".join(f.say(levels[f]) for f in order if f.kind == kind) for kind in FEATURES}
+    return {kind: text for kind, text in said.items() if text}
 
 
 def _has_percent(step: Op, parsed: Parsed) -> bool:

@@ -1,8 +1,7 @@
 """What `family check` reports: each model's item space, what rejects its draws, and how its options fall."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
-from itertools import islice
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -81,7 +80,7 @@ def inspect_family(family: Family, *, choices: int = 4, samples: int = 2, seed: 
     reports = []
     for model in check_family(family):
         options = options_for(model, choices)
-        drawn = list(islice(stream(family, seed=seed, choices=choices, models=[model.model.id]), POSITION_SAMPLE))
+        drawn = list(stream(replace(family, models=(model.model,)), seed=seed, choices=choices).take(POSITION_SAMPLE))
         positions = Counter(index for one in drawn for index, option in enumerate(one.options) if option.correct)
         with naming(f"Model {model.model.id}"):
             size, with_choices, exact, rejections, held_out = _count(model, options)

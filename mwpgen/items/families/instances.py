@@ -2,23 +2,22 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
-from itertools import repeat
+from itertools import chain, islice, repeat
 
 import numpy as np
 
-from mwpgen.equation import format_value
 from mwpgen.items.families.checking import Checked
-from mwpgen.items.families.columns import Array, grouped
 from mwpgen.items.families.draws import Draws
-from mwpgen.items.families.features import KEY, Feature
 from mwpgen.items.families.instance import Instance
-from mwpgen.items.families.model import FEATURES
 from mwpgen.items.families.options import Options
 from mwpgen.items.families.parsed import naming
 from mwpgen.items.families.space import PATIENCE, Rule, Space, passing
 from mwpgen.items.families.writing import Style, form_of, write_column
 
-FIRST_CHUNK, LARGEST_CHUNK = 32, 1024
+# Draws are written in chunks, which grow. All of a family's streams share the most that is held at once.
+SMALLEST_CHUNK, LARGEST_CHUNK, MOST_HELD = 32, 2048, 16384
+# The proof covers every instance. A fresh reading of one in so many guards the proof itself.
+GUARD_EVERY = 5000
 CODE = "{:014x}".format
 CODE_BITS = np.uint64(2**56 - 1)
 
@@ -34,14 +33,24 @@ class Source:
     def __init__(self, model: Checked, options: Options | None, exclude: Collection[str], recheck: bool) -> None:
         self.model, self.options, self.exclude, self.recheck = model, options, exclude, recheck
         self.gave_up = False
+        self._unguarded = 0
 
     def instances(
-        self, space: Space, seed: str, rules: Sequence[Rule] = (), patience: int = PATIENCE
+        self, space: Space, seed: str, streams: int, expected: int, rules: Sequence[Rule] = ()
     ) -> Iterator[Instance]:
+        """One of so many `streams`, of which `expected` instances in all will be taken. Neither changes what comes."""
+        return chain.from_iterable(self._chunks(space, seed, streams, expected, rules))
+
+    def _chunks(
+        self, space: Space, seed: str, streams: int, expected: int, rules: Sequence[Rule]
+    ) -> Iterator[Iterator[Instance]]:
+        # A level has its share of the patience, as it has of the space.
+        patience = max(PATIENCE * space.size // self.model.space.size, 50_000)
         rules = [*self.model.rules, *rules, *([Rule("", self.options.usable)] if self.options else [])]
-        idle, size = 0, FIRST_CHUNK
+        largest = max(SMALLEST_CHUNK, min(LARGEST_CHUNK, MOST_HELD // streams))
+        idle, size = 0, min(expected // streams + 1, largest)
         with naming(f"Model {self.model.model.id}"):
-            for batch in space.batches(seed):
+            for batch in space.batches(seed, 16 * largest):
                 if idle > patience:
                     self.gave_up = True
                     return
@@ -49,10 +58,20 @@ class Source:
                 start = 0
                 while start < draws.size:
                     chunk, units = self.model.admitted(draws[start : start + size])
-                    start, size = start + size, min(2 * size, LARGEST_CHUNK)
+                    start, size = start + size, min(max(2 * size, SMALLEST_CHUNK), largest)
                     if chunk.size:
                         idle = 0
-                        yield from self._build(chunk, units)
+                        yield self._guarded(self._build(chunk, units), chunk.size)
+
+    def _guarded(self, instances: Iterator[Instance], count: int) -> Iterator[Instance]:
+        self._unguarded += count
+        if self.model.prover is None or not (self.recheck or self._unguarded >= GUARD_EVERY):
+            return instances
+        self._unguarded = 0
+        read = list(islice(instances, count if self.recheck else 1))
+        for instance in read:
+            self.model.prover.recheck(instance.text, instance.equation, instance.answer)
+        return chain(read, instances)
 
     def _fresh(self, draws: Draws) -> Draws:
         draws, prefix = self.model.named(draws), f"{self.model.model.id}-"
@@ -67,7 +86,7 @@ class Source:
         lines = [line.render(draws) for line in parsed.solution]
         if lines and not model.solution:
             lines[-1] = [f"{line} {unit}".strip() for line, unit in zip(lines[-1], units, strict=True)]
-        instances = map(
+        return map(
             Instance,
             texts,
             equations,
@@ -82,12 +101,6 @@ class Source:
             self._features(draws),
             self.options.build(draws) if self.options else repeat(()),
         )
-        # The proof covers every instance. One fresh reading in each full chunk guards the proof itself.
-        every = 1 if self.recheck else LARGEST_CHUNK // 2
-        for row, instance in enumerate(instances):
-            if prover and (row == every or self.recheck):
-                prover.recheck(instance.text, instance.equation, format_value(keys.at(row)))
-            yield instance
 
     def _values(self, draws: Draws) -> Iterator[dict[str, str]]:
         variables = self.model.model.variables
@@ -102,17 +115,5 @@ class Source:
         return map(dict, map(partial(zip, [variable.name for variable in variables]), zip(*columns, strict=True)))
 
     def _features(self, draws: Draws) -> Iterator[dict[str, str]]:
-        held = self.model.held
-        levels: dict[object, Array] = {f: f.measure(draws) for f in self.model.features if f not in held}
-        firsts, groups = grouped(list(levels.values()), draws.size)
-        kinds = [
-            _said({f: held[f] if f in held else int(levels[f][row]) for f in self.model.features}) for row in firsts
-        ]
-        return (kinds[group].copy() for group in groups.tolist())
-
-
-def _said(levels: dict[Feature, int]) -> dict[str, str]:
-    """Digit counts go from the longest down, then the key's, so siblings agree whatever order they tell numbers in."""
-    order = sorted(levels, key=lambda f: -levels[f] if f.kind == "digits" and f.of != KEY else 1000)
-    said = {kind: " ".join(f.say(levels[f]) for f in order if f.kind == kind) for kind in FEATURES}
-    return {kind: text for kind, text in said.items() if text}
+        varied = [feature.measure(draws).tolist() for feature in self.model.features if feature not in self.model.held]
+        return map(dict.copy, map(self.model.said, *varied) if varied else repeat(self.model.said()))

@@ -150,7 +150,9 @@ class Options:
         for bottom in (*parts, *(column.bottom for column in draws.numbers.values())):
             common = np.lcm(wide(common), wide(bottom))
         common = np.where(common > MAX_DENOMINATOR, own, common)
-        return Column(np.ones(draws.size, int), np.where(common < 3, 4, common))
+        # Finer parts leave room below a small key, such as a unit fraction.
+        parts_in_key = np.maximum((abs(draws.value(self.key)) * Column(common, common * 0 + 1)).floor, 1)
+        return Column(np.ones(draws.size, int), common * np.where(parts_in_key < 3, 4 // parts_in_key, 1))
 
     def _room(self, draws: Draws) -> Array:
         """How many plausible values lie below each key."""

@@ -8,6 +8,7 @@ A draw is admitted only if its case was read, the key was proved for it, and its
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -88,7 +89,7 @@ class Prover:
     def recheck(self, text: str, equation: str, answer: str) -> None:
         """Have the checker read one finished instance afresh."""
         found = check(text, equation)
-        if found.verdict != "verified" or not found.reading or format_value(found.reading.value) != answer:
+        if found.verdict != "verified" or not found.reading or found.reading.value != Fraction(answer):
             raise InputError(f'The checker rejects "{text}" with the key {answer}. {found.reason}')
 
     def _open(self, kind: tuple[int, ...], draws: Draws) -> Case | None:

@@ -20,7 +20,7 @@ from mwpgen.items.families.instances import Source
 from mwpgen.items.families.model import Family
 from mwpgen.items.families.options import CHOICES, Options, lures_of
 from mwpgen.items.families.parsed import naming
-from mwpgen.items.families.space import PATIENCE, Rule, Space
+from mwpgen.items.families.space import Rule, Space
 
 MAX_LEVELS = 1000
 
@@ -65,15 +65,27 @@ class Stream(Iterator[Instance]):
     def __init__(self, sources: Sequence[Source], seed: int, systematic: bool) -> None:
         self.seed, self.count = seed, 0
         self._sources, self._systematic = sources, systematic
-        seeds = [f"{seed} {source.model.model.id}" for source in sources]
+        self._expected = 1
+        self._instances = self._draw()
+
+    def _draw(self) -> Iterator[Instance]:
+        sources, systematic = self._sources, self._systematic
+        seeds = [f"{self.seed} {source.model.model.id}" for source in sources]
         streams = [
-            _by_level(source, seed) if systematic else source.instances(source.model.space, seed)
+            _by_level(source, seed, len(sources))
+            if systematic
+            else source.instances(source.model.space, seed, len(sources), self._expected)
             for source, seed in zip(sources, seeds, strict=True)
         ]
-        self._instances = _in_turn(streams)
         pairs = combinations((source.model for source in sources), 2)
-        if twins := {model.model.id: model for pair in pairs if _may_overlap(*pair) for model in pair}:
-            self._instances = _without_twins(self._instances, twins)
+        twins = {model.model.id: model for pair in pairs if _may_overlap(*pair) for model in pair}
+        yield from _without_twins(_in_turn(streams), twins) if twins else _in_turn(streams)
+
+    def take(self, n: int) -> Iterator[Instance]:
+        """Up to `n` more. Knowing the number saves work, and changes no instance."""
+        require_count(n)
+        self._expected = n
+        return islice(self, n)
 
     def __next__(self) -> Instance:
         instance = next(self._instances)
@@ -141,11 +153,10 @@ def sample(
     recheck: bool = False,
 ) -> Sampling:
     """`n` different instances, or all that there are. `exclude` holds the ids of instances that were used before."""
-    require_count(n)
     drawn = stream(
         family, seed=seed, choices=choices, models=models, exclude=exclude, systematic=systematic, recheck=recheck
     )
-    instances = tuple(islice(drawn, n))
+    instances = tuple(drawn.take(n))
     return Sampling(instances, n, drawn.seed, drawn.notes(n))
 
 
@@ -186,7 +197,7 @@ def _without_twins(instances: Iterator[Instance], twins: dict[str, Checked]) -> 
         yield instance
 
 
-def _by_level(source: Source, seed: str) -> Iterator[Instance]:
+def _by_level(source: Source, seed: str, models: int) -> Iterator[Instance]:
     """One instance from each level in turn. A level is a value of each radical, and of each feature in `vary`."""
     model = source.model
     domains = {name: d for name, d in model.parsed.domains.items() if model.parsed.variables[name].role == "radical"}
@@ -203,8 +214,9 @@ def _by_level(source: Source, seed: str) -> Iterator[Instance]:
         source.instances(
             Space(model.parsed, dict(zip(domains, picks, strict=True))),
             f"{seed} {picks} {index}",
+            models * count,
+            1,
             [Rule("", rule)],
-            max(PATIENCE // count, 50_000),
         )
         for picks in product(*(range(domain.size) for domain in domains.values()))
         for index, rule in enumerate(rules)

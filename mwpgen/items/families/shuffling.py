@@ -23,7 +23,7 @@ def mix(values: Array) -> Array:
     return values ^ (values >> np.uint64(31))
 
 
-def shuffled(size: int, seed: str) -> Iterator[Array]:
+def shuffled(size: int, seed: str, largest: int = LARGEST_BATCH) -> Iterator[Array]:
     """Every number below `size` once, in batches. A Feistel network permutes the next power of two."""
     bits = max(2, (size - 1).bit_length())
     keys = [hash_of(seed, index) for index in range(ROUNDS)]
@@ -39,4 +39,4 @@ def shuffled(size: int, seed: str) -> Iterator[Array]:
             halves[side] = (halves[side] + mix(halves[1 - side] ^ key)) & masks[side]
         numbers = (halves[0] << low_bits | halves[1]).astype(np.int64)
         yield numbers[numbers < size]
-        start, batch = start + batch, min(2 * batch, LARGEST_BATCH)
+        start, batch = start + batch, min(2 * batch, max(largest, FIRST_BATCH))

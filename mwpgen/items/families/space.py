@@ -14,7 +14,7 @@ from mwpgen.items.families.domains import read_number
 from mwpgen.items.families.draws import Draws, Words
 from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.parsed import Parsed
-from mwpgen.items.families.shuffling import hash_of, mix, shuffled
+from mwpgen.items.families.shuffling import LARGEST_BATCH, hash_of, mix, shuffled
 
 MAX_COMBINATIONS = 10**18
 MAX_RESULT = 10**15
@@ -76,8 +76,8 @@ class Space:
                 words[name] = column
         return Draws(len(indices), numbers, words)
 
-    def batches(self, seed: str) -> Iterator[Draws]:
-        return map(self.draws, shuffled(self.size, seed))
+    def batches(self, seed: str, largest: int = LARGEST_BATCH) -> Iterator[Draws]:
+        return map(self.draws, shuffled(self.size, seed, largest))
 
     def named(self, draws: Draws, salt: str) -> Draws:
         """The draws with their codes and their built-in people."""

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
 
+import numpy as np
+
 from mwpgen.equation import Number
 from mwpgen.equation.numerals import format_number
-from mwpgen.items.families.columns import Column
+from mwpgen.items.families.columns import Array, Column
 from mwpgen.items.families.model import Variable
 from mwpgen.language.currencies import find_currency
 from mwpgen.language.rendering import write_number
+
+# Whole numbers below this are looked up, which is several times as fast as writing them.
+SMALL = 10_000
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,15 @@ def form_of(variable: Variable) -> str:
 
 def write_column(column: Column, style: Style) -> list[str]:
     if not style.symbol and (column.bottom == 1).all():
+        if column.top.dtype != object and ((column.top >= 0) & (column.top < SMALL)).all():
+            return _small_numbers(style.plain)[column.top].tolist()
         return list(map(str if style.plain else "{:,}".format, column.top.tolist()))
     return list(map(writer(style), column.top.tolist(), column.bottom.tolist()))
+
+
+@cache
+def _small_numbers(plain: bool) -> Array:
+    return np.array([str(number) if plain else f"{number:,}" for number in range(SMALL)], object)
 
 
 @cache
