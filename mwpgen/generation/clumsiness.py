@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
-from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase, listed
+from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase, is_person, listed
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.language.proofreading import sentences
+from mwpgen.language.units import find_unit
 from mwpgen.language.verbs import inflect
 
 MOST_FULL_MENTIONS = 3
@@ -18,6 +20,9 @@ AWKWARD = {
     "the wrong preposition": r"\bon (?:each|every) (?:group|friend|child|person)\b|\bin each friend",
     "mixed tenses": r"^[^.]*\b[Tt]here were\b.*\bHow many [^.]*\bare\b|\b(?:was|were|did)\b[^.,]*\bnow\?",
     "a sentence with no end": r"\b(?:is|are|was|were)\.",
+    "events as things that are there": r"\bThere (?:are|were) [^.]*\bnext month\b",
+    "an empty opening": r"^\w+ (?:is|was) at (?:home|work)\.",
+    "left in two senses": r"\bleft\. How many (?![^?]*\b(?:are|were|does|did|do|will)\b)[\w ]+ left\?",
     "two sentences that start with then": r"\bThen [^.]*\. Then\b",
 }
 # Nobody sets out to use eggs or nails: they are what a cake or a birdhouse takes.
@@ -28,7 +33,7 @@ TRADE = re.compile(r"\b(?:sell|sold|order|deliver|ship|borrow|gift set)")
 def find_clumsiness(text: str, scene: Scene) -> str:
     """What a teacher would reword in a story about the scene, or ""."""
     faults = (fault for fault, pattern in AWKWARD.items() if re.search(pattern, text))
-    return next(faults, "") or next(_naming_faults(text, scene), "") or next(_event_faults(text, scene), "")
+    return next(chain(faults, _naming_faults(text, scene), _event_faults(text, scene), _measure_faults(text)), "")
 
 
 def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
@@ -49,6 +54,26 @@ def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
         things, kinds = re.escape(head(scene.thing.many)), "|".join(map(re.escape, scene.kinds))
         if re.search(rf"\d (?:{re.escape(scene.thing.many)}|{things}) and \d+ (?:{kinds}) ", text):
             yield "a kind beside the whole"
+        if _piles_up_nouns(text, scene.thing.many, scene):
+            yield "a pile of nouns"
+    if scene.who and scene.doing and echoes(head(scene.who), scene.doing.split()[0]) and scene.who in text:
+        yield "a deed that repeats the role"
+    if scene.who and is_person(scene.who) and re.search(r"\b(?:does|did|will|can|would) it (?!take\b|cost\b)", text):
+        yield "a person called it"
+
+
+def _piles_up_nouns(text: str, things: str, scene: Scene) -> bool:
+    """As in "stone Minecraft blocks". "Green Eid cards" reads well."""
+    lead = things.split()[0]
+    names_topic = " " in things and (lead.istitle() or lead == scene.topic)
+    return names_topic and any(f"{kind} {things}" in text for kind in scene.kinds if kind not in listed("looks"))
+
+
+def _measure_faults(text: str) -> Iterator[str]:
+    for larger, count, smaller in re.findall(r"\d (\w+) and (\d+) (\w+)", text):
+        big, small = find_unit(larger), find_unit(smaller)
+        if big and small and big.dimension == small.dimension and small.size < big.size <= int(count) * small.size:
+            yield "a measure that should be carried"
 
 
 def _event_faults(text: str, scene: Scene) -> Iterator[str]:

@@ -132,8 +132,12 @@ def _preposition_slip(text: str, scene: Scene) -> str:
     """Finds "in each shelf" where the scene says "on"."""
     for noun in (scene.group, scene.period):
         other = "|".join({"in", "on"} - {noun.preposition}) if noun else ""
-        if noun and re.search(rf"(?i)\b(?:{other}) (?:each|every) {re.escape(noun.one)}\b", text):
+        each = rf"(?:each|every) {re.escape(noun.one)}|each of \d+ {re.escape(noun.many)}" if noun else ""
+        if noun and re.search(rf"(?i)\b(?:{other}) (?:{each})\b", text):
             return "the wrong preposition"
+    word, _, place = scene.place.partition(" ")
+    if word == "on" and re.search(rf"(?i)\b(?:at|in) {re.escape(place)}\b", text):
+        return "the wrong preposition"
     return ""
 
 
