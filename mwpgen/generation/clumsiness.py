@@ -6,6 +6,7 @@ from itertools import chain
 
 from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase, is_person, listed
 from mwpgen.curriculum.scenes import Scene
+from mwpgen.language.nouns import singular
 from mwpgen.language.proofreading import sentences
 from mwpgen.language.units import find_unit
 from mwpgen.language.verbs import inflect
@@ -65,13 +66,13 @@ def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
 def _piles_up_nouns(text: str, things: str, scene: Scene) -> bool:
     """As in "stone Minecraft blocks". "Green Eid cards" reads well."""
     lead = things.split()[0]
-    names_topic = " " in things and (lead.istitle() or lead == scene.topic)
+    names_topic = " " in things and (lead.istitle() or lead == singular(scene.topic))
     return names_topic and any(f"{kind} {things}" in text for kind in scene.kinds if kind not in listed("looks"))
 
 
 def _measure_faults(text: str) -> Iterator[str]:
     for larger, count, smaller in re.findall(r"\d (\w+) and (\d+) (\w+)", text):
-        big, small = find_unit(larger), find_unit(smaller)
+        big, small = find_unit(singular(larger)), find_unit(singular(smaller))
         if big and small and big.dimension == small.dimension and small.size < big.size <= int(count) * small.size:
             yield "a measure that should be carried"
 
