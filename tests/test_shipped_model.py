@@ -1,10 +1,17 @@
 """The main job, with the shipped model. The first run downloads GPT-2."""
 
 import json
+import re
 import subprocess
 import sys
 
+from tokenizers import Tokenizer
+
 import mwpgen
+from mwpgen.generation.runtime.cuda import CudaEngine
+from mwpgen.generation.runtime.layout import read_layout
+from mwpgen.generation.runtime.source import find_source
+from mwpgen.generation.runtime.writer import converted
 
 
 def test_the_readme_command_prints_ten_problems_that_the_checker_verifies():
@@ -23,3 +30,15 @@ def test_a_seed_repeats_a_run_and_given_numbers_are_kept():
     assert first.problems == second.problems
     assert [problem.answer for problem in first.problems] == ["43"] * 3
     assert all("70" in problem.text and "27" in problem.text for problem in first.problems)
+
+
+def test_the_gpus_engine_keeps_each_storys_first_words_in_a_batch_of_unlike_prompts():
+    folder = converted(find_source(None), "cuda")
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    engine = CudaEngine(folder, read_layout(folder), device="cpu")
+    prompts = [
+        tokenizer.encode(f"shop: {goods}, at the toy store | money | x = B * C |").ids
+        for goods in ("kites, yo-yo", "wooden toy trains, large box of marbles")
+    ]
+    for story in engine.sample(prompts, seed=1, temperature=0, max_tokens=4):
+        assert re.match(r" (At|Mary|John|A|Kites|Wooden)\b", tokenizer.decode(story))

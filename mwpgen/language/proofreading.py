@@ -19,7 +19,7 @@ ONE = r"(?:\b(?:[Ee]ach|[Ee]very|[Aa]n?|per)|(?<![\d/.,$£€₹])1(?: more)?)"
 PHRASE_END = rf"(?=[.,?!]| (?:{'|'.join(sorted(FUNCTION_WORDS))})\b)"
 SLIPS = {
     "a doubled word": re.compile(r"(?i)\b([^\W\d]+(?: [^\W\d]+)?) \1\b(?![-'’])"),
-    "stray punctuation": re.compile(r"[^\w .,?!'’$£€₹¢%°/:-]|[,?!] ?[.,?!]|\s[.,?!]|\s\s|_"),
+    "stray punctuation": re.compile(r"^[.,?!:]|[^\w .,?!'’$£€₹¢%°/:-]|[,?!] ?[.,?!]|\s[.,?!]|\s\s|_"),
     "a verb that does not agree": re.compile(
         rf"\b[Tt]here (?:is|was) {MANY} (?!\d|of\b)|\b[Tt]here (?:are|were) 1 (?!\d)"
         r"|(?:^|[.?!,] )(?:[Ss]he|[Hh]e) (?:are|were)\b|\bdo (?:she|he)\b|\bdoes they\b"

@@ -43,15 +43,14 @@ class CudaEngine:
 def _continue(
     generator: ctranslate2.Generator, prompts: Sequence[list[int]], temperature: float, max_tokens: int
 ) -> list[list[int]]:
-    # CTranslate2 reads only as much of each prompt as the shortest has, and counts the rest as its own output.
-    shortest = min(map(len, prompts))
-    tails = [len(prompt) - shortest for prompt in prompts]
     results = generator.generate_batch(
         [[str(token) for token in prompt] for prompt in prompts],
-        max_length=max(tails) + max_tokens,
-        include_prompt_in_result=False,
+        max_length=max(map(len, prompts)) + max_tokens,
+        include_prompt_in_result=True,
         return_end_token=True,
         sampling_topk=0 if temperature else 1,
         sampling_temperature=temperature or 1,
     )
-    return [result.sequences_ids[0][tail : tail + max_tokens] for result, tail in zip(results, tails, strict=True)]
+    return [
+        result.sequences_ids[0][len(prompt) :][:max_tokens] for result, prompt in zip(results, prompts, strict=True)
+    ]
