@@ -12,9 +12,11 @@ import numpy as np
 from mwpgen.classroom.pupils import LEVELS
 from mwpgen.classroom.worksheet import Band, Features
 from mwpgen.equation import Number, Op, evaluate, walk
+from mwpgen.generation.suiting import COUNTED
 from mwpgen.items.drawing import Spans, draw_numbers
 from mwpgen.items.families.written_methods import COUNTS, product_carries
 from mwpgen.items.filling import STRETCHES, Brief
+from mwpgen.items.magnitudes import capacity, rate_range
 from mwpgen.items.rules import Rules, Values
 
 SURVEY = 150
@@ -111,6 +113,16 @@ def _band(low: float, high: float, drawn: Sequence[tuple[float, Features, int]],
     common = [features for features in reach if reach[features] >= 0.7 * max(reach.values())]
     lean = LEVELS.index(level) - 1
     return Band(low, high, max(common, key=lambda features: (lean * sum(features.regrouping), reach[features])))
+
+
+def may_reach(brief: Brief, band: Band | None) -> bool:
+    """Whether a scene is likely to hold the band's numbers. It spares writing stories that could not."""
+    scene = brief.scene
+    if band is None or scene.kind not in COUNTED:
+        return True
+    is_additive = not any(sign in brief.shape.text for sign in "*/")
+    most = (scene.count or rate_range(scene))[1] if is_additive else capacity(scene)
+    return most * 1.5 >= band.low
 
 
 def draw_in_band(brief: Brief, spans: Spans, band: Band, rng: random.Random) -> Numbers | None:

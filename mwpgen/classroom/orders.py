@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from mwpgen.classroom.bands import Numbers, draw_in_band
+from mwpgen.classroom.bands import Numbers, draw_in_band, may_reach
 from mwpgen.classroom.casting import has_part
 from mwpgen.classroom.drafts import Draft, Studio
 from mwpgen.classroom.starring import Star, star_in
@@ -75,7 +75,8 @@ def ask(studio: Studio, order: Order, copies: int) -> list[Plan]:
     def cost(plan: Plan) -> float:
         used = order.client.scenes[plan.scene] + order.scenes[plan.scene] / 2
         looks_on = studio.for_pupils and not has_part(plan.scene)
-        return used + 3 * plan.spare + looks_on - plan.is_favored + 2 * studio.risk(plan) + studio.rng.random() / 2
+        risk = studio.risk(plan) + (not may_reach(plan.briefs[0], order.task.band))
+        return used + 3 * plan.spare + looks_on - plan.is_favored + 2 * risk + studio.rng.random() / 2
 
     for _ in range(copies if plans else 0):
         chosen.append(min(plans, key=cost))
