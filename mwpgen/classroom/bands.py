@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+from statistics import median_high, median_low
 
 import numpy as np
 
@@ -93,7 +94,7 @@ def survey(stories: Sequence[tuple[Brief, Spans]], rng: random.Random) -> dict[s
             drawn.append((gauge.size({slot: n.value for slot, n in numbers.items()}), gauge.features(numbers), story))
     if not drawn:
         return dict.fromkeys(LEVELS)
-    sizes = sorted(size for size, _, _ in drawn)
+    sizes = _shared_sizes(drawn)
     distinct = sorted(set(sizes))
     parts = [distinct] * 3
     if len(distinct) >= 3:
@@ -101,6 +102,17 @@ def survey(stories: Sequence[tuple[Brief, Spans]], rng: random.Random) -> dict[s
         second = min(max(first + 1, distinct.index(sizes[3 * len(sizes) // 4])), len(distinct) - 1)
         parts = [distinct[:first], distinct[first:second], distinct[second:]]
     return {level: _band(part[0], part[-1], drawn, level) for level, part in zip(LEVELS, parts, strict=True)}
+
+
+def _shared_sizes(drawn: Sequence[tuple[float, Features, int]]) -> list[float]:
+    """The sizes that most stories reach, in order. One cornfield must not set the level for a class of posters."""
+    by_story: dict[int, list[float]] = defaultdict(list)
+    for size, _, story in drawn:
+        by_story[story].append(size)
+    low, high = median_low(map(min, by_story.values())), median_high(map(max, by_story.values()))
+    sizes = sorted(size for size, _, _ in drawn)
+    shared = [size for size in sizes if low <= size <= high]
+    return shared if len(set(shared)) >= len(LEVELS) else sizes
 
 
 def _band(low: float, high: float, drawn: Sequence[tuple[float, Features, int]], level: str) -> Band:
@@ -118,6 +130,8 @@ def _band(low: float, high: float, drawn: Sequence[tuple[float, Features, int]],
 def may_reach(brief: Brief, band: Band | None) -> bool:
     """Whether a scene is likely to hold the band's numbers. It spares writing stories that could not."""
     scene = brief.scene
+    if band and scene.side:
+        return capacity(scene) * 2 >= band.low
     if band is None or scene.kind not in COUNTED:
         return True
     is_additive = not any(sign in brief.shape.text for sign in "*/")
@@ -128,6 +142,10 @@ def may_reach(brief: Brief, band: Band | None) -> bool:
 def draw_in_band(brief: Brief, spans: Spans, band: Band, rng: random.Random) -> Numbers | None:
     """Numbers in the band that are believable in the story, if a bounded search finds any."""
     gauge = Gauge(brief, band)
+    slots = [slot for slot in gauge.order if brief.shape.form(slot) in _KEPT]
+    kept = zip(slots, band.features.kept if band.features else (), strict=False)
+    if bottoms := tuple(value for slot, value in kept if brief.shape.form(slot) == "fraction" and value > 1):
+        gauge.limits = replace(gauge.limits, denominators=bottoms)
     for times in dict.fromkeys(STRETCHES):
         if narrowed := _narrowed(gauge, spans.stretched(times), band):
             for _ in range(60):

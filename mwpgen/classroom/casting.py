@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from mwpgen.classroom.words import folded, section
-from mwpgen.curriculum.referring import head, is_person
+from mwpgen.curriculum.referring import echoes, head, is_person
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.generation.planning import Plan
 from mwpgen.generation.prompt import scene_keywords
@@ -44,7 +44,9 @@ def cast(story: str, plan: Plan) -> str:
     """The story with a placeholder for the pupil as its first person."""
     scene = plan.scene
     if person := PLACEHOLDER.search(story):
-        return f"{person[0]} is {article_for(scene.who)} {scene.who}. {story}" if takes_role(scene) else story
+        needs_role = takes_role(scene) and not re.search(rf"{person[0]} (?:is|was) an? ", story)
+        needs_role = needs_role and not echoes(scene.who, scene.place)
+        return f"{person[0]} is {article_for(scene.who)} {scene.who}. {story}" if needs_role else story
     if not story:
         return story
     if scene.kind in OWNED and scene.thing:

@@ -35,14 +35,15 @@ def _from_model(problem: Problem, choices: int) -> tuple[Option, ...]:
 
 
 def _fillers(problem: Problem, choices: int) -> tuple[Option, ...]:
-    key, rng = Fraction(problem.answer), random.Random(problem.id)
+    answer, rng = Fraction(problem.answer), random.Random(problem.id)
     form = "fraction" if "/" in problem.answer else "decimal"
-    grain = Fraction(1, key.denominator if form == "fraction" else 10 ** len(problem.answer.partition(".")[2]))
-    grid = Grid(key, (), grain, key <= 0, is_decimal=form == "decimal")
-    below = rng.randint(0, min(choices - 1, int(key / grain) - 1) if key > 0 else choices - 1)
+    parts = answer.denominator if form == "fraction" else 10 ** len(problem.answer.partition(".")[2])
+    key = int(answer * parts)
+    grid = Grid(key, (), 1, key <= 0, is_decimal=form == "decimal")
+    below = rng.randint(0, min(choices, key if key > 0 else choices) - 1)
     options = []
     for value in sorted([key, *fillers_around(grid, below, choices - 1 - below, (), rng)]):
-        exact = format_value(value, form)
+        exact = format_value(Fraction(value, parts), form)
         text = replace(problem, answer=exact).key.removesuffix(f" {problem.unit}")
         wrong = (FILLER, data("misconceptions")[FILLER]) if value != key else (None, "")
         options.append(Option(exact, text, value == key, *wrong))

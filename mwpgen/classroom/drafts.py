@@ -23,6 +23,7 @@ from mwpgen.items.drawing import Spans
 from mwpgen.items.filling import Brief, Filled
 from mwpgen.items.magnitudes import spans_for
 from mwpgen.items.problem import Problem
+from mwpgen.language.proofreading import word_forms
 
 _FEWER = re.compile(r"\b(?:fewer|less|shorter|lighter|smaller)\b[^.?]*\.")
 
@@ -78,6 +79,10 @@ class Studio:
             except InputError:
                 plans = []
             self._plans[task.goal, topic] = plans
+            words = word_forms([topic.modifier]) if topic else set()
+            if self.judge.vocabulary and not words <= self.judge.vocabulary:
+                # The sentence that brings a pupil in may name the topic.
+                self.judge = replace(self.judge, vocabulary=self.judge.vocabulary | words)
         return [plan for plan in self._plans[task.goal, topic] if task.situation in ("", plan.situation)]
 
     def drafts(self, task: Task, topic: Topic | None) -> list[Draft]:
@@ -87,7 +92,9 @@ class Studio:
     def risk(self, plan: Plan) -> float:
         """The share of stories that have failed for this maths in this kind of scene."""
         key = _kind(plan)
-        return (self._failed[key] + 0.5) / (self._failed[key] + self._passed[key] + 2)
+        # Nothing is held in a tally, so the checker reads its "more" as parts put together.
+        expected = 2 if (plan.situation, plan.scene.kind) == ("add-to", "tally") else 0.5
+        return (self._failed[key] + expected) / (self._failed[key] + self._passed[key] + 2)
 
     def write(self, plans: Sequence[Plan]) -> list[Draft]:
         """One story for each plan. Returns those that pass."""

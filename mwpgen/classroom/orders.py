@@ -118,7 +118,8 @@ def _numbers(studio: Studio, order: Order, draft: Draft) -> Numbers | None:
     if band is None:
         return draft.filled.numbers
     if order.tries >= SPARE_TRIES:
-        band = Band(band.low / 2, band.high * 1.5, None)
+        times = 1.5 ** (1 + (order.tries - SPARE_TRIES) // 2)
+        band = Band(band.low / times, band.high * times, None)
     equation = draft.brief.equation or draft.brief.shape.equation
     used = {problem.equation for problem in order.client.problems}
     for _ in range(5):
