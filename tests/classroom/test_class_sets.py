@@ -118,7 +118,7 @@ def test_other_standards_name_the_pupil_and_keep_levels_apart(standard, writer):
 
 
 def test_a_pupil_plays_a_scenes_actor_and_a_level_shares_its_denominators():
-    story = "Mary has J pounds of hay at the llama farm. She uses K pounds of hay. How many pounds of hay are left?"
+    story = "Mary has J pounds of hay at the farm. She uses K pounds of hay. How many pounds of hay are left?"
     pupils = [Pupil(name, ("llamas",)) for name in ("Ana", "Bo", "Cy")]
     ask = {"standard": "5.NF.2", "situation": "take-from", "n": 1, "seed": 1, "themes": THEMES}
     problems = [sheet.problems[0] for sheet in make_worksheet(roster=pupils, writer=Always(story), **ask).sheets]
