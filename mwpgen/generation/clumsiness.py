@@ -55,19 +55,10 @@ def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
         things, kinds = re.escape(head(scene.thing.many)), "|".join(map(re.escape, scene.kinds))
         if re.search(rf"\d (?:{re.escape(scene.thing.many)}|{things}) and \d+ (?:{kinds}) ", text):
             yield "a kind beside the whole"
-        if _piles_up_nouns(text, scene.thing.many, scene):
-            yield "a pile of nouns"
     if scene.who and scene.doing and echoes(head(scene.who), scene.doing.split()[0]) and scene.who in text:
         yield "a deed that repeats the role"
     if scene.who and is_person(scene.who) and re.search(r"\b(?:does|did|will|can|would) it (?!take\b|cost\b)", text):
         yield "a person called it"
-
-
-def _piles_up_nouns(text: str, things: str, scene: Scene) -> bool:
-    """As in "stone Minecraft blocks". "Green Eid cards" reads well."""
-    lead = things.split()[0]
-    names_topic = " " in things and (lead.istitle() or lead == singular(scene.topic))
-    return names_topic and any(f"{kind} {things}" in text for kind in scene.kinds if kind not in listed("looks"))
 
 
 def _measure_faults(text: str) -> Iterator[str]:

@@ -33,7 +33,7 @@ class Schedule:
 
     def next(self) -> Plan:
         goal = min(self._plans, key=self._load)
-        situation = min(self._plans[goal], key=lambda name: self._load((goal, name)) + self._load((name,)) / 4)
+        situation = min(self._plans[goal], key=lambda name: self._situation_load(goal, name))
         plan = min(self._plans[goal][situation], key=self._plan_load)
         self._asked.update(_keys(plan))
         return plan
@@ -41,9 +41,18 @@ class Schedule:
     def failed(self, plan: Plan) -> None:
         self._failed.update(_keys(plan))
 
+    def _situation_load(self, goal: str, name: str) -> float:
+        least_setback = min(map(self._setback, self._plans[goal][name]))
+        return self._load((goal, name)) + self._load((name,)) / 4 + least_setback
+
     def _plan_load(self, plan: Plan) -> float:
         scene = self._load(plan.scene) / (FAVOR if plan.scene in self._favored else 1)
-        return scene + self._load(plan) / 2 + self._load(("topic", plan.scene.topic)) - (plan.scene in self._favored)
+        topic = self._load(("topic", plan.scene.topic)) - (plan.scene in self._favored)
+        return scene + self._load(plan) / 2 + topic + self._setback(plan)
+
+    def _setback(self, key: Hashable) -> float:
+        """The model tends to fail a prompt every time or seldom, so other plans get the next tries."""
+        return max(0, 2 * self._failed[key] - self._asked[key] + 1) * self._failed[key]
 
     def _load(self, key: Hashable) -> float:
         """A failure earns another try, until failures far outnumber passes. Ties fall at random."""

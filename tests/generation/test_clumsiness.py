@@ -29,7 +29,6 @@ HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
         ("A small jar holds 9 cups. It holds 2 cups more than a large jar.", BONES, "a small one that holds more"),
         ("There are 5 digs this month and 3 digs next month.", BONES, "events as things that are there"),
         ("There are 4 guests left. How many guests left?", BONES, "left in two senses"),
-        ("Al has 4 leg dinosaur bones.", replace(BONES, kinds=("leg", "tail")), "a pile of nouns"),
         ("A museum worker finds 4 bones. How many does it have?", BONES, "a person called it"),
         ("Al uses 9 feet and 13 inches of tape.", BONES, "a measure that should be carried"),
     ],
