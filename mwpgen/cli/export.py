@@ -1,6 +1,7 @@
 """`mwpgen export`: families, or problems made earlier, as a quiz or a worksheet."""
 
 import argparse
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,9 +12,9 @@ from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, Document, Quiz, choose_format, save
 from mwpgen.export.content import DEFAULT_TITLE, Content, as_quiz, check_title
 from mwpgen.export.drawing import draw, title_of
-from mwpgen.export.formats import PRINTERS, QUIZZES
-from mwpgen.export.retakes import used_ids
-from mwpgen.items.families import load_family
+from mwpgen.export.formats import PRINTERS, QUIZZES, TABLES
+from mwpgen.export.retakes import canvas_quizzes, used_ids
+from mwpgen.items.families import Family, load_family
 
 DEFAULT_COUNT = 10
 DRAWING_OPTIONS = ("n", "choices", "by_model", "forms", "seed", "retake_of")
@@ -54,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--by-model", action="store_true", default=None, help="a group of n for each item model, not each family"
     )
     what.add_argument("--forms", type=int, metavar="K", help="K parallel forms, each with n problems from each family")
-    what.add_argument("--seed", type=int, help="another seed gives other variants (default: 1)")
+    what.add_argument("--seed", type=int, help="another seed gives another draw, which may overlap (default: 1)")
     what.add_argument(
         "--retake-of", type=Path, nargs="+", action="extend", metavar="FILE", help="repeat no variant of these exports"
     )
@@ -70,18 +71,18 @@ def run(args: argparse.Namespace) -> int:
     for path in outputs:
         if path.exists() and any(path.samefile(read) for read in [*args.sources, *(args.retake_of or ())]):
             raise InputError(f"{path} is one of the files being read, and would be lost. Give -o another name.")
-    if isinstance(content, Document) and set_path(args.output) == args.sources[0]:
+    if isinstance(content, Document) and set_path(args.output).resolve() == args.sources[0].resolve():
         # The set then lists this format, and a later swap writes it again.
         worksheet = replace(load_worksheet(args.sources[0]), title=content.title, paper=content.paper)
         paths = save_worksheet(worksheet, args.output, format)
     else:
-        paths = [path for output, part in outputs.items() for path in save(part, output, format)]
+        paths = [path for output, part in outputs.items() for path in save(part, output, format, on_note=say)]
     say(f"Wrote {_size(content)} to {describe_files(paths)}.")
     if step := next_step(format, drawn=len(content.problems) > len(as_quiz(content).groups)):
         say(step)
-    if is_drawn and format in QUIZZES:
+    if is_drawn and format not in TABLES:
         earlier = " ".join(map(quoted, [*(args.retake_of or ()), *outputs]))
-        say(f"For a retake with new variants, use another -o and: --retake-of {earlier}")
+        say(f"This command always gives these variants. For a retake, use another -o and: --retake-of {earlier}")
     return 0 if complete else 1
 
 
@@ -97,6 +98,7 @@ def _drawn(args: argparse.Namespace, format: str) -> tuple[Content, bool]:
         by_model=bool(args.by_model),
         forms=1 if args.forms is None else args.forms,
         exclude=used_ids(args.retake_of or (), families),
+        skip=_given_before(args, families) if format == "canvas" and args.seed is None else (),
     )
     for note in drawn.notes:
         say(note)
@@ -107,6 +109,18 @@ def _drawn(args: argparse.Namespace, format: str) -> tuple[Content, bool]:
     if format in PRINTERS or len(drawn.sheets) > 1:
         return Document(title, drawn.sheets, args.paper or "letter"), drawn.complete
     return Quiz(title, drawn.groups, typed=not args.choices), drawn.complete
+
+
+def _given_before(args: argparse.Namespace, families: list[Family]) -> set[str]:
+    """The variants of the folder's other Canvas quizzes. Those of the quiz being replaced stay, so its ids do."""
+    quizzes = canvas_quizzes(args.output.parent, families)
+    own = re.compile(re.escape(args.output.stem) + "-[A-Z]" * ((args.forms or 1) > 1))
+    kept = {id for path, ids in quizzes.items() if own.fullmatch(path.stem) for id in ids}
+    named = {path.resolve() for path in args.retake_of or ()}
+    others = {path: ids - kept for path, ids in quizzes.items() if ids - kept and path.resolve() not in named}
+    if others:
+        say(f"The variants in {describe_files(list(others))} are left out. To allow them, add --seed 1.")
+    return {id for ids in others.values() for id in ids}
 
 
 def _saved(args: argparse.Namespace, format: str) -> Content:

@@ -13,6 +13,7 @@ from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, choose_format, export, format_for
 from mwpgen.export.content import check_count, check_title
 from mwpgen.export.formats import PRINTERS
+from mwpgen.export.saving import check_place
 from mwpgen.files import write_atomically
 from mwpgen.generation.api import TEMPERATURE, Generation, generate
 from mwpgen.generation.request import MAX_PROBLEMS
@@ -24,8 +25,8 @@ if TYPE_CHECKING:
 
 LISTINGS = ("text", "jsonl")
 TO_STDOUT = (*LISTINGS, "csv", "gift", "moodle")
-# Plain text under one of these names would not open.
-UNWRITTEN = (".doc", ".odt", ".xls", ".ods", ".pptx", ".png")
+# Plain text under one of these names would not open, and might replace a family or a saved set.
+UNWRITTEN = (".doc", ".odt", ".xls", ".ods", ".pptx", ".png", ".json", ".yaml", ".yml")
 EPILOG = """examples:
   mwpgen generate "x = a * b - c" --topic dinosaurs -n 10
   mwpgen generate "x = 70 - 27" --topic "ice cream" --situation compare
@@ -112,10 +113,10 @@ def _format(args: argparse.Namespace) -> str:
         raise InputError(f"{format} is written to a file. Add -o problems{FORMATS[format].suffix}.")
     if output and (format not in (None, "text") or output.suffix.lower() == ".zip"):
         format = choose_format(output, format)
-    elif output and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"Cannot write {output}: name a file in a folder that exists.")
-    elif output and output.suffix.lower() in UNWRITTEN:
-        raise InputError(f"mwpgen cannot write {output.suffix} files. Use .pdf, .docx or .xlsx.")
+    elif output and (output.suffix.lower() in UNWRITTEN or format_for(output)):
+        raise InputError(f"A text listing cannot be a {output.suffix} file. Use .txt, or .pdf, .docx, .xlsx or .jsonl.")
+    elif output:
+        check_place(output)
     if args.raw and (args.choices or format not in (None, *LISTINGS)):
         raise InputError("--raw lists rejected stories too, so it goes with text or jsonl only, and without --choices.")
     if args.title is not None:

@@ -8,13 +8,12 @@ from mwpgen.export.formats import (
     FORMATS,
     File,
     Format,
-    choose_format,
     export,
     export_file,
     export_files,
     format_for,
-    save,
 )
+from mwpgen.export.saving import choose_format, save
 
 if TYPE_CHECKING:
     from mwpgen.export.drawing import Draw, draw

@@ -6,6 +6,8 @@ from fractions import Fraction
 from mwpgen.errors import InputError
 from mwpgen.items.problem import Problem
 
+LETTERS = "ABCDEFGH"
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -27,7 +29,7 @@ def choices_of(problem: Problem) -> list[Choice]:
     options = getattr(problem, "options", ())
     return [
         Choice(letter, option.value, option.text, option.correct, option.misconception or "", option.feedback)
-        for letter, option in zip("ABCDEFGH", options, strict=False)
+        for letter, option in zip(LETTERS, options, strict=False)
     ]
 
 

@@ -7,7 +7,8 @@ from string import ascii_uppercase
 
 from mwpgen.errors import InputError
 from mwpgen.export.content import MAX_LABEL, Group, Sheet, check_count, digest
-from mwpgen.items.families import Family, Instance, Sampling, sample
+from mwpgen.export.diagnosis import with_mistakes
+from mwpgen.items.families import Family, Instance, sample
 
 MAX_FORMS = len(ascii_uppercase)
 
@@ -32,11 +33,13 @@ def draw(
     by_model: bool = False,
     forms: int = 1,
     exclude: Collection[str] = (),
+    skip: Collection[str] = (),
 ) -> Draw:
     """`n` instances from each family, or from each item model, as groups for a quiz and as a sheet for each form.
 
-    The forms have the same item model at each number and share no instance. No id in `exclude` is drawn.
-    With `feedback` and no `choices`, instances carry options where they can, for a `Quiz` that is `typed`.
+    The forms have the same item model at each number and share no instance. No id in `exclude` or `skip` is drawn.
+    Each `exclude` starts a draw of its own, while `skip` passes over ids and leaves the order of the others alone.
+    With `feedback` and no `choices`, instances carry their mistakes as options, for a `Quiz` that is `typed`.
     """
     pools = _pools(families, by_model)
     if not 1 <= forms <= MAX_FORMS:
@@ -47,12 +50,13 @@ def draw(
     if exclude:
         # Otherwise a retake of a retake would begin again with the first quiz.
         seed = int(digest([str(seed), *sorted(exclude)])[:8], 16)
+    exclude = frozenset((*exclude, *skip))
     groups, notes = [], []
     places: list[tuple[Instance, ...]] = []
     for title, family, models in pools:
         first = sample(family, n, seed=seed, choices=choices, models=models, exclude=exclude)
         if feedback and not choices and forms == 1:
-            first = _with_feedback(family, first, models, exclude)
+            first = replace(first, instances=with_mistakes(family, n, seed, models, exclude))
         rows = _siblings(family, first.instances, forms, seed, choices, exclude)
         if not rows:
             raise InputError(f"{title} has too few {'unused ' * bool(exclude)}variants. Widen its ranges.")
@@ -78,18 +82,6 @@ def _pools(families: Sequence[Family], by_model: bool) -> list[tuple[str, Family
     if by_model:
         return [(f"{title_of(each)}: {model.id}", each, [model.id]) for each in families for model in each.models]
     return [(title_of(family), family, None) for family in families]
-
-
-def _with_feedback(family: Family, plain: Sampling, models: list[str] | None, exclude: Collection[str]) -> Sampling:
-    """As many instances as `plain`: first those whose mistakes give values that can be told apart, then others."""
-    try:
-        lured = sample(family, plain.requested, seed=plain.seed, choices=4, models=models, exclude=exclude).instances
-    except InputError:
-        # Too few options exist for multiple choice. The answers can still be typed.
-        return plain
-    ids = {instance.id for instance in lured}
-    instances = (*lured, *(instance for instance in plain.instances if instance.id not in ids))
-    return replace(plain, instances=instances[: plain.requested])
 
 
 def _siblings(

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import count
 from pathlib import Path
 
 from mwpgen.errors import InputError
 from mwpgen.export.content import Content, as_document, as_quiz, validate
-from mwpgen.files import write_atomically
 
 OFFICE = "application/vnd.openxmlformats-officedocument"
 PRINTED = ("problems", "key", "marking")
@@ -89,39 +87,3 @@ def export_file(content: Content, format: str, part: str = "problems", stem: str
 
 def export_files(content: Content, format: str, stem: str = "worksheet") -> list[File]:
     return [export_file(content, format, part, stem) for part in find_format(format).parts]
-
-
-def save(content: Content, path: Path | str, format: str | None = None) -> list[Path]:
-    """Write the problems to `path`, and any key and marking sheet beside it. Returns the paths, in that order.
-
-    Nothing is written until every file has been made. A marking sheet with marks in it is never replaced.
-    """
-    path = Path(path)
-    files = export_files(content, choose_format(path, format), path.stem)
-    paths = [path if file.part == "problems" else path.with_name(file.name) for file in files]
-    paths = [_spare(each) if file.part == "marking" else each for file, each in zip(files, paths, strict=True)]
-    for file, each in zip(files, paths, strict=True):
-        write_atomically(each, file.data)
-    return paths
-
-
-def choose_format(path: Path, format: str | None) -> str:
-    """The format to write to `path`. Checks the path too, so that a command can fail before its slow work."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
-    suffix, implied = path.suffix.lower(), format_for(path)
-    format = format or implied
-    if format is None:
-        choices = "canvas or qti21" if suffix == ".zip" else ", ".join(FORMATS)
-        raise InputError(f"The name {path.name} does not say which format to write. Add --to with one of: {choices}.")
-    wanted = find_format(format).suffix
-    if suffix != wanted and (implied or suffix in (".zip", ".yaml", ".yml")):
-        raise InputError(f"A {format} export is a {wanted} file, so it cannot be named {path.name}.")
-    return format
-
-
-def _spare(path: Path) -> Path:
-    from mwpgen.export.marking import is_unmarked
-
-    names = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
-    return next(name for name in names if not name.exists() or is_unmarked(name))

@@ -1,9 +1,8 @@
 """The marking sheet: a row for each pupil and problem, to fill in and give to `mwpgen calibrate`."""
 
+import io
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
-from zipfile import BadZipFile
 
 from openpyxl import load_workbook
 from openpyxl.styles import Border, PatternFill, Side
@@ -53,15 +52,10 @@ def write_marking(document: Document) -> bytes:
     return workbook_bytes(book)
 
 
-def is_unmarked(path: Path) -> bool:
-    """Whether a file is a marking sheet in which no one has entered a mark."""
-    try:
-        with path.open("rb") as file:
-            rows = load_workbook(file, read_only=True)["Marks"].iter_rows(min_col=ANSWER, values_only=True)
-            header = next(rows, ())
-            return header[:2] == ("answer", "correct") and all(cell is None for row in rows for cell in row[:2])
-    except (OSError, BadZipFile, KeyError):
-        return False
+def items_of(marking: bytes) -> set[str]:
+    """The ids in a marking sheet as it was written."""
+    header, *rows = load_workbook(io.BytesIO(marking), read_only=True)["Marks"].values
+    return {row[header.index("item")] for row in rows}
 
 
 def _pupils(document: Document) -> Iterator[tuple[str, int, Sheet]]:

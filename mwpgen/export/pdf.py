@@ -12,6 +12,7 @@ import typst
 from mwpgen.errors import InputError
 from mwpgen.export.content import Document
 from mwpgen.export.pages import KEY_COLUMNS, PER_PAGE, KeySheet, PupilSheet, key_sheets, pupil_sheets
+from mwpgen.export.seals import MARK
 from mwpgen.export.text import one_line
 
 HERE = Path(__file__).parent
@@ -57,7 +58,7 @@ def _typeset(template: str, document: Document, sheets: Sequence[PupilSheet | Ke
         "columns": KEY_COLUMNS,
         "sheets": sheets,
         # A retake finds the ids among the keywords. Only some of them would let it repeat the others.
-        "ids": ids if len(", ".join(ids)) <= MAX_KEYWORDS else [],
+        "keywords": [MARK, *ids] if len(", ".join(ids)) <= MAX_KEYWORDS else [MARK],
     }
     fonts = installed_fonts()
     try:

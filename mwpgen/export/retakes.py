@@ -1,40 +1,51 @@
 """Finding the instances that an earlier export used, so that a retake can leave them out."""
 
-import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from mwpgen.errors import InputError
+from mwpgen.export.markup import entries
+from mwpgen.export.seals import MAX_BYTES
 from mwpgen.files import read_bytes
 from mwpgen.items.families import Family
 
-MAX_BYTES = 256 * 2**20
+CANVAS_ENTRY = re.compile(r"quiz_[0-9a-f]{16}/assessment_meta\.xml")
 
 
 def used_ids(paths: Iterable[Path | str], families: Sequence[Family]) -> set[str]:
     """The ids of these families' instances in exports of any format. Every format holds its ids as plain text."""
-    models = sorted({model.id for family in families for model in family.models}, key=len, reverse=True)
-    pattern = re.compile(f"(?:{'|'.join(map(re.escape, models))})-[0-9a-f]{{14}}".encode())
     used: set[str] = set()
     for path in map(Path, paths):
-        found = {id.decode() for content in _contents(path) for id in pattern.findall(content)}
-        if not found:
+        if not (found := _ids(path, families)):
             raise InputError(f"{path} holds no problem from these families. Name an export or its marking sheet.")
         used |= found
     return used
 
 
-def _contents(path: Path) -> list[bytes]:
+def canvas_quizzes(folder: Path, families: Sequence[Family]) -> dict[Path, set[str]]:
+    """The Canvas exports in a folder that draw on these families, each with its ids."""
+    found = {}
+    for path in sorted(folder.glob("*.[zZ][iI][pP]")):
+        try:
+            with zipfile.ZipFile(path) as package:
+                is_quiz = any(map(CANVAS_ENTRY.fullmatch, package.namelist()))
+            if is_quiz and (ids := _ids(path, families)):
+                found[path] = ids
+        except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+            # The user did not name this file, and a folder may hold any archive.
+            continue
+    return found
+
+
+def searchable(path: Path) -> bytes:
+    """A file's content, unpacked if it is a zip."""
     data = read_bytes(path, MAX_BYTES)
-    if not data.startswith(b"PK"):
-        return [data]
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as package:
-            if sum(entry.file_size for entry in package.infolist()) > MAX_BYTES:
-                raise InputError(f"{path} is too large: the limit is {MAX_BYTES // 2**20} MiB once unpacked.")
-            return [package.read(entry) for entry in package.infolist()]
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
-        raise InputError(f"{path} is damaged or locked with a password.") from None
+    return b"\n".join(entries(data, MAX_BYTES, str(path)).values()) if data.startswith(b"PK") else data
+
+
+def _ids(path: Path, families: Sequence[Family]) -> set[str]:
+    models = sorted({model.id for family in families for model in family.models}, key=len, reverse=True)
+    pattern = re.compile(f"(?:{'|'.join(map(re.escape, models))})-[0-9a-f]{{14}}".encode())
+    return {id.decode() for id in pattern.findall(searchable(path))}

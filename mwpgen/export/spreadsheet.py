@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from mwpgen.export.seals import MARK, sealed
 from mwpgen.export.text import clean
 from mwpgen.tables import csv_bytes
 
@@ -52,5 +53,6 @@ def to_workbook(name: str, rows: Sequence[Row]) -> "Workbook":
 
 def workbook_bytes(book: "Workbook") -> bytes:
     buffer = io.BytesIO()
+    book.properties.creator, book.properties.identifier = "", MARK
     book.save(buffer)
-    return buffer.getvalue()
+    return sealed(buffer.getvalue())

@@ -15,6 +15,7 @@ from docx.text.paragraph import Paragraph
 from docx.text.run import Run as WordRun
 
 from mwpgen.export.content import Document
+from mwpgen.export.seals import MARK, sealed
 from mwpgen.export.text import Run, one_line
 
 PAGES = {"letter": (215.9, 279.4), "a4": (210.0, 297.0)}
@@ -49,8 +50,9 @@ def to_bytes(file: WordFile) -> bytes:
     # Word needs a paragraph after a table. A full-sized one could spill onto a blank page.
     file.add_paragraph().paragraph_format.line_spacing = Pt(1)
     buffer = io.BytesIO()
+    file.core_properties.identifier = MARK
     file.save(buffer)
-    return buffer.getvalue()
+    return sealed(buffer.getvalue())
 
 
 def heading(file: WordFile, document: Document, tag: str) -> None:

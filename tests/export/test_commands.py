@@ -177,7 +177,12 @@ def test_an_edited_line_is_refused(run, problem, change, cause):
         ("export a.jsonl -n 3 -o q.pdf", "is for families"),
         ("generate x=a+b --format pdf", "Add -o"),
         ("generate x=a+b -o q.zip", "canvas or qti21"),
-        ("generate x=a+b -o q.doc", "cannot write .doc"),
+        ("generate x=a+b -o q.doc", "cannot be a .doc"),
+        ("generate x=a+b -o q.yaml", "cannot be a .yaml"),
+        ("generate x=a+b --format text -o q.pdf", "cannot be a .pdf"),
+        ("generate x=a+b --format jsonl -o q.set.json", "cannot be named"),
+        ("generate x=a+b --format gift -o q.json", "cannot be named"),
+        (f"export small.yaml -o {'q' * 245}.pdf", "too long"),
         ("generate x=a+b --raw -o q.pdf", "--raw"),
         ("generate x=a+b -n 6000 -o q.pdf", "at most 3,000"),
     ],
@@ -209,3 +214,40 @@ def test_generate_writes_multiple_choice_to_stdout(capsysbinary):
     assert main(["generate", "x = a - b", "-n", "2", "--seed", "1", "--choices", "4", "--format", "moodle"]) == 0
     questions = etree.fromstring(capsysbinary.readouterr().out).xpath("question[@type='multichoice']")
     assert [sorted(question.xpath("answer/@fraction")) for question in questions] == [["0", "0", "0", "100"]] * 2
+
+
+def test_a_second_canvas_quiz_in_the_folder_has_new_variants_and_each_keeps_its_own(run):
+    Path("photos.zip").write_bytes(b"PK not an archive")
+    command = "export small.yaml --to canvas -n 4 -o"
+    said = [run(f"{command} {name}.zip")[1] for name in "abc"]
+    quizzes = [ids(f"{name}.zip") for name in "abc"]
+    assert len(set().union(*quizzes)) == 12
+    assert ["are left out" in each for each in said] == [False, True, True]
+    shutil.copy("b.zip", "copy.zip")
+    assert [run(f"{command} {name}.zip")[0] for name in "abc"] == [0, 0, 0]
+    assert [ids(f"{name}.zip") for name in "abc"] == quizzes
+    assert run(f"{command} d.zip")[0] == 2
+    assert (run(f"{command} d.zip --seed 1")[0], ids("d.zip")) == (0, quizzes[0])
+
+
+def test_canvas_forms_keep_their_variants_when_exported_again(run):
+    forms = []
+    for _ in range(2):
+        run("export small.yaml --to canvas -n 2 --forms 2 -o form.zip")
+        forms.append([ids(f"form-{letter}.zip") for letter in "AB"])
+    assert forms[0] == forms[1]
+
+
+def test_every_misconception_gets_typed_feedback_and_none_changes_an_id(run):
+    run("export small.yaml -n 12 -o plain.xml")
+    slips = {"adds": "a + b", "multiplies": "a * b", "keeps-a": "a", "keeps-b": "b", "one-short": "a - b - 1"}
+    lines = [f"      - {{misconception: {name}, value: {value}, feedback: {name}}}\n" for name, value in slips.items()]
+    Path("small.yaml").write_text(f"{SMALL}    distractors:\n{''.join(lines)}")
+    run("export small.yaml -n 12 -o bank.xml")
+    bank = etree.parse("bank.xml")
+    assert bank.xpath("//idnumber/text()") == etree.parse("plain.xml").xpath("//idnumber/text()")
+    for question in bank.xpath("question[@type='numerical']"):
+        a, b = map(int, re.findall(r"\d+", question.findtext("questiontext/text")))
+        assert question.xpath("answer[@fraction='100']/text/text()") == [str(a - b)]
+        wrong = sorted(map(int, question.xpath("answer[@fraction='0']/text/text()")))
+        assert wrong == sorted({a + b, a * b, a, b, a - b - 1} - {a - b, 0})

@@ -40,7 +40,7 @@
 }
 
 #let styled(body) = {
-  set document(title: data.title, keywords: data.ids, date: datetime.today())
+  set document(title: data.title, keywords: data.keywords, date: datetime.today())
   set page(paper: data.paper, margin: margin, footer-descent: 35%)
   // Andika's ÷ is too like its + on a photocopy.
   let signs = (name: "New Computer Modern Math", covers: regex("[÷×−+=𝑥]"))
