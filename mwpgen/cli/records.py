@@ -1,18 +1,24 @@
 """Reading problems back from JSON lines. The file may have been edited, so each is checked again."""
 
 import io
+import re
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from mwpgen.checker.batch import Row, check_rows
 from mwpgen.classroom.worksheet import Posed
+from mwpgen.curriculum.standards import Limits
 from mwpgen.errors import InputError
 from mwpgen.export.choices import check_choices
 from mwpgen.export.content import MAX_EXPORTED, Group, Sheet
 from mwpgen.files import read_text
+from mwpgen.generation.judging import worked_key
 from mwpgen.items.families import Instance, Option
 from mwpgen.items.problem import Problem
+
+P = TypeVar("P", bound=Instance | Posed)
 
 
 def read_records(path: Path) -> tuple[list[Group], list[Sheet]]:
@@ -49,7 +55,12 @@ def _problem(row: Row) -> Problem:
     if "answer" in fields and Fraction(str(fields["answer"])) != Fraction(reading.answer):
         raise InputError(f"The answer is given as {fields['answer']}, but the story gives {reading.answer}.")
     if fields.get("family"):
-        return _sound(Instance.from_dict(fields))
+        instance = _sound(Instance.from_dict(fields))
+        # Steps and a unit that an edit left behind would be a wrong key.
+        answer, steps = worked_key(instance.equation, reading, Limits())
+        needed = _numerals(row.text) & _numerals(*steps) | _numerals(instance.key)
+        is_current = needed <= _numerals(*instance.solution) and instance.unit == reading.unit
+        return instance if is_current else replace(instance, answer=answer, solution=steps, unit=reading.unit)
     labels: dict[str, Any] = {
         name: str(fields[name]) for name in ("topic", "standard", "situation", "model") if fields.get(name)
     }
@@ -60,7 +71,11 @@ def _problem(row: Row) -> Problem:
     return _sound(Posed(*parts, **labels, options=tuple(Option(**option) for option in fields["options"])))
 
 
-def _sound(problem: Instance | Posed) -> Problem:
+def _numerals(*texts: str) -> set[str]:
+    return {numeral for text in texts for numeral in re.findall(r"\d+", text)}
+
+
+def _sound(problem: P) -> P:
     options = [text for o in problem.options for text in (o.value, o.text, o.feedback, o.misconception or "")]
     texts = (problem.text, problem.equation, problem.answer, problem.unit, *problem.solution, *options)
     labels = (problem.model, problem.topic, problem.standard, problem.situation)

@@ -1,6 +1,7 @@
 """The app: the page's files, and the JSON API's routes."""
 
 import mimetypes
+import threading
 from collections.abc import AsyncIterator
 from importlib.metadata import version
 from pathlib import Path
@@ -26,7 +27,8 @@ def create_app(*, model: Path | None = None, themes: Path | None = None, writer:
     options = list_options(themes)
     author = sets.Author(writer or load_writer(model), model, themes)
     # Work that needs no model has its own lane, so that it never waits for a class set.
-    writing, reading = Lane("writing"), Lane("reading")
+    stopping = threading.Event()
+    writing, reading = Lane("writing", stopping), Lane("reading", stopping)
     app = FastAPI(
         title="mwpgen",
         version=version("mwpgen"),
@@ -37,6 +39,7 @@ def create_app(*, model: Path | None = None, themes: Path | None = None, writer:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
+    app.state.stopping = stopping
     app.add_middleware(Guards)
     handle_errors(app)
 

@@ -17,6 +17,13 @@ UNEXPECTED = "mwpgen met a fault of its own. The window that started it has the 
 COMMAND_HINT = re.compile(r"[;.] `mwpgen \w+` lists [^.]*")
 
 
+class Abandoned(Exception):
+    """A job was given up, because its client left or the server is stopping. Only the second has a reader."""
+
+    def __init__(self) -> None:
+        super().__init__("mwpgen was stopped. Start it again with mwpgen serve.")
+
+
 def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
     # Escaped to ASCII, since a message may quote text that UTF-8 cannot hold.
     return Response(json.dumps({"error": for_page(message)}), status, headers, "application/json")
@@ -34,6 +41,10 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(NoReplacement)
     async def no_story(request: Request, error: NoReplacement) -> Response:
         return refusal(409, str(error))
+
+    @app.exception_handler(Abandoned)
+    async def stopped(request: Request, error: Abandoned) -> Response:
+        return refusal(503, str(error))
 
     @app.exception_handler(RequestValidationError)
     async def bad_body(request: Request, error: RequestValidationError) -> Response:

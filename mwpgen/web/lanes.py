@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from mwpgen.errors import InputError
-from mwpgen.web.errors import UNEXPECTED, for_page
+from mwpgen.web.errors import UNEXPECTED, Abandoned, for_page
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -17,18 +17,19 @@ Report = Callable[[Json], None]
 """Sends an event to the client. It raises once nobody wants the job, which ends the job."""
 
 
-class Abandoned(Exception):
-    """The client has left."""
-
-
 class Lane:
-    """A queue of jobs and the one thread that does them."""
+    """A queue of jobs and the one thread that does them. Once `stopping` is set, no job starts or goes on."""
 
-    def __init__(self, name: str) -> None:
-        self._thread = ThreadPoolExecutor(1, name)
+    def __init__(self, name: str, stopping: threading.Event) -> None:
+        self._thread, self._stopping = ThreadPoolExecutor(1, name), stopping
 
     async def run(self, job: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+        def work() -> T:
+            if self._stopping.is_set():
+                raise Abandoned
+            return job()
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
     async def events(self, job: Callable[[Report], Json]) -> AsyncIterator[Json]:
         """What the job reports, between a `started` event and a `done` event with its result. Leaving ends the job."""
@@ -37,7 +38,7 @@ class Lane:
         left = threading.Event()
 
         def report(event: Json) -> None:
-            if left.is_set():
+            if left.is_set() or self._stopping.is_set():
                 raise Abandoned
             loop.call_soon_threadsafe(queue.put_nowait, event)
 
@@ -61,7 +62,7 @@ async def json_lines(events: AsyncIterator[Json]) -> AsyncIterator[str]:
     try:
         async for event in events:
             yield json.dumps(event) + "\n"
-    except InputError as error:
+    except (InputError, Abandoned) as error:
         yield json.dumps({"event": "error", "error": for_page(str(error))}) + "\n"
     except Exception:
         logging.getLogger("uvicorn.error").exception("A job failed.")

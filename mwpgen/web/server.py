@@ -1,6 +1,6 @@
 """Serving the app to this computer alone."""
 
-import os
+import signal
 import socket
 from types import FrameType
 
@@ -34,7 +34,10 @@ class Server(uvicorn.Server):
 
     def __init__(self, app: FastAPI) -> None:
         super().__init__(uvicorn.Config(app, log_level="warning", access_log=False, proxy_headers=False, ws="none"))
+        self.stopping = app.state.stopping
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """End the process at once: it holds nothing to save, and a batch of stories cannot be interrupted."""
-        os._exit(0)
+        """Stop once the batch of stories in hand is written. A second signal ends the process at once."""
+        signal.signal(sig, signal.SIG_DFL)
+        self.stopping.set()
+        self.should_exit = True

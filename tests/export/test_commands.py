@@ -251,3 +251,12 @@ def test_every_misconception_gets_typed_feedback_and_none_changes_an_id(run):
         assert question.xpath("answer[@fraction='100']/text/text()") == [str(a - b)]
         wrong = sorted(map(int, question.xpath("answer[@fraction='0']/text/text()")))
         assert wrong == sorted({a + b, a * b, a, b, a - b - 1} - {a - b, 0})
+
+
+@pytest.mark.parametrize(("text", "key"), [("Ana has 31 pears.", "27 pears"), ("Ana has 8 plums.", "4 plums")])
+def test_an_edited_instance_never_keeps_its_old_steps(run, problem, text, key):
+    row = problem(answer="4", solution=("8 − 4 = 4 pears",)).as_dict() | {"family": "f", "id": "m-1", "model": "m"}
+    row |= {"text": f"{text} She eats 4. How many are left?", "equation": f"x = {text.split()[2]} - 4"}
+    Path("a.jsonl").write_text(json.dumps(row | {"answer": key.split()[0]}))
+    assert run("export a.jsonl -o b.jsonl")[0] == 0
+    assert rows("b.jsonl")[0]["solution"] == [f"{text.split()[2]} − 4 = {key}"]

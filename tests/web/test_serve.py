@@ -20,7 +20,7 @@ def test_twenty_requests_at_once_are_right_in_bounded_memory_and_ctrl_c_ends_a_l
     assert address.startswith("http://127.0.0.1:")
     assert together["right"] == AT_ONCE
     assert together["peak_mb"] < alone["peak_mb"] + 150
-    assert b'"event": "done"' not in b"".join(stream)
+    assert "was stopped" in json.loads(list(stream)[-1])["error"]
     connection.close()
     assert run.returncode == 0
     assert "Traceback" not in capfd.readouterr().err
