@@ -17,6 +17,7 @@ from mwpgen.export.retakes import canvas_quizzes, used_ids
 from mwpgen.items.families import Family, load_family
 
 DEFAULT_COUNT = 10
+SAVED = {".json", *(each.suffix for each in FORMATS.values())}
 DRAWING_OPTIONS = ("n", "choices", "by_model", "forms", "seed", "retake_of")
 EPILOG = """examples:
   mwpgen export family.yaml -n 10 -o sheet.pdf
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="FILE",
-        help="family files; or one saved set (.set.json) or .jsonl file",
+        help="family files; or one saved worksheet (sheet.pdf or sheet.set.json) or .jsonl file",
     )
     output = parser.add_argument_group("output")
     output.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help="the file to write")
@@ -65,20 +66,27 @@ def run(args: argparse.Namespace) -> int:
     format = choose_format(args.output, args.to)
     if args.title is not None:
         check_title(args.title)
-    is_drawn = not any(path.suffix.lower() in (".json", ".jsonl") for path in args.sources)
+    is_drawn = not any(path.suffix.lower() in SAVED for path in args.sources)
     content, complete = _drawn(args, format) if is_drawn else (_saved(args, format), True)
     outputs = _outputs(content, args.output, format)
     for path in outputs:
         if path.exists() and any(path.samefile(read) for read in [*args.sources, *(args.retake_of or ())]):
             raise InputError(f"{path} is one of the files being read, and would be lost. Give -o another name.")
-    if isinstance(content, Document) and set_path(args.output).resolve() == args.sources[0].resolve():
+    is_set = not is_drawn and args.sources[0].suffix.lower() != ".jsonl"
+    if (
+        isinstance(content, Document)
+        and is_set
+        and set_path(args.output).resolve() == set_path(args.sources[0]).resolve()
+    ):
         # The set then lists this format, and a later swap writes it again.
         worksheet = replace(load_worksheet(args.sources[0]), title=content.title, paper=content.paper)
         paths = save_worksheet(worksheet, args.output, format)
     else:
         paths = [path for output, part in outputs.items() for path in save(part, output, format, on_note=say)]
     say(f"Wrote {_size(content)} to {describe_files(paths)}.")
-    if step := next_step(format, drawn=len(content.problems) > len(as_quiz(content).groups)):
+    has_variants = any(len(group.problems) > 1 for part in outputs.values() for group in as_quiz(part).groups)
+    has_names = isinstance(content, Document) and any(sheet.student for sheet in content.sheets)
+    if step := next_step(format, has_variants, has_names):
         say(step)
     if is_drawn and format not in TABLES:
         earlier = " ".join(map(quoted, [*(args.retake_of or ()), *outputs]))
@@ -131,12 +139,13 @@ def _saved(args: argparse.Namespace, format: str) -> Content:
         if getattr(args, name) is not None:
             flag = "-n" if name == "n" else f"--{name.replace('_', '-')}"
             raise InputError(f"{flag} is for families. The problems in {source} are exported as they are.")
-    if source.suffix.lower() == ".json":
+    if source.suffix.lower() != ".jsonl":
         document = load_worksheet(source).document()
         return replace(document, title=args.title or document.title, paper=args.paper or document.paper)
     groups, sheets = read_records(source)
     title = args.title or DEFAULT_TITLE
-    return Quiz(title, groups) if format in QUIZZES else Document(title, sheets, args.paper or "letter")
+    is_quiz = format in QUIZZES and not any(sheet.student for sheet in sheets)
+    return Quiz(title, groups) if is_quiz else Document(title, sheets, args.paper or "letter")
 
 
 def _outputs(content: Content, path: Path, format: str) -> dict[Path, Content]:

@@ -10,14 +10,10 @@ from pathlib import Path
 
 from mwpgen.export import PAPERS
 from mwpgen.export.choices import choices_of, printed_key
+from mwpgen.export.formats import next_step as next_step
 from mwpgen.items.problem import Problem
 
 WIDTH = 88
-IMPORTS = {
-    "moodle": "In Moodle: Question bank > Import > Moodle XML format.",
-    "gift": "In Moodle: Question bank > Import > GIFT format.",
-    "canvas": "In Canvas: Settings > Import Course Content > QTI .zip file.",
-}
 
 
 def add_print_arguments(parser: argparse._ActionsContainer) -> None:
@@ -33,14 +29,6 @@ def describe_files(paths: Sequence[Path]) -> str:
 def quoted(path: Path) -> str:
     """A path for a command that the user may paste into any shell."""
     return f'"{path}"' if re.search(r"[\s&()';]", str(path)) else str(path)
-
-
-def next_step(format: str, drawn: bool) -> str:
-    """How to import a quiz. `drawn` is whether its groups hold variants."""
-    step = IMPORTS.get(format, "")
-    if drawn and format in ("moodle", "gift"):
-        step += " Then add to your quiz one random question from each category."
-    return step
 
 
 def say(message: str) -> None:

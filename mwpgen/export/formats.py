@@ -48,6 +48,11 @@ FORMATS: Mapping[str, Format] = {
 TABLES = ("csv", "xlsx", "jsonl")
 QUIZZES = ("moodle", "canvas", "qti21", "gift")
 PRINTERS = {"pdf": "pdf", "docx": "word"}
+IMPORTS = {
+    "moodle": "In Moodle: Question bank > Import > Moodle XML format.",
+    "gift": "In Moodle: Question bank > Import > GIFT format.",
+    "canvas": "In Canvas: Settings > Import Course Content > QTI .zip file.",
+}
 
 
 def find_format(name: str) -> Format:
@@ -87,3 +92,13 @@ def export_file(content: Content, format: str, part: str = "problems", stem: str
 
 def export_files(content: Content, format: str, stem: str = "worksheet") -> list[File]:
     return [export_file(content, format, part, stem) for part in find_format(format).parts]
+
+
+def next_step(format: str, drawn: bool, named: bool = False) -> str:
+    """How to import a quiz. `drawn` is whether its groups hold variants, and `named` whether it is a class set."""
+    steps = [IMPORTS.get(format, "")]
+    if drawn and format in ("moodle", "gift"):
+        steps.append("Then add to your quiz one random question from each category.")
+    if named and format in QUIZZES:
+        steps.append("The file holds pupils' names, and each pupil draws any classmate's problem, at any level.")
+    return " ".join(filter(None, steps))

@@ -174,6 +174,7 @@ def test_an_edited_line_is_refused(run, problem, change, cause):
         ("export small.yaml --forms 27 -o q.pdf", "from 1 to 26"),
         ("export small.yaml --forms 13 -o q.pdf", "too few variants"),
         ("export small.yaml --retake-of fractions.yaml -o q.pdf", "holds no problem"),
+        ("export a.pdf -o q.docx", "no saved set"),
         ("export a.jsonl -n 3 -o q.pdf", "is for families"),
         ("generate x=a+b --format pdf", "Add -o"),
         ("generate x=a+b -o q.zip", "canvas or qti21"),
@@ -200,7 +201,9 @@ def test_generate_prints_a_sheet_whose_seventh_problem_can_be_swapped(run):
     """With the shipped model."""
     assert run("generate --standard 3.OA.3 --topic dinosaurs --seed 1 -o sheet.pdf")[0] == 0
     assert run("export sheet.set.json -o before.jsonl")[0] == 0
-    assert run("worksheet sheet.pdf --replace 7")[0] == 0
+    assert run("export sheet.pdf -o sheet.docx")[0] == 0
+    status, said = run("worksheet sheet.pdf --replace 7")
+    assert (status, "sheet-key.docx" in said, "marking-2" in said) == (0, True, False)
     run("export sheet.set.json -o after.jsonl")
     before, after = rows("before.jsonl"), rows("after.jsonl")
     assert [old == new for old, new in zip(before, after, strict=True)] == [number != 7 for number in range(1, 11)]
@@ -260,3 +263,8 @@ def test_an_edited_instance_never_keeps_its_old_steps(run, problem, text, key):
     Path("a.jsonl").write_text(json.dumps(row | {"answer": key.split()[0]}))
     assert run("export a.jsonl -o b.jsonl")[0] == 0
     assert rows("b.jsonl")[0]["solution"] == [f"{text.split()[2]} − 4 = {key}"]
+
+
+def test_a_quiz_from_a_class_set_says_that_it_holds_names(run, problem):
+    Path("a.jsonl").write_text(json.dumps(problem().as_dict() | {"student": "Ana"}))
+    assert "pupils' names" in run("export a.jsonl -o a.gift")[1]

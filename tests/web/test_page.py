@@ -212,3 +212,18 @@ def test_a_pasted_problem_is_checked(page):
     expect(page.locator("#verdict")).to_be_empty()
     page.keyboard.press("Enter")
     expect(page.locator("#verdict")).to_contain_text("does not fit the equation")
+
+
+def test_the_page_says_how_to_import_and_asks_before_a_change_is_lost(page):
+    def asks():
+        return page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+    page.locator("#n").fill("1")
+    press(page, "Make problems")
+    assert not asks()
+    press(page, "Replace problem 1")
+    assert asks()
+    page.locator("#format").select_option("canvas")
+    expect(page.locator("#advice")).to_contain_text("Import Course Content")
+    press(page, "Download problems")
+    assert not asks()
