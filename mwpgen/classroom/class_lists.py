@@ -1,6 +1,7 @@
 """Finding the pupils' names in a table, however its columns are named."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,10 @@ from mwpgen.tables import Table, fold, parse_table
 
 MAX_BYTES = 2**24
 _TITLE = re.compile(r"(?i):|\b(?:class|roster|list|room|grade|year|period|20\d\d)\b|^\d+[a-z]\b")
+_HEADING = re.compile(r"(?i)(?:group|table|team|period|section|class|room|set) \w{1,3}|[\w ]{1,20}:.*")
+_DECORATION = re.compile(r"^[•·▪◦*–-]\s+|\s*\*+$")
+# As in "Pronouns (optional)", and a form's "What is your name?".
+_PADDING = re.compile(r"(?i)[(（].*|^(?:what(?: is| are|['’]s) )?your ")
 _COUNT = re.compile(r"(?i)(?:total|count|number of)\b.*|\d+ (?:pupils|students|children)\b.*")
 
 
@@ -43,9 +48,12 @@ def parse_class_list(data: bytes, filename: str, most: int) -> ClassList:
     if kept and _COUNT.fullmatch(label := next(filter(None, table.rows[kept[-1]]))):
         note = f'{table.where(kept.pop())}: "{label[:40]}" was left out as a summary row.'
         table = replace(table, notes=(*table.notes, note))
+    if strays := {at: label for at in kept if (label := _stray(table.rows[at]))}:
+        listed = ", ".join(f'"{label[:30]}"' for label in list(strays.values())[:10])
+        table = replace(table, notes=(*table.notes, f"{filename}: left out, as no pupil's name: {listed}."))
+        kept = [at for at in kept if at not in strays]
     table = replace(table, rows=[table.rows[at] for at in kept], lines=[table.lines[at] for at in kept])
-    # A remark, as in "Pronouns (optional)", is no part of a column's name.
-    bare = replace(table, header=tuple(re.sub(r"[(（].*", "", cell) for cell in table.header))
+    bare = replace(table, header=tuple(_PADDING.sub("", cell) for cell in table.header))
     columns = {key: table.find(*names) for key, names in section("columns").items()}
     for key, names in section("columns").items():
         columns[key] = bare.find(*names) if columns[key] is None and key != "interests" else columns[key]
@@ -63,11 +71,17 @@ def parse_class_list(data: bytes, filename: str, most: int) -> ClassList:
     return ClassList(tuple(_name(table, at, columns) for at in range(len(kept))), table, columns)
 
 
+def _stray(row: Sequence[str]) -> str:
+    """The label of a row that is a heading, a remark, or a gradebook's own."""
+    label, *rest = filter(None, row)
+    return label if fold(label) in folded("values", "no_pupil") or (not rest and _HEADING.fullmatch(label)) else ""
+
+
 def _name(table: Table, at: int, columns: dict[str, int | None]) -> str:
     cell = {key: "" if index is None else table.rows[at][index] for key, index in columns.items()}
     if "\n" in cell["name"] and re.search(r"[,;\t]", cell["name"]):
         raise InputError(f"{table.where(at)}: the name runs over several rows. Look for a stray quote mark.")
-    words = (cell["name"] or cell["first"] or cell["preferred"]).split()
+    words = _DECORATION.sub("", (cell["name"] or cell["first"] or cell["preferred"])[:1000]).split()
     words += [word for word in cell["last"].split() if not cell["name"] or word not in cell["name"]]
     if not words:
         raise InputError(f"{table.where(at)} has no name. Add one, or delete the row.")

@@ -71,7 +71,7 @@ def _given_words(name: str) -> list[str]:
     if not parts:
         return name.split()
     words = parts[min(1, len(parts) - 1)]
-    if len(words[0]) > 3 and words[0].isupper() and words[-1].istitle() and len(words[-1].strip(".")) > 1:
+    if len(fold(words[0])) > 3 and words[0].isupper() and words[-1].istitle() and len(words[-1].strip(".")) > 1:
         return [word for word in words if not word.isupper()]
     first = fold(plain(words[0]))
     if len(words) == 1 or (len(first) > 1 and len(fold(words[1])) == 1 and words[1].isascii() and len(words) == 2):

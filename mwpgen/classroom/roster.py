@@ -86,9 +86,21 @@ class _Columns:
         pronoun, level = self._pronoun(at, cell["pronouns"]), self._level(at, cell["level"])
         given = cell["preferred"] if fold(cell["preferred"]) not in folded("values", "blank") else cell["first"]
         try:
-            return Pupil(name, interests, pronoun, level, " ".join(given.split()), extra)
+            return Pupil(self._public(at, name), interests, pronoun, level, " ".join(given.split()), extra)
         except InputError as error:
             raise InputError(f"{self.table.where(at)}: {error}") from None
+
+    def _public(self, at: int, name: str) -> str:
+        """The name without a remark such as "(IEP)" or "(support)", since it heads the pupil's own sheet."""
+        private = folded("values", "private").union(*(folded("levels", level) for level in LEVELS))
+
+        def kept(remark: re.Match[str]) -> str:
+            if private.isdisjoint(map(fold, [remark[0], *re.findall(r"\w+", remark[0])])):
+                return remark[0]
+            self.notes.append(f"{self.table.where(at)}: {remark[0].strip()} is left off the pupil's sheet.")
+            return ""
+
+        return re.sub(r" ?[(\[][^()\[\]]*[)\]]", kept, name)
 
     def _pronoun(self, at: int, cell: str) -> str:
         """The first that is listed, so "she/they" gives "she"."""

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from mwpgen import export
+from mwpgen.classroom.storage import KIND
 from mwpgen.classroom.worksheet import Worksheet
 from mwpgen.errors import InputError
 from mwpgen.files import read_bytes, write_atomically
@@ -35,11 +36,17 @@ def load_worksheet(path: str | PathLike[str]) -> Worksheet:
     return worksheet
 
 
-def save_worksheet(worksheet: Worksheet, path: str | PathLike[str], format: str | None = None) -> list[Path]:
+def save_worksheet(
+    worksheet: Worksheet,
+    path: str | PathLike[str],
+    format: str | None = None,
+    *,
+    on_note: Callable[[str], None] | None = None,
+) -> list[Path]:
     """Write the worksheet in a format of `mwpgen.export`, with the set beside it; or, to a .json file, the set alone.
 
     Whatever was saved from this set before is written again, so that no key is left out of date. Work that would
-    be lost is kept under a numbered name. Returns the paths written, with the set's last.
+    be lost is kept under another name, which `on_note` is told. Returns the paths written, with the set's last.
     """
     path = Path(path)
     saved = set_path(path)
@@ -52,14 +59,19 @@ def save_worksheet(worksheet: Worksheet, path: str | PathLike[str], format: str 
         if is_same and target.exists() and target != path:
             # A file that was edited since, as in Word, stays as it is.
             targets[name] = target if _digest(target) == digest else _numbered(saved, target.suffix)
-    document = worksheet.document()
-    paths = [written for name, target in targets.items() for written in export.save(document, target, name)]
+    paths = []
+    if targets:
+        (first, target), *others = targets.items()
+        paths = export.save(worksheet.document(), target, first, also=dict(others), on_note=on_note)
     has_other_files = any(_beside(saved, export.FORMATS[name].suffix).exists() for name in files if name != named)
-    if earlier and (earlier.revision > worksheet.revision or (not is_same and has_other_files)):
-        paths.append(_numbered(saved, SUFFIX))
-        write_atomically(paths[-1], read_bytes(saved, MAX_BYTES))
+    # A file that does not open may be a later release's set, or another program's.
+    is_foreign = earlier is None and saved.is_file() and saved.stat().st_size
+    if is_foreign or (earlier and (earlier.revision > worksheet.revision or (not is_same and has_other_files))):
+        write_atomically(kept := _numbered(saved, SUFFIX), read_bytes(saved, MAX_BYTES))
+        if on_note:
+            on_note(f"The earlier {saved.name} is kept as {kept.name}.")
     write_atomically(saved, dump_worksheet(worksheet, {name: _digest(target) for name, target in targets.items()}))
-    return [*dict.fromkeys(paths), saved]
+    return [*paths, saved]
 
 
 def parse_worksheet(data: bytes, name: str = "The saved set") -> Worksheet:
@@ -77,7 +89,11 @@ def _record(data: bytes, saved: Path | str) -> Any:
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{saved} is not a worksheet that mwpgen saved: {error}.") from None
+        if isinstance(error, json.JSONDecodeError) and KIND.encode() in data:
+            raise InputError(f"{saved} is damaged at line {error.lineno}: {error.msg}.") from None
+        raise InputError(
+            f"{saved} is not a worksheet that mwpgen saved. Such a file's name ends in {SUFFIX}."
+        ) from None
 
 
 def _files(record: dict[str, Any]) -> dict[str, str]:

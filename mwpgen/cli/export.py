@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
     ):
         # The set then lists this format, and a later swap writes it again.
         worksheet = replace(load_worksheet(args.sources[0]), title=content.title, paper=content.paper)
-        paths = save_worksheet(worksheet, args.output, format)
+        paths = save_worksheet(worksheet, args.output, format, on_note=say)
     else:
         paths = [path for output, part in outputs.items() for path in save(part, output, format, on_note=say)]
     say(f"Wrote {_size(content)} to {describe_files(paths)}.")

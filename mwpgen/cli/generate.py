@@ -136,7 +136,7 @@ def _hand_out(result: Generation, args: argparse.Namespace, format: str) -> None
 
     paths = []
     if result.problems and args.output:
-        paths = save_worksheet(_worksheet(result, args), args.output, format)
+        paths = save_worksheet(_worksheet(result, args), args.output, format, on_note=say)
     elif result.problems:
         sys.stdout.buffer.write(export(_worksheet(result, args).document(), format))
         sys.stdout.flush()

@@ -14,6 +14,7 @@ from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, choose_format, export
 from mwpgen.export.content import check_count
 from mwpgen.export.formats import PRINTERS
+from mwpgen.export.saving import check_place
 from mwpgen.files import write_atomically
 
 DEFAULT_COUNT = 5
@@ -91,13 +92,14 @@ def _format(args: argparse.Namespace) -> str:
         if args.format not in (None, "text", "jsonl"):
             raise InputError(f"{args.format} is written to a file. Add -o class{FORMATS[args.format].suffix}.")
         return args.format or "text"
-    if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"Cannot write {output}: name a file in a folder that exists.")
+    check_place(output)
     if output.suffix.lower() == ".json":
         if args.format:
             raise InputError(f"A .json file holds the saved set. For {args.format}, give -o another ending.")
         return "set"
     is_text = args.format == "text" or (args.format is None and output.suffix.lower() == ".txt")
+    if is_text and output.suffix.lower() in (*HANDOUTS, ".csv", ".xlsx", ".yaml", ".yml"):
+        raise InputError(f"A text listing cannot be a {output.suffix} file. Use .txt.")
     return "text" if is_text else choose_format(output, args.format)
 
 
@@ -147,7 +149,7 @@ def _reopen(args: argparse.Namespace, source: Path, format: str) -> int:
         _write(worksheet, None, format)
         return 0
     is_elsewhere = args.output and format != "text"
-    paths = [] if is_elsewhere else classroom.save_worksheet(worksheet, set_path(source))
+    paths = [] if is_elsewhere else classroom.save_worksheet(worksheet, set_path(source), on_note=say)
     if args.output or args.format:
         paths += _write(worksheet, args.output, format)
     elif args.replace or args.edit:
@@ -193,8 +195,8 @@ def _shown(worksheet: Worksheet, sheet: int, number: int) -> str:
 
 def _write(worksheet: Worksheet, output: Path | None, format: str) -> list[Path]:
     if output and format != "text":
-        paths = classroom.save_worksheet(worksheet, output, None if format == "set" else format)
-        if step := next_step(format, drawn=len(worksheet.sheets) > 1):
+        paths = classroom.save_worksheet(worksheet, output, None if format == "set" else format, on_note=say)
+        if step := next_step(format, drawn=len(worksheet.sheets) > 1, named=bool(worksheet.labels)):
             say(step)
         return paths
     headings = [f"{label}\n{'-' * len(label)}\n" for label in worksheet.labels] or [""]

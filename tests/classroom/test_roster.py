@@ -110,3 +110,23 @@ def test_no_interest_is_silently_ignored():
     assert names("xqzzt", "Di") == []
     told = "\n".join(interests.notes)
     assert "Bo: the interest 'guns' was not used" in told and "Left out: dogs" in told and "Di: no interest" in told
+
+
+@pytest.mark.parametrize(
+    ("text", "noted"),
+    [
+        ('Student,ID,Total\n  Points Possible,,10\nAna,1,\nBo,2,\n"Student, Test",3,\n', "Points Possible"),
+        ("name,interests\nGroup A,\nAna,cats\nTable 2,\nBo,\nAbsent: none,\n", "Table 2"),
+        ("• Ana\n• Bo*\n", "no column names"),
+        ("Timestamp,What is your name?,Your pronouns\n1,Ana,she\n2,Bo,he\n", "Timestamp"),
+        ("name\nAna (IEP/ELL)\nBo [below level]\n", "(IEP/ELL) is left off"),
+    ],
+)
+def test_only_pupils_names_head_the_sheets(text, noted):
+    found = roster(text)
+    assert found.labels == ("Ana", "Bo")
+    assert noted in " ".join(found.notes)
+
+
+def test_initials_are_not_taken_for_a_family_name():
+    assert Pupil("J.J. Watt").called == "J.J."

@@ -172,3 +172,12 @@ def test_options_are_saved_and_follow_an_edit_or_a_change_by_hand(writer):
         assert [option.value for option in options if option.correct] == ["35"]
         assert len({option.value for option in options}) == 4
     assert any(option.misconception not in (None, "filler") for option in problem.options)
+
+
+@pytest.mark.parametrize("data", [b"%PDF-1.7\x80\xff", b"{}\n{}\n", b'{"kind": "mwpgen worksheet", "format": 99}'])
+def test_a_file_that_is_no_set_is_refused_in_plain_words_and_never_overwritten(pears, tmp_path, data):
+    (tmp_path / "s.set.json").write_bytes(data)
+    with pytest.raises(InputError, match=r"name ends in \.set\.json|by a later mwpgen"):
+        load_worksheet(tmp_path / "s.set.json")
+    save_worksheet(pears, tmp_path / "s.jsonl")
+    assert (tmp_path / "s-2.set.json").read_bytes() == data
