@@ -1,6 +1,7 @@
 """`mwpgen export`: families, or problems made earlier, as a quiz or a worksheet."""
 
 import argparse
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +12,12 @@ from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, Document, Quiz, choose_format, save
 from mwpgen.export.content import DEFAULT_TITLE, Content, as_quiz, check_title
 from mwpgen.export.drawing import draw, title_of
-from mwpgen.export.formats import PRINTERS, QUIZZES
-from mwpgen.export.retakes import used_ids
-from mwpgen.items.families import load_family
+from mwpgen.export.formats import PRINTERS, QUIZZES, TABLES
+from mwpgen.export.retakes import canvas_quizzes, used_ids
+from mwpgen.items.families import Family, load_family
 
 DEFAULT_COUNT = 10
+SAVED = {".json", *(each.suffix for each in FORMATS.values())}
 DRAWING_OPTIONS = ("n", "choices", "by_model", "forms", "seed", "retake_of")
 EPILOG = """examples:
   mwpgen export family.yaml -n 10 -o sheet.pdf
@@ -34,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="FILE",
-        help="family files; or one saved set (.set.json) or .jsonl file",
+        help="family files; or one saved worksheet (sheet.pdf or sheet.set.json) or .jsonl file",
     )
     output = parser.add_argument_group("output")
     output.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help="the file to write")
@@ -54,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--by-model", action="store_true", default=None, help="a group of n for each item model, not each family"
     )
     what.add_argument("--forms", type=int, metavar="K", help="K parallel forms, each with n problems from each family")
-    what.add_argument("--seed", type=int, help="another seed gives other variants (default: 1)")
+    what.add_argument("--seed", type=int, help="another seed gives another draw, which may overlap (default: 1)")
     what.add_argument(
         "--retake-of", type=Path, nargs="+", action="extend", metavar="FILE", help="repeat no variant of these exports"
     )
@@ -64,24 +66,31 @@ def run(args: argparse.Namespace) -> int:
     format = choose_format(args.output, args.to)
     if args.title is not None:
         check_title(args.title)
-    is_drawn = not any(path.suffix.lower() in (".json", ".jsonl") for path in args.sources)
+    is_drawn = not any(path.suffix.lower() in SAVED for path in args.sources)
     content, complete = _drawn(args, format) if is_drawn else (_saved(args, format), True)
     outputs = _outputs(content, args.output, format)
     for path in outputs:
         if path.exists() and any(path.samefile(read) for read in [*args.sources, *(args.retake_of or ())]):
             raise InputError(f"{path} is one of the files being read, and would be lost. Give -o another name.")
-    if isinstance(content, Document) and set_path(args.output) == args.sources[0]:
+    is_set = not is_drawn and args.sources[0].suffix.lower() != ".jsonl"
+    if (
+        isinstance(content, Document)
+        and is_set
+        and set_path(args.output).resolve() == set_path(args.sources[0]).resolve()
+    ):
         # The set then lists this format, and a later swap writes it again.
         worksheet = replace(load_worksheet(args.sources[0]), title=content.title, paper=content.paper)
-        paths = save_worksheet(worksheet, args.output, format)
+        paths = save_worksheet(worksheet, args.output, format, on_note=say)
     else:
-        paths = [path for output, part in outputs.items() for path in save(part, output, format)]
+        paths = [path for output, part in outputs.items() for path in save(part, output, format, on_note=say)]
     say(f"Wrote {_size(content)} to {describe_files(paths)}.")
-    if step := next_step(format, drawn=len(content.problems) > len(as_quiz(content).groups)):
+    has_variants = any(len(group.problems) > 1 for part in outputs.values() for group in as_quiz(part).groups)
+    has_names = isinstance(content, Document) and any(sheet.student for sheet in content.sheets)
+    if step := next_step(format, has_variants, has_names):
         say(step)
-    if is_drawn and format in QUIZZES:
+    if is_drawn and format not in TABLES:
         earlier = " ".join(map(quoted, [*(args.retake_of or ()), *outputs]))
-        say(f"For a retake with new variants, use another -o and: --retake-of {earlier}")
+        say(f"This command always gives these variants. For a retake, use another -o and: --retake-of {earlier}")
     return 0 if complete else 1
 
 
@@ -97,6 +106,7 @@ def _drawn(args: argparse.Namespace, format: str) -> tuple[Content, bool]:
         by_model=bool(args.by_model),
         forms=1 if args.forms is None else args.forms,
         exclude=used_ids(args.retake_of or (), families),
+        skip=_given_before(args, families) if format == "canvas" and args.seed is None else (),
     )
     for note in drawn.notes:
         say(note)
@@ -109,6 +119,18 @@ def _drawn(args: argparse.Namespace, format: str) -> tuple[Content, bool]:
     return Quiz(title, drawn.groups, typed=not args.choices), drawn.complete
 
 
+def _given_before(args: argparse.Namespace, families: list[Family]) -> set[str]:
+    """The variants of the folder's other Canvas quizzes. Those of the quiz being replaced stay, so its ids do."""
+    quizzes = canvas_quizzes(args.output.parent, families)
+    own = re.compile(re.escape(args.output.stem) + "-[A-Z]" * ((args.forms or 1) > 1))
+    kept = {id for path, ids in quizzes.items() if own.fullmatch(path.stem) for id in ids}
+    named = {path.resolve() for path in args.retake_of or ()}
+    others = {path: ids - kept for path, ids in quizzes.items() if ids - kept and path.resolve() not in named}
+    if others:
+        say(f"The variants in {describe_files(list(others))} are left out. To allow them, add --seed 1.")
+    return {id for ids in others.values() for id in ids}
+
+
 def _saved(args: argparse.Namespace, format: str) -> Content:
     source, *others = args.sources
     if others:
@@ -117,12 +139,13 @@ def _saved(args: argparse.Namespace, format: str) -> Content:
         if getattr(args, name) is not None:
             flag = "-n" if name == "n" else f"--{name.replace('_', '-')}"
             raise InputError(f"{flag} is for families. The problems in {source} are exported as they are.")
-    if source.suffix.lower() == ".json":
+    if source.suffix.lower() != ".jsonl":
         document = load_worksheet(source).document()
         return replace(document, title=args.title or document.title, paper=args.paper or document.paper)
     groups, sheets = read_records(source)
     title = args.title or DEFAULT_TITLE
-    return Quiz(title, groups) if format in QUIZZES else Document(title, sheets, args.paper or "letter")
+    is_quiz = format in QUIZZES and not any(sheet.student for sheet in sheets)
+    return Quiz(title, groups) if is_quiz else Document(title, sheets, args.paper or "letter")
 
 
 def _outputs(content: Content, path: Path, format: str) -> dict[Path, Content]:
