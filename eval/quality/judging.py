@@ -16,11 +16,11 @@ HERE = Path(__file__).parent
 PROBLEMS, JUDGEMENTS = HERE / "problems.jsonl", HERE / "judgements.jsonl"
 MARKS = ("solvable", "key_right", "sensible", "grammatical", "on_topic", "fit")
 REQUESTS, KEYS = 200, 100
-SEED = 1000
+SEED = 3000
 NO_THEME = (
-    *("hedgehogs", "canoes", "Brazil", "origin stories", "lanterns", "waterfalls", "trampolines", "archery"),
-    *("mangoes", "helicopters", "Paddington", "gravity", "treehouses", "echoes", "Antarctica", "ukuleles"),
-    *("sneakers", "fossils", "flamingos", "dumplings", "parkour", "magnets", "the Aztecs", "submarine sandwiches"),
+    *("otters", "Kenya", "tulips", "badminton", "waffles", "tractors", "igloos", "Peppa Pig", "fencing", "Norway"),
+    *("peaches", "scooters", "electricity", "the Romans", "violins", "beavers", "friendship", "clocks", "kayaks"),
+    *("pretzels", "shadows", "Bluey", "yoga", "umbrellas", "coral reefs", "the Renaissance", "windmills", "llamas"),
 )
 
 

@@ -23,7 +23,7 @@ HELD_OUT = tomllib.loads((Path(__file__).parents[2] / "training" / "data" / "hel
 def grid() -> list[Generation]:
     """Five problems for each equation on each topic."""
     pairs = [(equation, topic) for equation in EQUATIONS for topic in TOPICS]
-    return [generate(equation, topic=topic, n=5, seed=seed) for seed, (equation, topic) in enumerate(pairs)]
+    return [generate(equation, topic=topic, n=5, seed=seed) for seed, (equation, topic) in enumerate(pairs, 3000)]
 
 
 def every_standard() -> list[Generation]:

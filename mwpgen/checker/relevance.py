@@ -40,7 +40,7 @@ def require_understood(facts: Facts, expression: Expr, used: set[int | None]) ->
     if facts.given and facts.asks & {"stock", "deeds", "than"} and "given used" not in facts.asks:
         raise Unreadable("I cannot follow the amounts inside the question.")
     parts = [quantity for quantity in facts.quantities.values() if quantity.at in used]
-    if "than" in facts.asks and any(_may_compare(entry) for part in parts for entry in _entries(facts, part)):
+    if any(_may_compare(facts, entry) for part in parts for entry in _entries(facts, part)):
         raise Unreadable('I cannot tell whether "more" adds to the amount before, or compares with it.')
     for quantity in facts.quantities.values():
         if quantity.at not in used and not _is_aside(facts, quantity, parts):
@@ -56,9 +56,17 @@ def _has_unknown_on_both_sides(expression: Expr) -> bool:
     )
 
 
-def _may_compare(entry: Entry) -> bool:
-    """As in "5 pages on Monday and 3 more on Tuesday", where Tuesday's may be 3 or 8."""
-    return "more" in entry.flags and any(is_when(tag) for tag in entry.tags)
+def _may_compare(facts: Facts, entry: Entry) -> bool:
+    """As in "5 pages on Monday and 3 more on Tuesday", where Tuesday's may be 3 or 8.
+
+    School usage makes it 3 if the two are only to be added, but not if they are compared or the first is unknown.
+    """
+    if "more" not in entry.flags or not entry.tags:
+        return False
+    if "than" in facts.asks and any(map(is_when, entry.tags)):
+        return True
+    alike = (other for other in facts.entries if other.time < entry.time and other.verb == entry.verb)
+    return any("vague" in other.flags and other.tags and other.tags != entry.tags for other in alike)
 
 
 def require_events_used(facts: Facts, asked: Thing) -> None:

@@ -112,6 +112,8 @@ def _divides(facts: Facts, thing: Thing, rule: str) -> bool:
         return not nouns.categories(thing.head) & {"person", "animal"}
     if rule != "count" and thing.head in nouns.listed("divisible"):
         return True
+    if not thing.stuff and any(entry.verb == "buy" and entry.thing == thing for entry in facts.entries):
+        return False
     told = (q for q in facts.quantities.values() if q.thing == thing.noun and q.role in ("amount", "rate"))
     return _is_portion(thing) and any(quantity.value.denominator > 1 for quantity in told)
 

@@ -12,7 +12,13 @@ from mwpgen.language.units import find_unit
 from mwpgen.language.verbs import inflect
 
 MOST_FULL_MENTIONS = 3
+OCCASION = r"\b(?:\w+day|second|third|next|afternoon|evening|night)\b"
 AWKWARD = {
+    # "3 more on Tuesday" may be another 3, or 3 more than on Monday.
+    "more in two senses": rf"\d more\b(?![^.]* than)[^.,?]*{OCCASION}|{OCCASION}[^.]*\d more\b(?![^.]* than)",
+    "a pastime that may take in the other": r"\bspend (?:shopping|playing|practicing|training|working|exercising)\?",
+    "then after no event": r"^[^.]* ha[sd] [^.]*\. Then \w+ (?:puts?|pours?|poured) all\b",
+    "going twice": r"\bgoing to\b.*\bgoing to\b",
     "a small one that holds more": r"small \w[^.]* holds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
     r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small",
     "a repeated phrase": r"\b(?:in|on) each and [^.?]*\b(?:in|on) each\b",
@@ -22,12 +28,15 @@ AWKWARD = {
     "mixed tenses": r"^[^.]*\b[Tt]here were\b.*\bHow many [^.]*\bare\b|\b(?:was|were|did)\b[^.,]*\bnow\?",
     "a sentence with no end": r"\b(?:is|are|was|were)\.",
     "events as things that are there": r"\bThere (?:are|were) [^.]*\bnext month\b",
-    "an empty opening": r"^\w+ (?:is|was) at (?:home|work)\.",
+    "an empty opening": r"^\w+ (?:(?:is|was) (?:at home|at work|in the [\w ]+ app)|ha[sd] \d+ minutes)\.",
     "left in two senses": r"\bleft\. How many (?![^?]*\b(?:are|were|does|did|do|will)\b)[\w ]+ left\?",
     "two sentences that start with then": r"\bThen [^.]*\. Then\b",
 }
 # Nobody sets out to use eggs or nails: they are what a cake or a birdhouse takes.
 AIMS = re.compile(r"\bit take\b|\bto (?:use|reach)\b|\b(?:this|each) month\b")
+PERSON_AS_IT = re.compile(
+    r"\b(?:does|did|will|can|would) it (?!take\b|cost\b)|\b[Ii]t (?:g[ai]ves?|buys|bought|use[sd])\b"
+)
 TRADE = re.compile(r"\b(?:sell|sold|order|deliver|ship|borrow|gift set)")
 
 
@@ -57,7 +66,11 @@ def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
             yield "a kind beside the whole"
     if scene.who and scene.doing and echoes(head(scene.who), scene.doing.split()[0]) and scene.who in text:
         yield "a deed that repeats the role"
-    if scene.who and is_person(scene.who) and re.search(r"\b(?:does|did|will|can|would) it (?!take\b|cost\b)", text):
+    if scene.who and not is_person(scene.who) and re.search(rf"^\w+ (?:is|was) an? {re.escape(scene.who)}\.", text):
+        yield "a person who is a group or a thing"
+    if any(kind.islower() and re.search(rf"[a-z\d] {re.escape(kind.title())} ", text) for kind in scene.kinds):
+        yield "a stray capital"
+    if scene.who and is_person(scene.who) and PERSON_AS_IT.search(text):
         yield "a person called it"
 
 

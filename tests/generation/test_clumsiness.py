@@ -28,6 +28,9 @@ HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
         ("There were 4 bones. How many bones are there now?", BONES, "mixed tenses"),
         ("A small jar holds 9 cups. It holds 2 cups more than a large jar.", BONES, "a small one that holds more"),
         ("There are 5 digs this month and 3 digs next month.", BONES, "events as things that are there"),
+        ("Al digs up 5 bones on Monday and 3 more on Tuesday.", BONES, "more in two senses"),
+        ("Al digs up 5 bones. On Tuesday, he digs up 3 more.", BONES, "more in two senses"),
+        ("Al is a dig team.", replace(BONES, who="dig team"), "a person who is a group or a thing"),
         ("There are 4 guests left. How many guests left?", BONES, "left in two senses"),
         ("A museum worker finds 4 bones. How many does it have?", BONES, "a person called it"),
         ("Al uses 9 feet and 13 inches of tape.", BONES, "a measure that should be carried"),
@@ -43,6 +46,7 @@ def test_clumsy_wording_is_found(text, scene, fault):
         ("Al has 9 dinosaur bones. He gives away 3 bones. Then he gives away 2 more. How many bones are left?", BONES),
         ("Al has 9 hot dogs. He gives Bo 2 hot dogs. Then he gives away 3 more. How many hot dogs are left?", HOT_DOGS),
         ("Al has some bones. He finds 2 more. Now he has 9. How many bones did he have at first?", BONES),
+        ("Al digs up 5 bones on Monday. On Tuesday, he digs up 3 more bones than on Monday.", BONES),
         ("Al uses 9 feet and 11 inches of tape. He has 2 feet left. How many inches are left?", BONES),
     ],
 )

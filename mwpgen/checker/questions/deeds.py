@@ -31,6 +31,8 @@ def read(question: Question) -> Later:
         _suppose_deed(question)
     elif question.asked.direction and not _is_one_further_deed(found):
         raise Unreadable("I cannot tell what this is compared with.")
+    if _may_include_start(question, found):
+        raise Unreadable(f'I cannot tell whether those at the start count towards "{wanted.verb}".')
     if len(found) > 1 and question.clause.tense != "future" and any(entry.tense == "future" for entry in found):
         raise Unreadable("I cannot tell whether the question is about what will happen, too.")
     return partial(measures.measure, facts, wanted)
@@ -56,6 +58,16 @@ def _speaks_of_stock(question: Question) -> bool:
     if "start" in flags:
         return question.wanted.kind not in GAINS
     return bool(flags & {"left", "still"})
+
+
+def _may_include_start(question: Question, found: list[Entry]) -> bool:
+    """As in "Bo is building towers. He has 5. He builds some more. ... How many does he build?"."""
+    facts, wanted = question.facts, question.wanted
+    if question.asked.direction or wanted.kind not in GAINS or wanted.tags or not found:
+        return False
+    starts = [entry for entry in question.entries() if entry.kind == "hold" and entry.time < found[0].time]
+    is_ongoing = any(thing.head == f"{wanted.verb}ing" for thing in facts.setting)
+    return any(is_ongoing or ("past" in entry.flags and "more" in found[0].flags) for entry in starts)
 
 
 def _is_one_further_deed(found: list[Entry]) -> bool:
@@ -105,6 +117,10 @@ def _changed_state(question: Question) -> Entry | None:
     wanted = question.wanted
     states = [entry for entry in question.entries() if entry.kind == "hold" and "placeholder" not in entry.flags]
     if len(states) < 2 or wanted.kind in ("do", "travel", "share"):
+        return None
+    if any("measure" in state.flags for state in states) and wanted.kind == "make":
+        return None
+    if question.thing.dimension == "temperature" and wanted.kind not in ("rise", "fall"):
         return None
     first, last = states[0], states[-1]
     if any(is_when(tag) and tag.head != "today" and not measures.has_tag(last, tag) for tag in wanted.tags):
