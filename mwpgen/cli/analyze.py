@@ -11,7 +11,7 @@ from mwpgen.cli.calibrate import add_fit_arguments
 from mwpgen.cli.response_options import add_response_arguments, load_responses
 from mwpgen.errors import InputError
 from mwpgen.measurement.analysis import Analysis, Limits, analyze, save_analysis
-from mwpgen.measurement.analysis.headlines import headlines
+from mwpgen.measurement.analysis.headlines import headlines, nothing_found
 from mwpgen.measurement.analysis.results import destination
 from mwpgen.measurement.irt import read_bank
 
@@ -88,6 +88,9 @@ def run(args: argparse.Namespace) -> int:
         revision = revise_family(family, analysis.models)
     paths = save_analysis(analysis, args.output, args.scaling, revision)
     lines = list(_summary(analysis))
+    unexplained = any(one.verdict == "differ" and one.cause is None for one in analysis.models)
+    if unexplained and not args.family and not args.items and any(responses.item_info.get("family", ())):
+        lines.append("Add --family FILE to try the variables and the regrouping as causes.")
     if revision:
         lines += [f"Revised {change}" for change in revision.changes] + [f"Not revised: {why}" for why in revision.left]
         if revision.changes:
@@ -122,4 +125,4 @@ def _summary(analysis: Analysis) -> Iterator[str]:
     if len(found) > MOST_HEADLINES:
         yield f"The report has {len(found) - MOST_HEADLINES:,} more findings."
     if not found:
-        yield f"These answers {'show nothing that needs changing' if analysis.calibration else 'are too few to judge'}."
+        yield nothing_found(analysis)

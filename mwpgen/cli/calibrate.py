@@ -83,9 +83,11 @@ def _summary(calibration: Calibration, scaling: float) -> list[str]:
         f"{'converged' if calibration.converged else 'NOT converged'}.",
     ]
     if families := calibration.families:
-        between, within = families.between["difficulty"].sd, families.within["difficulty"].sd
-        lines.append(
-            f"Item models: {len(families.models):,}. The SD of difficulty is {between:.2f} logits between them "
-            f"and {within:.2f}{'' if families.measured.any() else ' (assumed)'} within."
+        between, within = (
+            f"{one.sd:.2f} ({one.low:.2f} to {one.high:.2f})"
+            for one in (families.between["difficulty"], families.within["difficulty"])
         )
+        lines.append(f"Item models: {len(families.models):,}. SDs of difficulty in logits, with 95% intervals:")
+        lines += [f"  between item models  {between}"] * (len(families.models) > 1)
+        lines.append(f"  within one           {within if families.measured.any() else 'not measured'}")
     return lines

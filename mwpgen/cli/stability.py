@@ -30,8 +30,9 @@ EPILOG = """examples:
   mwpgen stability log.csv --score seconds --log
   mwpgen stability same-instances.csv own-instances.csv
 
-The table has one row for each score. If people share instances, the design is cross-classified;
-if everyone has their own, it is two-level. Give a file of each to compare them.
+The table has a row for each score, or a row for each person and a column for each instance.
+If people share instances, the design is cross-classified; if everyone has their own, it is
+two-level. Give a file of each to compare them.
 
 exit status: 0 done, 1 the chains did not converge, 2 bad input"""
 
@@ -42,6 +43,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("other", type=Path, nargs="?", help="scores from the other design, of different people")
     for role, meaning in ROLES.items():
         parser.add_argument(f"--{role}", metavar="COLUMN", help=f"{meaning} (default: {', '.join(HEADERS[role])})")
+    parser.add_argument("--missing", type=_codes, metavar="CODES", help="codes for a gap, such as 99,-1; or none")
+    parser.add_argument("--about", default="", metavar="NAMES", help="columns of a wide table that hold no scores")
+    parser.add_argument(
+        "--own", type=Path, metavar="FILE", help="a second file, in which everyone had their own instances"
+    )
     parser.add_argument("--log", action="store_true", help="analyse the logarithm of the scores, as suits times")
     parser.add_argument("--reference", metavar="LEVEL", help="the reference level (default: the lowest or the first)")
     parser.add_argument("--threshold", type=float, default=NEAR_ONE, help="the least stable L2Con (default: 0.9)")
@@ -52,10 +58,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     columns = {role: getattr(args, role) for role in ROLES if getattr(args, role) is not None}
-    paths: list[Path] = [args.scores, *filter(None, [args.other])]
+    paths: list[Path] = [args.scores, *filter(None, [args.other, args.own])]
+    if len(paths) > 2:
+        raise InputError("Give at most two files, one of each design.")
     fits: list[StabilityFit] = []
+    about = [name for name in args.about.split(",") if name.strip()]
     for path in paths:
-        scores, notes = read_scores(path, columns=columns, log=args.log)
+        roles = columns | {"instance": ""} if path is args.own else columns
+        scores, notes = read_scores(path, columns=roles, log=args.log, missing=args.missing, about=about)
         print(*map(printable, notes), sep="\n", file=sys.stderr)
         reference = fits[0].levels[0] if fits else args.reference
         try:
@@ -76,6 +86,13 @@ def run(args: argparse.Namespace) -> int:
         return 0
     print("The chains did not converge. Raise --max-draws, or gather more scores from each person.", file=sys.stderr)
     return 1
+
+
+def _codes(text: str) -> list[float]:
+    try:
+        return [] if text.lower() == "none" else [float(part) for part in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"give numbers, such as 99,-1, or none, and not {text!r}") from None
 
 
 def _report(path: Path, fit: StabilityFit) -> str:

@@ -12,6 +12,7 @@ from eval.prediction import cast_items
 from mwpgen.cli import main
 from mwpgen.errors import InputError
 from mwpgen.measurement.prediction import Item, fit_predictor, item_features, read_items, regression
+from mwpgen.measurement.prediction.validation import errors
 from mwpgen.tables import read_table, write_csv
 
 DATA = Path(__file__).parents[3] / "shared/data/responses"
@@ -169,3 +170,16 @@ def test_the_command(tmp_path, capsys):
     assert main(["predict", str(tmp_path), str(new)]) == 0
     assert "The features beat the mean" in capsys.readouterr().out
     assert main(["predict", str(tmp_path), str(new), "-o", str(tmp_path / "items.csv")]) == 2
+
+
+def test_a_gain_over_five_families_is_seldom_claimed_by_luck():
+    random, groups = np.random.default_rng(0), np.repeat(np.arange(5.0), 4)
+    runs = (np.repeat(random.normal(size=(2, 5)), 4, axis=1) for _ in range(400))
+    claims = [errors({"mean": one, "ours": other}, 0 * groups, groups)[1].low > 0 for one, other in runs]
+    assert np.mean(claims) < 0.04
+
+
+def test_a_difficulty_that_was_not_measured_is_not_learned(tmp_path):
+    rows = ["1,0.5,0.2,estimated", "0.02,80,90,estimated", "-1,2,0.3,estimated", "1,0.1,0.6,inherited"]
+    (tmp_path / "items.csv").write_text("a,b,se_b,status,text\n" + "".join(f"{row},3 + 4\n" for row in rows))
+    assert [item.difficulty for item in read_items(tmp_path)[0]] == [0.5, None, None, None]

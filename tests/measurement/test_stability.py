@@ -170,3 +170,28 @@ def test_the_command(tmp_path, capsys):
     ]
     assert main(["stability", same, "--person", "who", "--max-draws", "10"]) == 1
     assert "Verdict: undecided. The chains did not converge" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,class,a1,a2,b1,b2,Score\nlevel,,1,1,2,2,\nAna,3a,1,2,3,4,10\nBo,3a,5,6,7,,18\nMean,,3,4,5,4,14\n",
+        "name,level,a1,a2,b1,b2\nAna,1,1,2,,\nana,2,,,3,4\nBo,1,5,6,,\nBo,2,,,7,99\n",
+    ],
+)
+def test_a_wide_table(tmp_path, text):
+    (path := tmp_path / "wide.csv").write_text(text)
+    found = read_scores(path, missing=[99])[0]
+    rows = sorted(zip(found.score, found.person, found.level, found.instance, strict=True))
+    assert rows == [
+        (at + 1, "Ana" if at < 4 else "Bo", "1122"[at % 4], ["a1", "a2", "b1", "b2"][at % 4]) for at in range(7)
+    ]
+    assert read_scores(path, missing=[99], columns={"instance": ""})[0].instance is None
+
+
+@pytest.mark.parametrize(("code", "most"), [(-1, 20), (9, 3), (99, 20), (999, 100)])
+def test_a_stray_code_is_refused(tmp_path, code, most):
+    (path := tmp_path / "long.csv").write_text(f"person,score\nAna,0\nAna,{most}\nBo,2\nBo,{code}\n")
+    with pytest.raises(InputError, match=f"row 5, column score: {code} looks like a code"):
+        read_scores(path)
+    assert [len(read_scores(path, missing=codes)[0].score) for codes in ([code], [])] == [3, 4]

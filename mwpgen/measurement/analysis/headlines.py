@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from mwpgen.measurement.analysis.findings import Analysis
 from mwpgen.measurement.analysis.verdicts import Verdict
-from mwpgen.measurement.irt.cautions import some
+from mwpgen.measurement.irt.cautions import ADVISED_ANSWERS, some
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,8 @@ def headlines(analysis: Analysis) -> Iterator[Headline]:
     for suspect in analysis.suspect_keys:
         key = f" {suspect.key}" if suspect.key and not suspect.whole_model else ""
         likely = f"; the answer may be {suspect.likely}" if suspect.likely else ""
-        yield Headline("keys", suspect.item, f"{suspect.item}: check the key{key}{likely}.", suspect.evidence)
+        name = suspect.item if suspect.whole_model else _placed(analysis, suspect.item)
+        yield Headline("keys", suspect.item, f"{name}: check the key{key}{likely}.", suspect.evidence)
     for trend in analysis.trends:
         finding = f"Across {trend.models:,} item models, {trend.name} changes the difficulty."
         detail = f"Instances are {trend.logits:.2f} logits harder where {trend.harder} than where {trend.easier}."
@@ -43,6 +46,30 @@ def headlines(analysis: Analysis) -> Iterator[Headline]:
                 f"The gap to equally able pupils of {dif.groups[0].name} is {gap.size}, {abs(gap.logits):.2f} logits."
             )
             yield Headline("groups", gap.item, finding, detail)
+
+
+def nothing_found(analysis: Analysis) -> str:
+    """What it means that there are no headlines. Few answers would show no fault in any case."""
+    if analysis.calibration is None:
+        return "These answers are too few to judge."
+    if undecided := sum(verdict.verdict == "undecided" for verdict in analysis.models):
+        return f"No fault was found, but the answers are too few to confirm {_count(undecided, 'item model')}."
+    if is_rough(analysis, "1pl"):
+        return "No fault was found, but so few answers would show only a gross one."
+    return "No wrong key or unlike instances were found."
+
+
+def is_rough(analysis: Analysis, model: str) -> bool:
+    """Whether a typical item has fewer answers than `model` needs."""
+    counts = analysis.responses.per_item()
+    return bool(np.median(counts[counts > 0]) < ADVISED_ANSWERS[model])
+
+
+def _placed(analysis: Analysis, item: str) -> str:
+    """A teacher knows a problem by where it was printed."""
+    info, at = analysis.responses.item_info, analysis.responses.items.index(item)
+    sheet, number = (info[column][at] if column in info else "" for column in ("sheet", "number"))
+    return f"Problem {number} on sheet {sheet} ({item})" if sheet and number else item
 
 
 def by_urgency(verdicts: tuple[Verdict, ...]) -> list[Verdict]:
@@ -71,7 +98,7 @@ def diagnosis(verdict: Verdict, noun: str = "instance") -> str:
     parts = [
         f"{one.p:.0%} right "
         + (
-            f"where {one.description} ({_count(one.instances, noun)})"
+            f"where {one.description} ({_count(len(one.instances), noun)})"
             if one.description
             else f"on {some(one.instances, 3)}"
         )
@@ -89,5 +116,5 @@ def diagnosis(verdict: Verdict, noun: str = "instance") -> str:
     return " ".join(sentences)
 
 
-def _count(names: tuple[str, ...], noun: str) -> str:
-    return f"{len(names):,} {noun}{'s' * (len(names) != 1)}"
+def _count(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -113,7 +113,8 @@ def _check(responses: Responses, model: str, anchors: ItemBank | None) -> None:
             "Too little data: no pupil answered two items, so ability and difficulty cannot be told apart."
         )
     if responses.correct.min() == responses.correct.max():
-        raise TooLittleData(f"Too little data: every answer is {'right' if responses.correct[0] else 'wrong'}.")
+        alike = 'right. If an empty cell is a wrong answer, add --wrong ""' if responses.correct[0] else "wrong"
+        raise TooLittleData(f"Too little data: every answer is {alike}.")
 
 
 def _combined(separate: Estimates | None, families: Families | None) -> Estimates:

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from mwpgen.measurement.irt.fitting import SD_RANGE
 from mwpgen.measurement.irt.likelihood import Design
 from mwpgen.measurement.irt.separate import FEWEST_ANSWERS
-from mwpgen.measurement.responses.data import Mask
+from mwpgen.measurement.responses.data import Indices, Mask
 
 if TYPE_CHECKING:
     from mwpgen.measurement.irt.calibration import Calibration
@@ -49,7 +49,7 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
     if model == "2pl" and not pooled and (steadied := status == "estimated with prior").any():
         yield f"A prior steadies the slopes that the answers alone cannot pin down: {named(steadied)}."
     if (bank.a < 0).any():
-        yield f"Abler pupils do worse on {named(bank.a < 0)}. Check the key: `mwpgen analyze` shows the evidence."
+        yield f"The slope is negative for {named(bank.a < 0)}, so b means little. `mwpgen analyze` checks the keys."
     if calibration.reliability < 0.3 or bank.sd < 2 * SD_RANGE[0]:
         yield f"The answers barely tell pupils apart (reliability {calibration.reliability:.2f})."
     if bank.sd > 0.99 * SD_RANGE[1]:
@@ -58,7 +58,10 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
         yield "The answers do not determine every parameter, so there are no standard errors. Try a simpler model."
     if (status == "anchor").sum() in (1, 2):
         yield "With fewer than three anchors, the link to their scale is weak."
-    if not calibration.pooled and (islands := _islands(design)) > 1:
+    person, unit = design.person, design.unit
+    if pooled:
+        person, unit = calibration.responses.person, calibration.responses.model_units()[1][calibration.responses.item]
+    if (islands := _islands(person, unit)) > 1:
         yield (
             f"The items fall into {islands:,} sets that no pupil connects. They share a scale only if the groups "
             "that took them are equally able."
@@ -74,11 +77,12 @@ def some(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def _islands(design: Design) -> int:
+def _islands(person: Indices, unit: Indices) -> int:
     """Linking each answer to its pupil's first is enough to connect that pupil's units."""
-    if len(design.person) == design.persons * design.units:
+    answered = np.bincount(unit) > 0
+    if len(person) == (person.max() + 1) * len(answered):
         return 1
-    first = np.zeros(design.persons, np.intp)
-    first[design.person] = design.unit
-    links = sparse.coo_array((np.ones(len(design.unit)), (design.unit, first[design.person])), (design.units,) * 2)
-    return int(connected_components(links, directed=False)[0])
+    first = np.zeros(person.max() + 1, np.intp)
+    first[person] = unit
+    links = sparse.coo_array((np.ones(len(unit)), (unit, first[person])), (len(answered),) * 2)
+    return int(connected_components(links, directed=False)[0] - (~answered).sum())

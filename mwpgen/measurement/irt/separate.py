@@ -54,7 +54,7 @@ def fit_separately(
     if used.sum() < 2:
         raise TooLittleData(
             f"Too little data: at least two items need {FEWEST_ANSWERS} answers each, some right and some wrong. "
-            f"The best-answered item has {total.max(initial=0):.0f}, from {len(responses.persons):,} pupils."
+            f"The best-answered item has {total.max(initial=0):.0f}."
         )
     unit = np.where(used, np.cumsum(used) - 1, -1)
     design = design_of(responses, unit, int(used.sum()))

@@ -13,6 +13,7 @@ from mwpgen.tables import Table, read_table
 
 MAX_ITEMS = 20_000
 MIN_FAMILIES = 5
+MOST_ERROR = 2.0
 HEADERS = {
     "id": ("item", "id", "item id"),
     "text": ("text", "story", "problem", "question"),
@@ -66,6 +67,12 @@ def read_items(
     if any(table.find(name) in (places["difficulty"], places["seconds"]) for name in features):
         raise InputError("What is to be predicted cannot also be a feature.")
     notes, models = list(table.notes), table.column(table.find("model"))
+    if "difficulty" in targets and (unsound := _not_measured(table)):
+        targets["difficulty"] = [None if row in unsound else b for row, b in enumerate(targets["difficulty"])]
+        why = f"inherited, or has a negative slope or a standard error over {MOST_ERROR:g}"
+        if not any(value is not None for column in targets.values() for value in column):
+            raise InputError(f"There is nothing to learn from in {file}: each item's b is {why}.")
+        notes.append(f"Items left out because b is {why}: {len(unsound):,}.")
     if targets and len(set(texts["family"])) < MIN_FAMILIES <= len(set(models)):
         texts["family"] = models
         notes.append(
@@ -98,6 +105,17 @@ def _difficulty(table: Table) -> int | None:
     if table.find("difficulty", "B_misconception") is None:
         raise InputError(f"{table.source}: the column B may be an option. If it is the difficulty, name it difficulty.")
     return table.find("difficulty")
+
+
+def _not_measured(table: Table) -> set[int]:
+    """The rows of a calibration whose b says next to nothing of the item. One b of 80 would swamp the rest."""
+    if table.find("se_b") is None or table.find("status") is None:
+        return set()
+    errors, slopes = (table.numbers(table.require(name)) for name in ("se_b", "a"))
+    rows = enumerate(zip(table.column(table.find("status")), errors, slopes, strict=True))
+    return {
+        row for row, (status, error, a) in rows if status == "inherited" or (error or 0) > MOST_ERROR or (a or 0) < 0
+    }
 
 
 def _instances(path: Path) -> Table:

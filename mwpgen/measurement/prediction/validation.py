@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
 
 from mwpgen.measurement.prediction.items import MIN_FAMILIES
 from mwpgen.measurement.prediction.regression import Fitted, Floats
 
 FOLDS = MIN_FAMILIES
-RESAMPLES = 2000
 COVERAGE = 0.9
 MOST_COVERAGE = 0.98  # or, with few families, one odd item would set the width
 
 
 @dataclass(frozen=True)
 class Error:
-    """`gain` is the share of the mean's RMSE that the method saves, with a 95% interval by resampling families."""
+    """`gain` is the share of the mean's RMSE that the method saves, with a 95% interval over families."""
 
     method: str
     rmse: float
@@ -47,11 +47,12 @@ def held_out(method: Callable[[Floats, Floats, Floats], Fitted], x: Floats, y: F
 def errors(predictions: dict[str, Floats], y: Floats, groups: Floats) -> tuple[Error, ...]:
     """The first of the predictions is the mean's."""
     squares = np.array([np.bincount(groups.astype(int), (each - y) ** 2) for each in predictions.values()])
-    random, count = np.random.default_rng(0), squares.shape[1]
-    sums = np.array([squares[:, random.integers(count, size=count)].sum(axis=1) for _ in range(RESAMPLES)])
-    low, high = np.quantile(1 - np.sqrt(sums / np.maximum(sums[:, :1], 1e-300)), [0.025, 0.975], axis=0)
     rmse = np.sqrt(squares.sum(axis=1) / len(y))
-    columns = np.column_stack([rmse, 1 - rmse / rmse[0], low, high]).tolist()
+    # A jackknife with Student's t. With a handful of families the bootstrap's intervals are far too narrow.
+    count, others = squares.shape[1], np.log(np.maximum(squares.sum(axis=1, keepdims=True) - squares, 1e-300)) / 2
+    reach = stdtrit(count - 1, 0.975) * (others - others[0]).std(axis=1) * math.sqrt(count - 1)
+    left, factor = rmse / rmse[0], np.exp(np.minimum(reach, 10))
+    columns = np.column_stack([rmse, 1 - left, 1 - left * factor, 1 - left / factor]).tolist()
     return tuple(Error(name, *row) for name, row in zip(predictions, columns, strict=True))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mwpgen.measurement.analysis.choices import BANDS, ChoiceRate
 from mwpgen.measurement.analysis.findings import Analysis
-from mwpgen.measurement.analysis.headlines import by_urgency, diagnosis, headlines
+from mwpgen.measurement.analysis.headlines import by_urgency, diagnosis, headlines, is_rough, nothing_found
 from mwpgen.measurement.analysis.verdicts import Verdict
 from mwpgen.measurement.irt import ItemBank
 from mwpgen.measurement.reports.charts import COLOURS, INK, Chart, Series, chart
@@ -45,6 +45,8 @@ def analysis_report(analysis: Analysis, data: dict[str, Any]) -> str:
         data=data,
         items=items,
         headlines=list(headlines(analysis)),
+        nothing_found=nothing_found(analysis),
+        rough=calibration is None or is_rough(analysis, calibration.model),
         models=models,
         places={row["name"]: at for at, row in enumerate(models[:MOST_SECTIONS])},
         families=[(verdict, diagnosis(verdict, "model")) for verdict in analysis.families],

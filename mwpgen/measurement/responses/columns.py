@@ -1,10 +1,10 @@
 """The names that people give to the columns of a response file."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from mwpgen.errors import InputError
-from mwpgen.tables import Table
+from mwpgen.tables import Table, fold
 
 _PEOPLE = ("person", "student", "pupil", "examinee", "learner", "candidate", "participant", "user")
 _LAST = ("id", "subject id", "subject")
@@ -24,8 +24,15 @@ ABOUT_PUPILS = (
     *("first name", "last name", "surname", "email", "group", "class", "section", "school", "teacher", "grade"),
     *("year", "level", "form", "booklet", "sheet", "gender", "sex", "female", "male", "age", "language", "date"),
     *("note", "notes", "remark", "remarks", "comment", "comments", "timestamp"),
+    *("email address", "username", "full name", "period", "cohort", "ethnicity", "iep", "ell", "eal", "sen", "absent"),
+    *("present", "pass", "passed"),
 )
 TOTALS = ("total", "sum", "score", "total score", "percent", "average", "mean", "time", "seconds", "duration")
+# As in "Total (20)", "Score / 20" and "%".
+_TOTAL = re.compile(r"%|(total|sum|score|percent) *(\(.*\)|(/|out of) *\d+|%|points|marks|correct)", re.IGNORECASE)
+_NO_ITEMS = frozenset(map(fold, (*ABOUT_PUPILS, *TOTALS)))
+# What people write for an answer that is missing.
+CODES, NEGATIVE_CODES = (9, 88, 98, 99, 888, 999, 9999), (-1, -8, -9, -88, -99, -999, -9999)
 GAPS = frozenset({"", "na", "n/a", "nan", "#n/a"})
 
 
@@ -43,6 +50,11 @@ def find_roles(table: Table, chosen: Mapping[str, str]) -> dict[str, int]:
         if role not in found and (place := next(places, None)) is not None:
             found[role] = place
     return found
+
+
+def is_no_item(header: str, about: Collection[str] = ()) -> bool:
+    """Whether a column of a wide file is a total, or describes the pupil, as those in `about` do."""
+    return fold(header) in _NO_ITEMS or fold(header) in map(fold, about) or bool(_TOTAL.fullmatch(header))
 
 
 def plain_name(header: str) -> str:

@@ -14,8 +14,9 @@ from mwpgen.measurement.responses.answers import spelling
 from mwpgen.measurement.responses.columns import ROLES, find_roles
 from mwpgen.measurement.responses.data import Indices, Mask, Option, Responses, factorize
 from mwpgen.measurement.responses.joins import join_items, join_people, take_options
-from mwpgen.measurement.responses.layouts import Cells, Coded, read_long, read_wide
+from mwpgen.measurement.responses.layouts import Cells, Coded, Info, read_long
 from mwpgen.measurement.responses.scoring import GAP, Codes, Scores, holds_marks, score_answers, score_marks
+from mwpgen.measurement.responses.wide import read_wide, require_items
 from mwpgen.tables import read_table
 
 File = str | PathLike[str]
@@ -61,7 +62,15 @@ def read_responses(
     on_people = join_people(cells.persons, cells.person_info, None if people is None else Path(people))
     choices = take_options(cells.items, on_items.info)
     scores, choice = _score(cells, _keys(cells, on_items.info.get("key")), choices, codes)
-    keep = _without_repeats(cells, scores != GAP, repeats)
+    if "item" not in roles and not files and "key" not in cells.item_info:
+        require_items(table.source, cells.items)
+    if "item" in roles and _is_class_set(on_items.info):
+        on_items.info["model"], note = _class_set_models(cells, on_items.info, on_people.info)
+        on_items.notes.append(note)
+    given = scores != GAP
+    if "" in codes.wrong:
+        given &= _sat_the_test(cells)
+    keep = _without_repeats(cells, given, repeats)
     if not keep.size:
         raise InputError(f"{table.source} has no answers or marks in it.")
     answered = np.bincount(cells.person[keep], minlength=len(cells.persons)) > 0
@@ -86,6 +95,33 @@ def read_responses(
         options=choices,
         notes=(*table.notes, *cells.notes, *on_items.notes, *on_people.notes),
     )
+
+
+def _is_class_set(info: Info) -> bool:
+    """A class set's marking sheet names no item models, but problems with one number have the same maths."""
+    numbers, homes = info.get("number", ()), (*info.get("model", ()), *info.get("family", ()))
+    return {"sheet", "text"} <= set(info) and len(set(numbers)) < len(numbers) and not any(homes)
+
+
+def _class_set_models(cells: Cells, on_items: Info, on_people: Info) -> tuple[tuple[str, ...], str]:
+    """Each problem's item model, and a note. The levels of one problem are meant to differ, so they are kept apart."""
+    note = "The pupils had problems of their own, so those with one number"
+    levels = [level.casefold() or "core" for level in on_people.get("level", ())]
+    if len(set(levels)) < 2:
+        advice = "" if levels else " If they had different levels, add --people with the roster."
+        return tuple(f"problem {n}" for n in on_items["number"]), f"{note} are taken as one item model.{advice}"
+    owner = np.zeros(len(cells.items), np.intp)
+    owner[cells.item] = cells.person
+    models = tuple(f"problem {n} ({levels[at]})" for n, at in zip(on_items["number"], owner, strict=True))
+    return models, f"{note} and level are taken as one item model."
+
+
+def _sat_the_test(cells: Cells) -> Mask:
+    """For each cell, whether its pupil has any entry. Where blanks are wrong, an absent pupil still gets no zeros."""
+    written = np.zeros(len(cells.persons), bool)
+    for texts, code in filter(None, (cells.marks, cells.answers)):
+        written[cells.person[np.array([text != "" for text in texts])[code]]] = True
+    return written[cells.person]
 
 
 def _keys(cells: Cells, by_item: Sequence[str] | None) -> Coded | None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mwpgen.errors import InputError
 from mwpgen.measurement.responses.answers import is_date, spelling, value_of, values_of
-from mwpgen.measurement.responses.columns import GAPS
+from mwpgen.measurement.responses.columns import CODES, GAPS, NEGATIVE_CODES
 from mwpgen.measurement.responses.data import Indices, Mask, Option
 from mwpgen.measurement.responses.joins import LETTERS
 from mwpgen.measurement.responses.layouts import Cells, Coded
@@ -20,8 +20,8 @@ MARKS = {
     **dict.fromkeys(("0", "false", "no", "wrong", "incorrect", "✗", "✘"), 0),
 }
 _DIGIT_LABELS = frozenset("0123456")
-_NEGATIVE_CODES = frozenset({"-1", "-8", "-9", "-88", "-99", "-999", "-9999"})
-_CODES = (9, 88, 98, 99, 888, 999, 9999)
+_ALL_CODES = frozenset(map(str, (*CODES, *NEGATIVE_CODES)))
+_CODE_IS_KEY = "{!r} was declared a code, but it is also the key of {{item}}. Write the code another way, such as X."
 
 Scores = NDArray[np.int8]
 
@@ -78,13 +78,19 @@ def score_answers(
     has_stories = "text" in cells.item_info
     labels = () if codes.typed else codes.labels or _labels(wanted, texts, has_stories)
     suspects = set() if codes.typed else _suspects(triples, counts, texts, key_texts)
+    lettered = np.array([spelling(text) in tuple(LETTERS) for text in texts])[code].sum()
+    by_letter = lettered > np.array([value_of(text) is not None for text in texts])[code].sum()
     scores, choices, faults = np.empty(len(cases), np.int8), np.full(len(cases), "", object), {}
     for at, (item, key, answer) in enumerate(triples):
         text, name = texts[answer], cells.items[item]
         if (said := codes.declared(text)) is not None:
-            scores[at] = said
-            continue
-        choices[at], scores[at], fault = _judge(text, key_texts[key], options.get(name, ()), labels, codes, suspects)
+            scores[at], fault = said, _CODE_IS_KEY.format(text[:30]) * _is_key(text, key_texts[key])
+        elif by_letter and name in options and spelling(text) in _ALL_CODES and not (codes.typed or codes.labels):
+            # An option may have this value, but the other answers are letters.
+            scores[at], fault = STRAY, _like_a_code(text)
+        else:
+            offered = options.get(name, ())
+            choices[at], scores[at], fault = _judge(text, key_texts[key], offered, labels, codes, suspects)
         if fault and required[at]:
             faults[first[at]] = fault.replace("{item}", name, 1)
     if faults:
@@ -126,7 +132,7 @@ def _judge(
             fault = f"{shown} equals the key {key_text[:30]!r} only if a point and a comma change roles."
             return given, STRAY, f"{fault} Write both without thousands marks, or add --typed to score it as wrong."
         if given in suspects:
-            return given, STRAY, f"{shown} looks like a code, not an answer. {_remedy(text)}"
+            return given, STRAY, _like_a_code(text)
         if value_of(key) is not None and value_of(text) is None:
             return given, STRAY, f"{shown} is not a number. {_remedy(text)} To score all such answers, add --typed."
     return given, given == key, ""
@@ -147,7 +153,8 @@ def _labels(keys: set[str], texts: Sequence[str], has_stories: bool) -> tuple[st
 def _suspects(
     triples: Sequence[tuple[int, int, int]], counts: Indices, texts: Sequence[str], keys: Sequence[str]
 ) -> set[str]:
-    """Codes among written numbers: one such as 99 that is wrong under many keys, far more often than its neighbours."""
+    """Codes among written numbers: such as 99, if it is wrong under many keys and far commoner than its neighbours,
+    or if no key and no other answer has as many digits."""
     times: Counter[str] = Counter()
     under: dict[str, set[int]] = {}
     given, wanted = [spelling(text) for text in texts], [spelling(key) for key in keys]
@@ -157,13 +164,24 @@ def _suspects(
         if value is not None and right is not None and abs(value - right) > 3:
             times[given[answer]] += count
             under.setdefault(given[answer], set()).add(key)
-    suspects = set() if any(key.startswith("-") for key in wanted) else set(_NEGATIVE_CODES)
-    for code in _CODES:
+    suspects = set() if any(key.startswith("-") for key in wanted) else set(map(str, NEGATIVE_CODES))
+    others = {*wanted, *(text for text in given if text not in _ALL_CODES)}
+    lengths = {len(str(int(abs(value)))) for value in map(value_of, others) if value is not None}
+    suspects |= {str(code) for code in CODES if times[str(code)] and len(str(code)) not in lengths}
+    for code in CODES:
         if len(under.get(str(code), ())) >= 3 and times[str(code)] >= (5 if code < 10 else 3) * (
             1 + times[str(code - 2)] + times[str(code + 2)]
         ):
             suspects.add(str(code))
     return suspects
+
+
+def _is_key(text: str, key: str) -> bool:
+    return text.lower() not in GAPS and spelling(text) == spelling(key) != "-"
+
+
+def _like_a_code(text: str) -> str:
+    return f"{text[:30]!r} looks like a code, not an answer. {_remedy(text)} If pupils wrote it, add --typed."
 
 
 def _remedy(text: str) -> str:

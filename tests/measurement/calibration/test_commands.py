@@ -197,3 +197,30 @@ def test_regrouping_that_splits_a_model_is_held_fixed():
     cause = Cause("feature", "regrouping", 1, 0.01, True, True, (), (), None)
     revision = revise_family(parse_family(text), [Verdict("crates", (), 0, "differ", 0, 1, 1, False, cause=cause)])
     assert len({one.features["regrouping"] for one in sample(revision.family, 50, seed=1).instances}) == 1
+
+
+@pytest.mark.parametrize("name", ["dinosaurs", "fractions", "graduated-rate"])
+def test_features_are_recovered_from_the_text(name):
+    family = load_family(EXAMPLES / f"{name}.yaml")
+    instances = sample(family, 30, seed=1).instances
+    with Path("long.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(
+            [("person", "item", "correct", "text"), *(("p", i.id, 1, i.text) for i in instances)]
+        )
+    info = join_family(read_responses("long.csv"), family).item_info
+    for at, instance in enumerate(instances):
+        assert {kind: info[f"feature_{kind}"][at] for kind in instance.features} == instance.features
+
+
+def test_one_class_is_not_told_that_all_is_well(capsys):
+    Path("class.csv").write_text("".join(Path("scores.csv").read_text().splitlines(True)[:26]))
+    assert main(["analyze", "class.csv"]) == 0
+    assert "so few answers would show only a gross one" in capsys.readouterr().out
+    assert "flatters the yield" in Path("analysis.html").read_text()
+
+
+def test_a_suspect_key_is_named_by_where_it_was_printed(capsys):
+    lines = [f"p{p},1,{n},q{n},{int(n > 1 and p % 7 > n)}" for p in range(25) for n in (1, 2, 3)]
+    Path("marks.csv").write_text("\n".join(["student,sheet,number,item,correct", *lines]))
+    assert main(["analyze", "marks.csv"]) == 0
+    assert "Problem 1 on sheet 1 (q1): check the key" in capsys.readouterr().out

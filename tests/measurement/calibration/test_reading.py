@@ -172,3 +172,50 @@ def test_a_class_sets_problems_are_grouped_by_their_number(write):
     ]
     found = read_responses(write("\n".join(["student,sheet,number,correct,item,model,text", *rows])))
     assert found.models() == ("problem 1", "problem 2") * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,q1,q2,IEP,Passed,Total (2),%\nAna,1,0,1,0,1,50\nBo,,1,0,1,1,100\n",
+        "name,q1,q2\nPoints Possible,1,1\nAna,1,0\nBo,,1\nOut of,1,1\n",
+        "student id,q1,q2\nAna,1,\nAna,,0\nBo,,1\n",
+    ],
+)
+def test_a_grade_books_other_rows_and_columns_are_not_answers(write, text):
+    assert triples(read_responses(write(text))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "message"),
+    [
+        ("name,q1,q2,Bus\nAna,1,0,1\n", {}, "the column Bus is not numbered"),
+        ("name,q1,q2\nAna,1,0\nAna,1,0\n", {}, "a second time"),
+        ("id,q1,q2\n7,1,0\n7,0,0\n", {}, "7 answers q1 a second time"),
+        ("name,q1,q2\nkey,A,B\nAna,A,B\nkey,B,A\n", {}, "2 rows of keys"),
+        ("name,q1,q2\nkey,140,25\nAna,9,35\n", {}, "'9' looks like a code"),
+        ("name,q1,q2\nkey,14,25\nAna,999,35\n", {}, "'999' looks like a code"),
+        ("name,q1,q2\nkey,9,25\nAna,9,25\n", {"wrong": [9]}, "also the key of q1"),
+        ("name,q1,q2\nkey,9,25\nAna,9,25\n", {"missing": [9]}, "also the key of q1"),
+        (
+            "name,item,key,answer,A,A_misconception,B\n" + "".join(f"p{n},q,A,{n},9,,4\n" for n in "AB9"),
+            {},
+            "'9' looks like a code",
+        ),
+    ],
+)
+def test_what_could_pass_for_an_answer_is_refused(write, text, said, message):
+    with pytest.raises(InputError, match=message):
+        read_responses(write(text), **said)
+
+
+def test_blanks_that_are_wrong_give_an_absent_pupil_no_zeros(write):
+    found = read_responses(write("name,q1,q2\nAna,1,\nBo,,\n"), wrong=[""])
+    assert triples(found) == EXPECTED[:2]
+
+
+def test_a_class_sets_levels_are_kept_apart(write):
+    rows = [f"{name},{sheet},{n},1,{name}{n},A story" for sheet, name in enumerate("ABC") for n in (1, 2)]
+    marks = write("\n".join(["student,sheet,number,correct,item,text", *rows]))
+    found = read_responses(marks, people=write("name,level\nA,Support\nB,\nC,core\n", "roster.csv"))
+    assert found.models()[::2] == ("problem 1 (support)", "problem 1 (core)", "problem 1 (core)")
