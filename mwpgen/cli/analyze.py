@@ -88,8 +88,9 @@ def run(args: argparse.Namespace) -> int:
         revision = revise_family(family, analysis.models)
     paths = save_analysis(analysis, args.output, args.scaling, revision)
     lines = list(_summary(analysis))
+    info = responses.item_info
     unexplained = any(one.verdict == "differ" and one.cause is None for one in analysis.models)
-    if unexplained and not args.family and not args.items and any(responses.item_info.get("family", ())):
+    if unexplained and not args.family and not args.items and "text" in info and any(info.get("family", ())):
         lines.append("Add --family FILE to try the variables and the regrouping as causes.")
     if revision:
         lines += [f"Revised {change}" for change in revision.changes] + [f"Not revised: {why}" for why in revision.left]
@@ -111,6 +112,8 @@ def _check_revision(path: Path, families: list[Path]) -> None:
         raise InputError("--revise needs one family file. Name it with --family.")
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"--revise writes a family file, so name a .yaml file, and not {path}.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
     if path.exists() and path.resolve() != families[0].resolve():
         raise InputError(f"{path} exists already. Name a new file, or the family's own to revise it in place.")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from mwpgen.cli.columns import aligned, printable
 from mwpgen.errors import InputError
 from mwpgen.measurement.prediction import Interval, Prediction, Validation, fit_predictor, read_items
-from mwpgen.tables import write_csv
+from mwpgen.tables import read_table, write_csv
 
 HEADER = ("item", "b", "b_low", "b_high", "seconds", "seconds_low", "seconds_high", "unlike")
 EPILOG = """examples:
@@ -39,6 +39,8 @@ def run(args: argparse.Namespace) -> int:
     sources = (args.calibrated, args.calibrated / "items.csv", args.new)
     if args.output and (args.output.suffix.lower() != ".csv" or args.output.resolve() in map(Path.resolve, sources)):
         raise InputError(f"Cannot write the predictions to {args.output}. Name a .csv file that is not an input.")
+    if args.output and args.output.is_file() and not _holds_predictions(args.output):
+        raise InputError(f"{args.output} is not from an earlier run, and would be replaced. Name another file.")
     known, notes = read_items(args.calibrated, args.feature)
     new, more = read_items(args.new, args.feature, new=True) if args.new else ([], [])
     predictor = fit_predictor(known)
@@ -58,6 +60,13 @@ def run(args: argparse.Namespace) -> int:
     for note in notes:
         print(printable(note), file=sys.stderr)
     return 0
+
+
+def _holds_predictions(path: Path) -> bool:
+    try:
+        return read_table(path, HEADER).header == HEADER
+    except InputError:
+        return False
 
 
 def _validation(result: Validation) -> str:

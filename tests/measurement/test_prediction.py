@@ -183,3 +183,11 @@ def test_a_difficulty_that_was_not_measured_is_not_learned(tmp_path):
     rows = ["1,0.5,0.2,estimated", "0.02,80,90,estimated", "-1,2,0.3,estimated", "1,0.1,0.6,inherited"]
     (tmp_path / "items.csv").write_text("a,b,se_b,status,text\n" + "".join(f"{row},3 + 4\n" for row in rows))
     assert [item.difficulty for item in read_items(tmp_path)[0]] == [0.5, None, None, None]
+
+
+def test_predictions_replace_only_earlier_predictions(tmp_path, capsys):
+    items, roster, out = (str(tmp_path / name) for name in ("items.csv", "roster.csv", "out.csv"))
+    Path(items).write_text("text,b,family\n" + "".join(f"{n} + 4,{n / 9},{n % 5}\n" for n in range(20)))
+    Path(roster).write_text("name\nAna\n")
+    assert [main(["predict", items, items, "-o", path]) for path in (roster, out, out)] == [2, 0, 0]
+    assert Path(roster).read_text() == "name\nAna\n"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
 
 from mwpgen.measurement.irt.fitting import SD_RANGE
 from mwpgen.measurement.irt.likelihood import Design
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from mwpgen.measurement.irt.calibration import Calibration
 
 ADVISED_ANSWERS = {"1pl": 100, "2pl": 250, "3pl": 500}
+LEAST_DRIFT = 0.5  # logits
 _UNESTIMATED = {
     "no answers": "nobody answered",
     "too few answers": f"fewer than {FEWEST_ANSWERS} pupils answered",
@@ -58,6 +60,13 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
         yield "The answers do not determine every parameter, so there are no standard errors. Try a simpler model."
     if (status == "anchor").sum() in (1, 2):
         yield "With fewer than three anchors, the link to their scale is weak."
+    if (status == "anchor").any() and (drifted := _drift(calibration) & (status == "anchor")).any():
+        yield (
+            f"These anchors are much easier or harder than they were, which bends the scale: {named(drifted)}. "
+            "Remove them from the anchors and calibrate again."
+        )
+    if model == "1pl" and (np.abs(bank.a[status == "anchor"] - 1) > 0.01).any():
+        yield "The anchors' slopes are not 1, so a 1PL puts the new items on their scale only roughly. Use --model 2pl."
     person, unit = design.person, design.unit
     if pooled:
         person, unit = calibration.responses.person, calibration.responses.model_units()[1][calibration.responses.item]
@@ -75,6 +84,25 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
 def some(names: Sequence[str], most: int = 5) -> str:
     """The first few names, and how many more there are."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def _drift(calibration: "Calibration") -> Mask:
+    """The items whose answers lie clearly off their curves, given each pupil's other answers."""
+    responses, bank, abilities = calibration.responses, calibration.bank, calibration.abilities
+    held = responses.select(np.array(calibration.status)[responses.item] == "anchor")
+    a, b, c = (values[held.item, None] for values in (bank.a, bank.b, bank.c))
+    nodes, weights = np.polynomial.hermite_e.hermegauss(7)
+    theta = abilities.theta[held.person, None] + abilities.se[held.person, None] * nodes
+    chances = np.clip(c + (1 - c) * expit(a * (theta - b)), 1e-6, 1 - 1e-6)
+    # Dividing by its own likelihood takes the answer out of the pupil's posterior.
+    weights = weights / np.where(held.correct[:, None], chances, 1 - chances)
+    expected = (weights * chances).sum(axis=1) / weights.sum(axis=1)
+    information = np.maximum(held.per_item(expected * (1 - expected)), 1e-9)
+    shift = np.abs(held.per_item(held.correct - expected)) / information
+    error = np.sqrt(1 / information + np.nan_to_num(bank.a * bank.se_b) ** 2)
+    # One anchor that drifts pulls the others the opposite way, so only the worst are named.
+    clear = shift > np.maximum(LEAST_DRIFT, 3.5 * error)
+    return clear & (shift > shift[clear].max(initial=0) / 2)
 
 
 def _islands(person: Indices, unit: Indices) -> int:

@@ -23,6 +23,8 @@ from mwpgen.measurement import (
     save_calibration,
 )
 from mwpgen.measurement.analysis.verdicts import Cause, Verdict
+from mwpgen.measurement.irt import ItemBank
+from mwpgen.measurement.responses import Responses
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 HOSTILE = "=1+1<script>alert(1)</script>"
@@ -224,3 +226,13 @@ def test_a_suspect_key_is_named_by_where_it_was_printed(capsys):
     Path("marks.csv").write_text("\n".join(["student,sheet,number,item,correct", *lines]))
     assert main(["analyze", "marks.csv"]) == 0
     assert "Problem 1 on sheet 1 (q1): check the key" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("drift", "named"), [(0, []), (1.5, ["item2"]), (-1.5, ["item2"])])
+def test_an_anchor_that_drifted_is_named(drift, named):
+    random, b = np.random.default_rng(0), np.linspace(-1.5, 1.5, 12)
+    anchors = ItemBank.of([f"item{at + 1}" for at in range(6)], 1, b[:6])
+    b[1] += drift
+    scores = random.logistic(size=(2000, 12)) < random.normal(0.5, 1.2, (2000, 1)) - b
+    warnings = calibrate(Responses.from_matrix(scores), anchors=anchors).warnings
+    assert [warning.split(": ")[1].split(".")[0] for warning in warnings] == named
