@@ -137,3 +137,26 @@ def test_text_is_never_written_as_a_formula():
 @given(st.lists(st.lists(st.text("aë李1 ,;|\t\n\"'=-+#").map(str.strip), min_size=2, max_size=2).filter(any)))
 def test_what_is_written_reads_back(rows):
     assert parse_table(csv_bytes(["name", "note"], rows), "t.csv", ["name", "note"]).rows == rows
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("mac_roman", "Zoë Chloé François Siobhán Björn Muñoz Sofía Müller Inês Émile O’Brien Søren Ramón João"),
+        ("gb18030", "李明 王芳 张伟 刘洋"),
+        ("cp1254", "Ayşe Çağla İbrahim"),
+        ("cp1256", "محمد فاطمة علي"),
+    ],
+)
+def test_a_name_in_an_old_encoding_is_right_or_refused(encoding, names):
+    for name in names.split():
+        try:
+            outcome = parse_table(CLEAN.replace("Zoë", name).replace("José", "Jo").encode(encoding), "t.csv").rows[0][0]
+        except InputError as error:
+            outcome = name if "CSV UTF-8" in str(error) else ""
+        assert outcome == name
+
+
+@pytest.mark.parametrize("text", ["Núñez", "Søren", "Conceição", "O’Brien", "Ana’s “big” cat – 3 m² at 20 °C, ½ × £4"])
+def test_western_windows_text_is_never_refused(text):
+    assert parse_table(f"name;score\nJosé;1\n{text};2\n".encode("cp1252"), "t.csv").rows[1][0] == text

@@ -103,10 +103,15 @@ class Worksheet:
         return labels([sheet.pupil for sheet in self.sheets if sheet.pupil])
 
     def document(self) -> export.Document:
-        """What `mwpgen.export` prints. Levels are in the teacher's key alone."""
+        """What `mwpgen.export` prints. Levels are in the teacher's key and marking sheet alone."""
         has_levels = any(sheet.pupil and sheet.pupil.level != "core" for sheet in self.sheets)
         sheets = [
-            export.Sheet(sheet.problems, sheet.pupil.name if sheet.pupil else "", note=_note(sheet, has_levels))
+            export.Sheet(
+                sheet.problems,
+                sheet.pupil.name if sheet.pupil else "",
+                note=_note(sheet, has_levels),
+                level=sheet.pupil.level if sheet.pupil and has_levels else "",
+            )
             for sheet in self.sheets
             if sheet.problems
         ]

@@ -23,12 +23,16 @@ SOUND = ("verified", "solved", "unchecked")
 
 @dataclass(frozen=True)
 class Sheet:
-    """One pupil's problems. Pupils see `student` and `label` ("Form A"); `note` is printed in the key alone."""
+    """One pupil's problems. Pupils see `student` and `label` ("Form A"); `note` is printed in the key alone.
+
+    `level` is on the marking sheet alone.
+    """
 
     problems: Sequence[Problem]
     student: str = ""
     label: str = ""
     note: str = ""
+    level: str = ""
 
     @property
     def code(self) -> str:

@@ -31,7 +31,7 @@ DIRECTIONS = (
 
 def write_marking(document: Document) -> bytes:
     rows = [
-        _row(student, place, number, problem)
+        _row(student, place, number, problem, sheet.level)
         for student, place, sheet in _pupils(document)
         for number, problem in enumerate(sheet.problems, 1)
     ]
@@ -74,7 +74,7 @@ def _pupils(document: Document) -> Iterator[tuple[str, int, Sheet]]:
             yield f"Pupil {numbered}", place, sheet
 
 
-def _row(student: str, place: int, number: int, problem: Problem) -> Row:
+def _row(student: str, place: int, number: int, problem: Problem, level: str) -> Row:
     choices = choices_of(problem)
     family, model = origin(problem)
     row: dict[str, str | int] = {
@@ -89,6 +89,8 @@ def _row(student: str, place: int, number: int, problem: Problem) -> Row:
         "family": family,
         "text": problem.text,
     }
+    if level:
+        row["level"] = level
     for choice in choices:
         row |= {choice.letter: choice.value, f"{choice.letter}_misconception": choice.misconception}
     return row

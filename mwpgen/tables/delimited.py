@@ -8,11 +8,10 @@ from itertools import islice
 
 from mwpgen.errors import InputError
 from mwpgen.tables.cells import MAX_CELLS, MAX_ROWS, TOO_BIG, tidy
+from mwpgen.tables.decoding import decode
 from mwpgen.tables.headers import SEARCHED_ROWS, find_header
 from mwpgen.tables.writing import GUARDED
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "gb18030", "cp932", "cp949")
 _SEPARATORS = "\t;,|"
 # Excel's hint at the separator, and the fence around a table that was pasted from a chat.
 _NOT_CELLS = re.compile(r'\A"?sep=.*|\A```.*|^```\s*\Z', re.MULTILINE | re.IGNORECASE)
@@ -21,7 +20,7 @@ _END = "\0"
 
 def read_delimited(data: bytes, source: str, expect: frozenset[str]) -> tuple[list[list[str]], list[str]]:
     """The file's rows, empty ones too, and notes for the user."""
-    text, notes = _decode(data, source)
+    text, notes = decode(data, source)
     text = tidy(text).replace("\r\n", "\n").replace("\r", "\n")
     if "```" in text or "sep=" in text[:8].lower():
         text = _NOT_CELLS.sub("", text)
@@ -39,20 +38,6 @@ def read_delimited(data: bytes, source: str, expect: frozenset[str]) -> tuple[li
     if GUARDED.search(text):
         rows = [[cell[1:] if GUARDED.match(cell) else cell for cell in row] for row in rows]
     return rows, notes
-
-
-def _decode(data: bytes, source: str) -> tuple[str, list[str]]:
-    import chardet
-
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_UNICODE + _CODE_PAGES)["encoding"]
-    try:
-        text = data.decode(found or "utf-8")
-    except UnicodeDecodeError:
-        raise InputError(f'{source} is not a table of text. Save it as "CSV UTF-8" or as .xlsx.') from None
-    letter = None if not found or found.lower() in _UNICODE else re.search(r"\w{0,12}[^\0-\x7f]+\w{0,12}", text)
-    if not letter:
-        return text, []
-    return text, [f'{source} was read as {found}. If "{letter[0][:30]}" looks wrong, save the file as "CSV UTF-8".']
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

@@ -21,6 +21,8 @@ from mwpgen.classroom import (
     save_worksheet,
 )
 from mwpgen.classroom.choices import _fillers
+from mwpgen.export import export
+from mwpgen.tables import parse_table
 
 PEARS = "Ana has 48 pears. She gives 13 pears to Leo. How many pears does Ana have now?"
 
@@ -181,3 +183,15 @@ def test_a_file_that_is_no_set_is_refused_in_plain_words_and_never_overwritten(p
         load_worksheet(tmp_path / "s.set.json")
     save_worksheet(pears, tmp_path / "s.jsonl")
     assert (tmp_path / "s-2.set.json").read_bytes() == data
+
+
+def test_the_marking_sheet_has_each_pupils_level(class_set):
+    table = parse_table(export(class_set.document(), "pdf", "marking"), "m.xlsx", ["student", "level"])
+    levels = [sheet.pupil.level for sheet in class_set.sheets for _ in sheet.problems]
+    assert list(table.column(table.require("level"))) == levels
+
+
+def test_a_note_on_a_problem_goes_when_the_problem_does(class_set):
+    notes = [f"{class_set.labels[0]}: problem {number} is about art." for number in (1, 12)]
+    edited = edit_problem(replace(class_set, notes=tuple(notes)), 0, 1, PEARS, "x = 48 - 13").worksheet
+    assert list(edited.notes) == notes[1:]
