@@ -10,13 +10,13 @@ ADVICE = 'Save it as "CSV UTF-8" or as .xlsx.'
 CAPITALS = "".join(letter for letter in map(chr, range(0xC0, 0x250)) if letter.isupper())
 GARBLED = re.compile(
     rf"""
-    [a-z][{CAPITALS}] | [A-Z][ÕŐ][A-Z]?[a-z]                    # ChloŽ, OÕBrien
+    [a-z][{CAPITALS}] | [A-Z][{CAPITALS}][A-Z]?[a-z]            # ChloŽ, OÕBrien
     | [a-z][\u0370-\u06ff\u2e80-\ud7af](?![\u0370-\ud7af])      # FranЌois
     | (?<![\u0370-\ud7af])[\u0370-\u06ff\u2e80-\ud7af][a-z]
     | [†‡‰ˆ˜ƒ¸˛ˇ˙ÞþÐðÝ] | [a-z][‘“] | [A-Za-z][•™›‹¹³¿][a-z]    # Siobh‡n, Ayþe, Zo‘
     | \b[A-Z][a-zœ]*[–—][a-z] | \b[A-Z][a-z]+’(?!(?:[stdm]|ll|re|ve)\b)[a-z]     # Mu–oz, Sof’a
     | [^\WAEIOUYaeiouy\x80-\uffff][šœž][b-df-hj-np-tv-z]        # Bjšrn
-    | \bŒ[^u] | \bî[^l] | øí | [a-z]‹                           # Œliwa, îscar, Jiøí
+    | \bŒ[^u] | \bî[^l] | øí                                    # Œliwa, îscar, Jiøí
     | (?<!\w)(?=\S{{0,3}}[À-ÖØ-öø-ɏ])[¡-ɏ]{{3,}}(?!\w)          # ÀîÃ÷
     """,
     re.VERBOSE,
