@@ -11,7 +11,7 @@ from mwpgen.cli.calibrate import add_fit_arguments
 from mwpgen.cli.response_options import add_response_arguments, load_responses
 from mwpgen.errors import InputError
 from mwpgen.measurement.analysis import Analysis, Limits, analyze, save_analysis
-from mwpgen.measurement.analysis.headlines import headlines
+from mwpgen.measurement.analysis.headlines import headlines, nothing_found
 from mwpgen.measurement.analysis.results import destination
 from mwpgen.measurement.irt import read_bank
 
@@ -88,6 +88,10 @@ def run(args: argparse.Namespace) -> int:
         revision = revise_family(family, analysis.models)
     paths = save_analysis(analysis, args.output, args.scaling, revision)
     lines = list(_summary(analysis))
+    info = responses.item_info
+    unexplained = any(one.verdict == "differ" and one.cause is None for one in analysis.models)
+    if unexplained and not args.family and not args.items and "text" in info and any(info.get("family", ())):
+        lines.append("Add --family FILE to try the variables and the regrouping as causes.")
     if revision:
         lines += [f"Revised {change}" for change in revision.changes] + [f"Not revised: {why}" for why in revision.left]
         if revision.changes:
@@ -108,6 +112,8 @@ def _check_revision(path: Path, families: list[Path]) -> None:
         raise InputError("--revise needs one family file. Name it with --family.")
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"--revise writes a family file, so name a .yaml file, and not {path}.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
     if path.exists() and path.resolve() != families[0].resolve():
         raise InputError(f"{path} exists already. Name a new file, or the family's own to revise it in place.")
 
@@ -122,4 +128,4 @@ def _summary(analysis: Analysis) -> Iterator[str]:
     if len(found) > MOST_HEADLINES:
         yield f"The report has {len(found) - MOST_HEADLINES:,} more findings."
     if not found:
-        yield f"These answers {'show nothing that needs changing' if analysis.calibration else 'are too few to judge'}."
+        yield nothing_found(analysis)

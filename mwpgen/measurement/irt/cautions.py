@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
 
 from mwpgen.measurement.irt.fitting import SD_RANGE
 from mwpgen.measurement.irt.likelihood import Design
 from mwpgen.measurement.irt.separate import FEWEST_ANSWERS
-from mwpgen.measurement.responses.data import Mask
+from mwpgen.measurement.responses.data import Indices, Mask
 
 if TYPE_CHECKING:
     from mwpgen.measurement.irt.calibration import Calibration
 
 ADVISED_ANSWERS = {"1pl": 100, "2pl": 250, "3pl": 500}
+LEAST_DRIFT = 0.5  # logits
 _UNESTIMATED = {
     "no answers": "nobody answered",
     "too few answers": f"fewer than {FEWEST_ANSWERS} pupils answered",
@@ -49,7 +51,7 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
     if model == "2pl" and not pooled and (steadied := status == "estimated with prior").any():
         yield f"A prior steadies the slopes that the answers alone cannot pin down: {named(steadied)}."
     if (bank.a < 0).any():
-        yield f"Abler pupils do worse on {named(bank.a < 0)}. Check the key: `mwpgen analyze` shows the evidence."
+        yield f"The slope is negative for {named(bank.a < 0)}, so b means little. `mwpgen analyze` checks the keys."
     if calibration.reliability < 0.3 or bank.sd < 2 * SD_RANGE[0]:
         yield f"The answers barely tell pupils apart (reliability {calibration.reliability:.2f})."
     if bank.sd > 0.99 * SD_RANGE[1]:
@@ -58,7 +60,17 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
         yield "The answers do not determine every parameter, so there are no standard errors. Try a simpler model."
     if (status == "anchor").sum() in (1, 2):
         yield "With fewer than three anchors, the link to their scale is weak."
-    if not calibration.pooled and (islands := _islands(design)) > 1:
+    if (status == "anchor").any() and (drifted := _drift(calibration) & (status == "anchor")).any():
+        yield (
+            f"These anchors are much easier or harder than they were, which bends the scale: {named(drifted)}. "
+            "Remove them from the anchors and calibrate again."
+        )
+    if model == "1pl" and (np.abs(bank.a[status == "anchor"] - 1) > 0.01).any():
+        yield "The anchors' slopes are not 1, so a 1PL puts the new items on their scale only roughly. Use --model 2pl."
+    person, unit = design.person, design.unit
+    if pooled:
+        person, unit = calibration.responses.person, calibration.responses.model_units()[1][calibration.responses.item]
+    if (islands := _islands(person, unit)) > 1:
         yield (
             f"The items fall into {islands:,} sets that no pupil connects. They share a scale only if the groups "
             "that took them are equally able."
@@ -74,11 +86,31 @@ def some(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def _islands(design: Design) -> int:
+def _drift(calibration: "Calibration") -> Mask:
+    """The items whose answers lie clearly off their curves, given each pupil's other answers."""
+    responses, bank, abilities = calibration.responses, calibration.bank, calibration.abilities
+    held = responses.select(np.array(calibration.status)[responses.item] == "anchor")
+    a, b, c = (values[held.item, None] for values in (bank.a, bank.b, bank.c))
+    nodes, weights = np.polynomial.hermite_e.hermegauss(7)
+    theta = abilities.theta[held.person, None] + abilities.se[held.person, None] * nodes
+    chances = np.clip(c + (1 - c) * expit(a * (theta - b)), 1e-6, 1 - 1e-6)
+    # Dividing by its own likelihood takes the answer out of the pupil's posterior.
+    weights = weights / np.where(held.correct[:, None], chances, 1 - chances)
+    expected = (weights * chances).sum(axis=1) / weights.sum(axis=1)
+    information = np.maximum(held.per_item(expected * (1 - expected)), 1e-9)
+    shift = np.abs(held.per_item(held.correct - expected)) / information
+    error = np.sqrt(1 / information + np.nan_to_num(bank.a * bank.se_b) ** 2)
+    # One anchor that drifts pulls the others the opposite way, so only the worst are named.
+    clear = shift > np.maximum(LEAST_DRIFT, 3.5 * error)
+    return clear & (shift > shift[clear].max(initial=0) / 2)
+
+
+def _islands(person: Indices, unit: Indices) -> int:
     """Linking each answer to its pupil's first is enough to connect that pupil's units."""
-    if len(design.person) == design.persons * design.units:
+    answered = np.bincount(unit) > 0
+    if len(person) == (person.max() + 1) * len(answered):
         return 1
-    first = np.zeros(design.persons, np.intp)
-    first[design.person] = design.unit
-    links = sparse.coo_array((np.ones(len(design.unit)), (design.unit, first[design.person])), (design.units,) * 2)
-    return int(connected_components(links, directed=False)[0])
+    first = np.zeros(person.max() + 1, np.intp)
+    first[person] = unit
+    links = sparse.coo_array((np.ones(len(unit)), (unit, first[person])), (len(answered),) * 2)
+    return int(connected_components(links, directed=False)[0] - (~answered).sum())
