@@ -18,6 +18,9 @@ AWKWARD = {
     "more in two senses": rf"\d more\b(?![^.]* than)[^.,?]*{OCCASION}|{OCCASION}[^.]*\d more\b(?![^.]* than)",
     "a pastime that may take in the other": r"\bspend (?:shopping|playing|practicing|training|working|exercising)\?",
     "then after no event": r"^[^.]* ha[sd] [^.]*\. Then \w+ (?:puts?|pours?|poured) all\b",
+    "one leg or the whole trip": r"\bThen \w+ \w+ (to [\w ]+)\..*\bHow (?:far|many) [^.]* \1\?",
+    "an opening told twice": r"(?:^|\. )([A-Z][a-z ]+), [^.]*\. \1,",
+    "the rest told twice": r"\bthe rest\b.*\bfrom the rest\?",
     "going twice": r"\bgoing to\b.*\bgoing to\b",
     "a small one that holds more": r"small \w[^.]* holds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
     r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small",
@@ -93,6 +96,9 @@ def _event_faults(text: str, scene: Scene) -> Iterator[str]:
         yield "a verb from another scene"
     if scene.price and scene.thing and head(scene.thing.one) in listed("services") and TRADE.search(text):
         yield "a service sold as goods"
+    rival = re.search(r"\b(?:as far as|farther than) an? ([a-z ]+)", text)
+    if scene.kind == "trip" and rival and head(scene.who) not in rival[1]:
+        yield "an invented traveller"
     if scene.verb == "use" and AIMS.search(text):
         yield "an aim that nobody has"
     for activity in scene.activities:

@@ -31,6 +31,8 @@ HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
         ("Al digs up 5 bones on Monday and 3 more on Tuesday.", BONES, "more in two senses"),
         ("Al digs up 5 bones. On Tuesday, he digs up 3 more.", BONES, "more in two senses"),
         ("Al is a dig team.", replace(BONES, who="dig team"), "a person who is a group or a thing"),
+        ("Al ran 2 miles. Then he ran to the dig. How far did he run to the dig?", BONES, "one leg or the whole trip"),
+        ("Soon, 2 come. Soon, 3 come.", BONES, "an opening told twice"),
         ("There are 4 guests left. How many guests left?", BONES, "left in two senses"),
         ("A museum worker finds 4 bones. How many does it have?", BONES, "a person called it"),
         ("Al uses 9 feet and 13 inches of tape.", BONES, "a measure that should be carried"),
