@@ -195,3 +195,9 @@ def test_a_stray_code_is_refused(tmp_path, code, most):
     with pytest.raises(InputError, match=f"row 5, column score: {code} looks like a code"):
         read_scores(path)
     assert [len(read_scores(path, missing=codes)[0].score) for codes in ([code], [])] == [3, 4]
+
+
+def test_a_few_people_with_precise_scores_converge_at_once():
+    scores = np.random.default_rng(0).normal(size=(6, 24)) * 0.3 + np.arange(6)[:, None]
+    person, instance = (part.ravel().astype(str).tolist() for part in np.indices(scores.shape))
+    assert fit_stability(Scores(person, scores.ravel().tolist(), instance=instance), max_draws=500).converged

@@ -94,7 +94,8 @@ def _items(analysis: Analysis, scaling: float) -> list[Data]:
         {
             "item": list(responses.items),
             "model": list(responses.models()),
-            **{name: list(responses.item_info.get(name, blank)) for name in ("key", "text")},
+            "key": list(responses.item_info.get("key", blank)),
+            "text": [text or None for text in responses.quotable_texts()],
             "n": total.astype(int).tolist(),
             "p": ratio(responses.per_item(responses.correct), total).tolist(),
             "correlation": analysis.correlations.tolist(),

@@ -21,7 +21,7 @@ def calibration_report(calibration: "Calibration", scaling: float = 1.0) -> str:
     return render(
         "calibration.html",
         fit=summary(calibration, scaling),
-        items=rows_of(item_columns(calibration, scaling)),
+        items=rows_of(item_columns(calibration, scaling) | {"text": calibration.responses.quotable_texts()}),
         models=rows_of(model_columns(calibration, scaling)),
         charts=_calibration_charts(calibration, scaling),
     )

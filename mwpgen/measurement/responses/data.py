@@ -1,5 +1,6 @@
 """Scored responses, one entry for each answer that was given."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -12,6 +13,8 @@ from mwpgen.errors import InputError
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+
+_NAME = re.compile(r"[^\W\d_]{2,}")
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,12 @@ class Responses:
 
     def per_person(self, values: ArrayLike | None = None) -> Floats:
         return np.bincount(self.person, values, len(self.persons)).astype(float)
+
+    def quotable_texts(self) -> list[str]:
+        """Each item's text, for a report. A class set's stories name their pupils, and would give away their marks."""
+        names = {word for person in self.persons for word in _NAME.findall(f"{person} {person.title()}")}
+        texts = zip(self.item_info.get("text", ("",) * len(self.items)), self.per_item().tolist(), strict=True)
+        return [text if answers > 1 or names.isdisjoint(_NAME.findall(text)) else "" for text, answers in texts]
 
     def models(self) -> tuple[str, ...]:
         """Each item's item model: its `model`, or else its `family`, or else ""."""

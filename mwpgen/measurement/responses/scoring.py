@@ -109,6 +109,8 @@ def _judge(
             STRAY,
             "the item {item} has no key. Give it with --items. If it is not an item, add --about with its name.",
         )
+    if key.startswith("#") and key.endswith(("!", "?")):
+        return given, STRAY, f"the key of {{item}} is the spreadsheet error {key_text[:30]}."
     if (dated := next(filter(is_date, (text, key_text)), None)) is not None:
         return "", STRAY, f"{dated[:30]!r} looks like a fraction that a spreadsheet made a date. Type it as text."
     if options:

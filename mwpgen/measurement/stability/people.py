@@ -13,6 +13,8 @@ from mwpgen.measurement.stability.sums import CHAINS, Groups
 # Under these, each true variance is half the scores' variance times F(levels, 3), and correlations are near uniform.
 PRIOR_SHARE = 0.5
 PRIOR_DEGREES = 3
+# With more people than this, the covariance hardly depends on how its size is split between `loading` and z.
+FEW_PEOPLE = 200
 
 
 class People:
@@ -48,7 +50,18 @@ class People:
         information = (z.swapaxes(1, 2)[:, None] * weight.swapaxes(1, 2)[:, :, None]) @ z[:, None]
         information += self.identity * self.width / PRIOR_SHARE
         self.loading = self._normal(information, total.swapaxes(1, 2) @ z)
-        return self.cells.spread((z @ self.loading.swapaxes(1, 2)).reshape(CHAINS, -1))
+        true = self.cells.spread((z @ self.loading.swapaxes(1, 2)).reshape(CHAINS, -1))
+        if self.count < FEW_PEOPLE:
+            self._rescale()
+        return true
+
+    def _rescale(self) -> None:
+        """Trade size between `loading` and z. The scores are blind to it, so the other steps barely move it."""
+        squares = (self.loading**2).sum((1, 2)) * self.width / PRIOR_SHARE
+        squares += PRIOR_DEGREES * np.trace(self.precision, axis1=1, axis2=2)
+        degrees = self.width * (2 * self.width + PRIOR_DEGREES - 1)
+        factor = (self.random.chisquare(degrees, CHAINS) / squares)[:, None, None]
+        self.loading, self.precision = self.loading * np.sqrt(factor), self.precision * factor
 
     def _weights(self, var_instance: Floats, var_error: Floats) -> Floats:
         return 1 / (self.levels.spread(var_error) + self.private_repeats * self.levels.spread(var_instance))

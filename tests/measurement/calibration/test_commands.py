@@ -236,3 +236,15 @@ def test_an_anchor_that_drifted_is_named(drift, named):
     scores = random.logistic(size=(2000, 12)) < random.normal(0.5, 1.2, (2000, 1)) - b
     warnings = calibrate(Responses.from_matrix(scores), anchors=anchors).warnings
     assert [warning.split(": ")[1].split(".")[0] for warning in warnings] == named
+
+
+def test_reports_do_not_give_away_a_pupils_marks():
+    names = [f"Zo{letter}" for letter in "abcdefghijklmnopqrst"]
+    lines = [
+        f"{name} Li,{at},{n},{name[-1]}{n},{int(at % 5 > n)},{name} has {n} pears."
+        for at, name in enumerate(names)
+        for n in range(4)
+    ]
+    Path("marks.csv").write_text("\n".join(["student,sheet,number,item,correct,text", *lines]))
+    assert [main([command, "marks.csv", "-o", "out"]) for command in ("calibrate", "analyze")] == [0, 0]
+    assert not any("Zo" in Path("out", name).read_text() for name in ("report.html", "analysis.html", "analysis.json"))

@@ -62,6 +62,7 @@ def test_every_layout_gives_the_same_responses(write, text):
         ("name,q1,q2\nkey,3/4,25\nAna,04-Mar,25\n", "made a date"),
         ("name,q1,q2\nkey,14,25\nAna,1,0\nBo,9,1\n", "'9' is not a score"),
         ("name,q1,q2\nkey,A,\nAna,A,B\n", "q2 has no key"),
+        ("name,q1,q2\nkey,#REF!,12\nAna,14,12\n", "spreadsheet error #REF!"),
         ("q1,q2\nA,B\n", "need a key"),
         ("name,q1,q2\nkey,1200,25\nAna,1.200,25\n", "a point and a comma change roles"),
         ("1,0,1\n0,1,1\n", "starts with scores"),
