@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from os import PathLike
 from pathlib import Path
 
@@ -11,11 +12,11 @@ from mwpgen.errors import InputError
 from mwpgen.export import Document, Sheet, choose_format, save
 from mwpgen.export.content import DEFAULT_TITLE, MAX_PRINTED, validate
 from mwpgen.export.formats import PRINTERS, QUIZZES
-from mwpgen.files import read_bytes
-from mwpgen.measurement.assembly import Assembly, save_plan
+from mwpgen.files import read_bytes, write_atomically
+from mwpgen.measurement.assembly import Assembly, Plan, load_plan, save_plan
 from mwpgen.measurement.assembly.assignment import MOST_PUPILS
-from mwpgen.measurement.assembly.plan import MOST_BYTES, plan_text
-from mwpgen.tables import write_csv
+from mwpgen.measurement.assembly.plan import MOST_BYTES, form_name, plan_text
+from mwpgen.tables import csv_bytes
 
 USUAL_GROUPINGS = ("section", "class", "period", "group", "level")
 
@@ -70,23 +71,49 @@ def save_forms(
     format, kept = choose_format(path, format), plan_path(path)
     if not replace and kept.exists() and read_bytes(kept, MOST_BYTES) != plan_text(plan, kept).encode():
         raise InputError(f"{kept} belongs to another test. Give -o another name, or add --replace to overwrite it.")
+    earlier = _earlier_plan(kept)
     documents = _documents(assembly, path, format, title, paper)
     for document in documents.values():
         validate(document, format in PRINTERS)
     paths = [written for each, document in documents.items() for written in save(document, each, format)]
     if plan.seats:
-        paths.append(path.with_name(f"{path.stem}-assignment.csv"))
-        rows = ([seat.pupil, *seat.groups, assembly.forms[seat.form].name] for seat in plan.seats)
-        write_csv(paths[-1], ["student", *plan.groupings, "form"], rows)
+        paths.append(_assignment_path(path, {_assignment(each) for each in (plan, earlier) if each}))
+        write_atomically(paths[-1], _assignment(plan))
     save_plan(plan, kept)
+    if earlier and format in QUIZZES:
+        # A form left over from the test that was replaced would be imported with the new ones.
+        for form in range(len(plan.forms), len(earlier.forms)):
+            _quiz_path(path, form_name(form)).unlink(missing_ok=True)
     return [*paths, kept]
+
+
+def _earlier_plan(path: Path) -> Plan | None:
+    try:
+        return load_plan(path)
+    except InputError:
+        return None
+
+
+def _assignment(plan: Plan) -> bytes:
+    rows = ([seat.pupil, *seat.groups, form_name(seat.form)] for seat in plan.seats)
+    return csv_bytes(["student", *plan.groupings, "form"], rows)
+
+
+def _assignment_path(path: Path, untouched: set[bytes]) -> Path:
+    """The first name that holds nobody's work. Teachers add their marks to this file."""
+    names = (path.with_name(f"{path.stem}-assignment{f'-{number}' if number > 1 else ''}.csv") for number in count(1))
+    return next(name for name in names if not name.exists() or read_bytes(name, MOST_BYTES) in untouched)
+
+
+def _quiz_path(path: Path, form: str) -> Path:
+    return path.with_stem(f"{path.stem}-{form}")
 
 
 def _documents(assembly: Assembly, path: Path, format: str, title: str, paper: str) -> dict[Path, Document]:
     sheets = [Sheet(form.problems, label=f"Form {form.name}") for form in assembly.forms]
     if format in QUIZZES:
         return {
-            path.with_stem(f"{path.stem}-{form.name}"): Document(f"{title}, {sheet.label}", [sheet])
+            _quiz_path(path, form.name): Document(f"{title}, {sheet.label}", [sheet])
             for form, sheet in zip(assembly.forms, sheets, strict=True)
         }
     if has_named_copies(assembly, format):

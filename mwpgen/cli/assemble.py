@@ -77,8 +77,7 @@ def _forms(args: argparse.Namespace) -> None:
     format, title = args.output and choose_format(args.output, args.to), args.title or DEFAULT_TITLE
     check_title(title)
     if args.output:
-        written = args.output, args.output.with_name(f"{args.output.stem}-assignment.csv")
-        _protect(written, args.objectives, args.roster)
+        _protect(args.output, args.objectives, args.roster)
     objectives, notes = read_objectives(args.objectives, args.standard_reliability)
     group = read_grouped_class(args.roster, args.by) if args.roster else GroupedClass((), {}, ())
     assembly = assemble(
@@ -104,20 +103,22 @@ def _forms(args: argparse.Namespace) -> None:
         say("Nothing was written. Add -o test.pdf for the forms.")
         return
     say(f"Wrote {describe_files(paths)}.")
-    marks = "ANSWERS.csv"
+    marks, by_hand = quoted(paths[-2]) if group.pupils else "MARKS.csv", True
     if has_named_copies(assembly, format) or (format in PRINTERS and not group.pupils):
-        marks = quoted(paths[2])
+        marks, by_hand = quoted(paths[2]), False
     elif format in PRINTERS:
         say(f"This class is too large for named copies. There is one of each form, and {paths[-2]} says who gets it.")
     if step := next_step(format, drawn=False):
         say(step)
+    if by_hand:
+        columns = "add columns" if group.pupils else "use the columns student, form,"
+        say(f"For the marks, in {marks} {columns} Q1, Q2 and so on, with 1 for right and 0 for wrong.")
     say(f"After marking: mwpgen assemble mastery {quoted(paths[-1])} {marks} -o next-objectives.csv")
 
 
-def _protect(written: tuple[Path, ...], *read: Path | None) -> None:
-    for path in written:
-        if path.exists() and any(other and other.exists() and path.samefile(other) for other in read):
-            raise InputError(f"{path} is one of the files being read, and would be lost. Give -o another name.")
+def _protect(path: Path, *read: Path | None) -> None:
+    if path.exists() and any(other and other.exists() and path.samefile(other) for other in read):
+        raise InputError(f"{path} is one of the files being read, and would be lost. Give -o another name.")
 
 
 def _blueprint(assembly: Assembly) -> str:
@@ -135,10 +136,8 @@ def _blueprint(assembly: Assembly) -> str:
 
 
 def _mastery(args: argparse.Namespace) -> None:
-    if args.output:
-        if args.output.suffix.lower() != ".csv":
-            raise InputError("The next objectives are written as CSV. Give -o a name that ends in .csv.")
-        _protect((args.output,), args.plan, args.responses, args.people, *args.items)
+    if args.output and args.output.suffix.lower() != ".csv":
+        raise InputError("The next objectives are written as CSV. Give -o a name that ends in .csv.")
     plan = load_plan(args.plan)
     report = estimate_mastery(plan, load_responses(args, plan.groupings))
     if args.output:

@@ -71,15 +71,26 @@ def pupil_sheets(document: Document) -> list[PupilSheet]:
 
 
 def key_sheets(document: Document) -> list[KeySheet]:
-    return [
-        KeySheet(
-            readable(" · ".join(filter(None, map(one_line, (sheet.student, sheet.label))))) or "Answers and steps",
-            one_line(sheet.note),
-            _code(document, place, sheet),
-            [_key_row(number, problem) for number, problem in enumerate(sheet.problems, 1)],
-        )
-        for place, sheet in enumerate(document.sheets, 1)
-    ]
+    """Copies of one labelled form share a key. It bears their label and code, and no pupil's name."""
+    copies: dict[object, list[int]] = {}
+    for place, sheet in enumerate(document.sheets, 1):
+        same = (sheet.label, sheet.note, *map(id, sheet.problems)) if sheet.label else place
+        copies.setdefault(same, []).append(place)
+    groups = list(copies.values())
+    if len(groups) < len(document.sheets):
+        groups.sort(key=lambda places: (len(label := document.sheets[places[0] - 1].label), label))
+    return [_key_sheet(document, places) for places in groups]
+
+
+def _key_sheet(document: Document, places: list[int]) -> KeySheet:
+    sheet, is_shared = document.sheets[places[0] - 1], len(places) > 1
+    names = "" if is_shared else sheet.student, sheet.label
+    return KeySheet(
+        readable(" · ".join(filter(None, map(one_line, names)))) or "Answers and steps",
+        one_line(sheet.note),
+        f"{len(places)} sheets · {sheet.code}" if is_shared else _code(document, places[0], sheet),
+        [_key_row(number, problem) for number, problem in enumerate(sheet.problems, 1)],
+    )
 
 
 def _code(document: Document, place: int, sheet: Sheet) -> str:

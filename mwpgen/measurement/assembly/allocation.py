@@ -8,9 +8,9 @@ import numpy as np
 
 from mwpgen.errors import InputError
 from mwpgen.measurement.assembly.dealing import deal, even_out, trim
+from mwpgen.measurement.assembly.flow import settle
 from mwpgen.measurement.assembly.knapsack import Counts, Gains, best_counts, total_gain
 from mwpgen.measurement.assembly.objectives import MOST_MINUTES, STANDARD_RELIABILITY, Objective
-from mwpgen.measurement.assembly.search import improve, usable_times
 
 MOST_OBJECTIVES, MOST_FORMS, MOST_ITEMS = 1000, 100, 20_000
 
@@ -19,7 +19,7 @@ MOST_OBJECTIVES, MOST_FORMS, MOST_ITEMS = 1000, 100, 20_000
 class Allocation:
     """`layout[o][f]` is the number of items of objective `o` on form `f`.
 
-    No parallel forms within the time are worth more than `bound`, which equals `worth` when the search was complete.
+    No parallel forms within the time are worth more than `bound`, which equals `worth` once that is proved.
     """
 
     layout: tuple[tuple[int, ...], ...]
@@ -61,7 +61,7 @@ def allocate(
         gains.append(gain[gain > 0])
     if not any(map(len, gains)):
         raise InputError(f"No item of any value fits in {minutes:g} minutes.")
-    layout, bound = _best_layout(gains, times, bins, int(usable_times(times, limit)[-1]))
+    layout, bound = _best_layout(gains, times, bins, _usable(times, limit))
     worth = total_gain(gains, layout.sum(axis=1))
     return Allocation(tuple(map(tuple, np.tile(layout, block).tolist())), worth, max(worth, bound))
 
@@ -79,11 +79,20 @@ def _check(objectives: Sequence[Objective], forms: int, minutes: float, standard
         raise InputError(f"These forms could hold over {MOST_ITEMS:,} items. Ask for fewer forms or minutes.")
 
 
+def _usable(times: Counts, limit: int) -> int:
+    """The most of `limit` that items of these lengths can fill."""
+    reach = np.arange(limit + 1) == 0
+    for time in set(times.tolist()):
+        while time <= limit:
+            reach[time:], time = reach[time:] | reach[:-time], 2 * time
+    return int(np.flatnonzero(reach)[-1])
+
+
 def _best_layout(gains: Gains, times: Counts, forms: int, limit: int) -> tuple[Counts, float]:
-    """The best counts for the forms' total time are the answer if they can be dealt. Otherwise, search."""
+    """The best counts for the forms' total time are the answer if they can be dealt. If not, solve for the layout."""
     counts = best_counts(gains, times, forms * limit)
     layout, bound = even_out(deal(counts, forms), times), total_gain(gains, counts)
     if (times @ layout).max() <= limit:
         return layout, bound
-    layout, bound = improve(trim(layout, gains, times, limit), gains, times, limit, bound)
+    layout, bound = settle(trim(layout, gains, times, limit), gains, times, limit, bound)
     return even_out(layout, times), bound

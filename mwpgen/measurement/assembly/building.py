@@ -81,7 +81,7 @@ def assemble(
         tuple(groupings),
         tuple(map(Seat, pupils, groups, assign_forms(groups, forms, seed))),
     )
-    return Assembly(built, allocation, plan, _notes(plan, allocation, most))
+    return Assembly(built, allocation, plan, _notes(plan, allocation, most, minutes))
 
 
 def _require_distinct(what: str, names: Sequence[str]) -> None:
@@ -131,20 +131,24 @@ def _deal(
     return tuple(Form(form_name(form), tuple(problems[form]), seconds[form] / 60) for form in forms)
 
 
-def _notes(plan: Plan, allocation: Allocation, most: Sequence[int]) -> tuple[str, ...]:
+def _notes(plan: Plan, allocation: Allocation, most: Sequence[int], minutes: float) -> tuple[str, ...]:
     names = [objective.name for objective in plan.objectives]
+    too_long = [objective.name for objective in plan.objectives if objective.seconds > round(minutes * 60, 6)]
     lists = {
+        "No items, as one takes longer than the whole form": too_long,
         "Their families ran out of instances, so other objectives got the time": [
             name for name, cap in zip(names, most, strict=True) if cap < MOST_ITEMS
         ],
         "No items, as the time is worth more elsewhere (raise value to change that)": [
-            name for name, count, cap in zip(names, allocation.counts, most, strict=True) if cap and not count
+            name
+            for name, count, cap in zip(names, allocation.counts, most, strict=True)
+            if cap and not count and name not in too_long
         ],
     }
     notes = [f"{what}: {listed(found)}." for what, found in lists.items() if found]
     if not allocation.optimal:
-        gap = 1 - allocation.worth / allocation.bound
-        notes.append(f"The allocation is within {gap:.2%} of the best. The search ended before it proved more.")
+        gap = max(1 - allocation.worth / allocation.bound, 1e-4)
+        notes.append(f"The allocation is within {gap:.2%} of the best. Rounder item times make a proof easier.")
     if 0 < len(plan.seats) < len(plan.forms):
         notes.append("There are more forms than pupils, so some items will go unanswered.")
     return tuple(notes)

@@ -1,22 +1,19 @@
 """Each objective's mastery, for the class and for each group: the beta prior, updated with guessing allowed for."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import betaincinv, betaln, gammaln, softmax
 
-from mwpgen.errors import InputError
-from mwpgen.measurement.assembly.building import listed
+from mwpgen.measurement.assembly.matching import items_of, seats_of
 from mwpgen.measurement.assembly.objectives import Objective
-from mwpgen.measurement.assembly.plan import Plan, form_name
+from mwpgen.measurement.assembly.plan import Plan
 from mwpgen.measurement.responses.data import Floats, Indices, Responses, factorize, members
 
 # The correlation of two answers to one item, and of two by one pupil, where the data are too few to tell;
 # and the degrees of freedom that these guesses are worth.
 ITEM_CORRELATION, PUPIL_CORRELATION, GUESS_WEIGHT = 0.05, 0.2, 3
-_NUMBER = re.compile(r"(?i)(?:q|no|question|problem|item)?[ ._#]*(\d{1,5})")
 
 
 @dataclass(frozen=True)
@@ -51,9 +48,9 @@ class MasteryReport:
 
 
 def estimate_mastery(plan: Plan, responses: Responses) -> MasteryReport:
-    seat, notes = _seats(plan, responses)
+    seat, notes = seats_of(plan, responses)
     places = {item: place for place, item in enumerate(plan.objective_of)}
-    item = _items(plan, responses, seat, places)
+    item = items_of(plan, responses, seat, places)
     objective = np.array(list(plan.objective_of.values()))[item]
     right, count = responses.correct.astype(float), len(plan.objectives)
     by_objective = members(objective, count)
@@ -134,41 +131,3 @@ def _correlation(cluster: Indices, right: Floats, guess: float) -> float:
     size = (len(right) - sizes @ sizes / len(right)) / (len(sizes) - 1)
     found = max(0.0, (between - within) / (between + (size - 1) * within))
     return float((freedom * found + GUESS_WEIGHT * guess) / (freedom + GUESS_WEIGHT))
-
-
-def _seats(plan: Plan, responses: Responses) -> tuple[Indices, tuple[str, ...]]:
-    """Each respondent's place among the plan's seats, or -1; and notes on those who do not match."""
-
-    def key(name: str) -> str:
-        return " ".join(name.casefold().split())
-
-    places = {key(seat.pupil): place for place, seat in enumerate(plan.seats)}
-    seat = np.array([places.get(key(name), -1) for name in responses.persons], np.intp)
-    answered = responses.per_person() > 0
-    present = set(seat[answered].tolist())
-    lists = {
-        "Not on the roster, so counted for the class but in no group": [
-            responses.persons[at] for at in np.flatnonzero(answered & (seat < 0)) if plan.seats
-        ],
-        "No answers from": [one.pupil for place, one in enumerate(plan.seats) if place not in present],
-    }
-    return seat, tuple(f"{what}: {listed(names)}." for what, names in lists.items() if names)
-
-
-def _items(plan: Plan, responses: Responses, seat: Indices, places: dict[str, int]) -> Indices:
-    """Each response's item among `places`. A name such as "Q3" means the third problem of that pupil's form."""
-    item = np.array([places.get(name, -1) for name in responses.items], np.intp)[responses.item]
-    numbers = [int(match[1]) if (match := _NUMBER.fullmatch(name)) else None for name in responses.items]
-    for at in np.flatnonzero(item < 0).tolist():
-        name, person = responses.items[responses.item[at]], responses.person[at]
-        if (number := numbers[responses.item[at]]) is None:
-            raise InputError(
-                f"The item {name[:60]!r} is not on this test. Is this the plan that goes with the answers?"
-            )
-        if seat[person] < 0 and len(plan.forms) > 1:
-            raise InputError(f"{responses.persons[person]} is not on the roster, so {name!r} could be on any form.")
-        form = plan.seats[seat[person]].form if seat[person] >= 0 else 0
-        if not 1 <= number <= len(plan.forms[form]):
-            raise InputError(f"{responses.persons[person]} had form {form_name(form)}, which has no problem {number}.")
-        item[at] = places[plan.forms[form][number - 1]]
-    return item

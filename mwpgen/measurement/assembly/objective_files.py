@@ -21,6 +21,7 @@ COLUMNS = {
     "reliability": ("reliability",),
     "families": ("families", "family"),
 }
+_HEADINGS = [name for names in COLUMNS.values() for name in names]
 _FREE = ("", "open", "free", "freeresponse")
 
 
@@ -28,7 +29,7 @@ def read_objectives(
     path: str | PathLike[str], standard_reliability: float = STANDARD_RELIABILITY
 ) -> tuple[tuple[Objective, ...], tuple[str, ...]]:
     """The objectives in a CSV or Excel file, and notes for the user. Families are found from the file's folder."""
-    table = read_table(path, [name for names in COLUMNS.values() for name in names])
+    table = read_table(path, _HEADINGS)
     required = ("name", "minutes", "families")
     at = {key: (table.require if key in required else table.find)(*names) for key, names in COLUMNS.items()}
     notes = (*table.notes, *_unused(table, at))
@@ -54,7 +55,9 @@ def read_objectives(
 
 
 def write_objectives(objectives: Sequence[Objective], path: str | PathLike[str]) -> None:
-    """A CSV file that `read_objectives` reads back."""
+    """A CSV file that `read_objectives` reads back. It replaces only a table of the same objectives."""
+    if Path(path).is_file() and Path(path).stat().st_size and not _lists_only(Path(path), objectives):
+        raise InputError(f"{path} holds something other than these objectives, which would be lost. Name another file.")
     rows = [
         [
             each.name,
@@ -66,6 +69,16 @@ def write_objectives(objectives: Sequence[Objective], path: str | PathLike[str])
         for each in objectives
     ]
     write_csv(Path(path), [names[0] for names in COLUMNS.values()], rows)
+
+
+def _lists_only(path: Path, objectives: Sequence[Objective]) -> bool:
+    try:
+        table = read_table(path, _HEADINGS)
+        names = table.column(table.require(*COLUMNS["name"]))
+    except InputError:
+        return False
+    has_other_columns = set(map(fold, table.header)) - {"", *map(fold, _HEADINGS)}
+    return not has_other_columns and set(names) <= {each.name for each in objectives}
 
 
 def relative(family: Path, naming_file: Path) -> str:

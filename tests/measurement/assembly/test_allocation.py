@@ -105,3 +105,23 @@ def test_guessing_and_low_reliability_make_an_item_worth_less():
 def test_impossible_requests_are_refused(forms, minutes, message):
     with pytest.raises(InputError, match=message):
         allocate([Objective("a", 1)], forms, minutes)
+
+
+def test_tight_forms_equal_brute_force():
+    """Items that are long for the form, so that the best counts for the total time often cannot be dealt."""
+    rng = np.random.default_rng(0)
+    for _ in range(60):
+        objectives = [Objective("any", rng.integers(8, 20) / 4, rng.uniform(1, 9), 9, 20) for _ in range(4)]
+        allocation = allocate(objectives, 3, 8)
+        assert_parallel_and_in_time(objectives, allocation, 8)
+        assert allocation.optimal
+        assert allocation.worth == pytest.approx(brute_force(objectives, 3, 8, 1), rel=1e-9)
+
+
+def test_the_optimum_is_proved_at_a_classroom_size():
+    rng = np.random.default_rng(0)
+    for _ in range(25):
+        objectives = [Objective("any", rng.integers(4, 11) / 2, rng.uniform(1, 5)) for _ in range(12)]
+        allocation = allocate(objectives, 8, 25)
+        assert_parallel_and_in_time(objectives, allocation, 25)
+        assert allocation.optimal

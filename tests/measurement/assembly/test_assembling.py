@@ -1,9 +1,11 @@
 """From a table of objectives to forms, files and the next test's prior."""
 
 import json
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import load_workbook
@@ -152,3 +154,35 @@ def test_a_plan_comes_back_or_is_refused(tmp_path, change, message):
         found = load_plan(path)
         assert (found.seats, found.forms, found.objective_of) == (plan.seats, plan.forms, plan.objective_of)
         assert found.objectives[0].families[0].samefile(DINOSAURS)
+
+
+def test_marks_added_to_the_assignment_survive_a_reprint(folder, capsys):
+    command, assignment = [*FORMS, "--roster", "class.csv", "-o", "quiz.gift"], folder / "quiz-assignment.csv"
+    assert main(command) == main([*command, "--seed", "2", "--replace"]) == 0
+    assert "in quiz-assignment.csv add columns Q1" in capsys.readouterr().err
+    assert list(folder.glob("quiz-assignment*")) == [assignment]
+    header, *rows = assignment.read_text("utf-8-sig").splitlines()
+    assignment.write_text(marked := "\n".join([f"{header},Q1,Q2", *(f"{row},1,0" for row in rows)]), "utf-8")
+    assert main([*command, "--seed", "2"]) == 0
+    assert assignment.read_text("utf-8") == marked
+    for other in ("class.csv", "quiz-assignment.csv"):
+        before = (folder / other).read_bytes()
+        assert main(["assemble", "mastery", "quiz.plan.json", "quiz-assignment.csv", "-o", other]) == 2
+        assert (folder / other).read_bytes() == before
+    assert main(["assemble", "mastery", "quiz.plan.json", "quiz-assignment.csv", "-o", "objectives.csv"]) == 0
+
+
+def test_replacing_a_quiz_leaves_none_of_its_forms(folder):
+    assert main([*FORMS, "-o", "quiz.gift"]) == main([*FORMS, "--forms", "2", "-o", "quiz.gift", "--replace"]) == 0
+    assert sorted(path.name for path in folder.glob("*.gift")) == ["quiz-A.gift", "quiz-B.gift"]
+
+
+def test_the_key_has_each_form_once(folder):
+    assert main([*FORMS, "--roster", "class.csv", "-o", "test.docx"]) == 0
+    key = ZipFile("test-key.docx").read("word/document.xml").decode()
+    assert re.findall("Form [A-C]", key) == ["Form A", "Form B", "Form C"]
+
+
+def test_an_item_longer_than_the_form_is_said_to_be():
+    objectives = [Objective("short", 1, families=(DINOSAURS,)), Objective("long", 4, 99, families=(DINOSAURS,))]
+    assert assemble(objectives, 1, 3).notes == ("No items, as one takes longer than the whole form: long.",)

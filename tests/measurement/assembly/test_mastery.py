@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from mwpgen.errors import InputError
 from mwpgen.measurement.assembly import Objective, Plan, Seat, estimate_mastery
-from mwpgen.measurement.responses import Responses
+from mwpgen.measurement.responses import Responses, read_responses
 
 
 def plan_for(pupils, forms, length, choices=0):
@@ -86,3 +86,14 @@ def test_strangers_and_absentees_are_named():
     report = estimate_mastery(plan_for(2, 2, 1), Responses.from_arrays(["p0", "Zed"], ["item-0-0"] * 2, [1, 0]))
     assert [(each.group, each.answers) for each in report.estimates] == [("", 2), ("", 0), ("x", 1)]
     assert "Zed" in report.notes[0] and "p1" in report.notes[1]
+
+
+def test_numbered_problems_follow_the_form_that_a_pupil_really_took(tmp_path):
+    objectives = (Objective("first", 1), Objective("second", 1))
+    plan = Plan(objectives, 0.8, (("a",), ("b",)), {"a": 0, "b": 1}, (), (Seat("Ana", (), 0), Seat("Ben", (), 0)))
+    (path := tmp_path / "marks.csv").write_text("student,form,Q. 1 /1.00\nAna,,1\nBen,b,0\nNew,Form B,0\n")
+    found = estimate_mastery(plan, read_responses(path)).estimates
+    assert [(each.answers, each.score) for each in found] == [(1, 1), (2, 0)]
+    path.write_text("student,form,Q1\nAna,Z,1\nBen,A,0\n")
+    with pytest.raises(InputError, match="Ana has the form 'Z'"):
+        estimate_mastery(plan, read_responses(path))
