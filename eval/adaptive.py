@@ -4,6 +4,9 @@
 
 Pupils are cut into five folds. Settings were chosen on the validation pupils of split 0, who are the test pupils of
 split 1, so that split is left out. Each finished run is kept under runs/adaptive, and a second call resumes.
+
+ASSISTments holds some pupils twice, under two ids. `--distinct` runs that set with one record of each, and
+writes adaptive-distinct.json.
 """
 
 import argparse
@@ -16,11 +19,12 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import numpy as np
+from scipy import sparse
 
 from mwpgen.files import write_atomically
 from mwpgen.measurement.adaptive.bilevel import train_selector
 from mwpgen.measurement.adaptive.classical import Classical, fit_bank
-from mwpgen.measurement.adaptive.histories import Histories
+from mwpgen.measurement.adaptive.histories import Flags, Histories
 from mwpgen.measurement.adaptive.network import Recipe
 from mwpgen.measurement.adaptive.rasch import tune_rasch
 from mwpgen.measurement.adaptive.scoring import Score, pooled, score
@@ -83,6 +87,21 @@ def load(folder: Path) -> Histories:
     return histories.among(histories.lengths >= 20)
 
 
+def distinct(histories: Histories) -> Flags:
+    """False for the shorter of any two records that agree on nearly all of it, mistakes and successes alike."""
+    shape = len(histories.lengths), histories.n_items
+    right, wrong = (
+        sparse.csr_array((part, (histories.pupil, histories.item)), shape)
+        for part in (histories.right, 1 - histories.right)
+    )
+    both_right, both_wrong, common = ((part @ part.T).toarray() for part in (right, wrong, right + wrong))
+    lengths, rank = histories.lengths, np.argsort(np.argsort(histories.lengths, kind="stable"))
+    is_copy = (common >= 0.8 * lengths[:, None]) & (both_right + both_wrong >= 0.96 * common)
+    # Two pupils who get almost everything right agree by chance.
+    is_copy &= (np.minimum(both_right, both_wrong) >= 8) & (rank[:, None] < rank)
+    return ~is_copy.any(axis=1)
+
+
 def fitted(method: str, training: Histories, validation: Histories) -> Selector:
     if method in LEARNED:
         return train_selector(training, validation, LEARNED[method], SEED)
@@ -91,11 +110,11 @@ def fitted(method: str, training: Histories, validation: Histories) -> Selector:
     return tune_rasch(training, validation, max(LENGTHS), SEED)
 
 
-def run(name: str, histories: Histories, method: str, split: int) -> tuple[dict[int, Score], float]:
+def run(name: str, histories: Histories, pupils: Flags, method: str, split: int) -> tuple[dict[int, Score], float]:
     """A split's scores, and the CPU seconds that fitting took."""
-    kept = ROOT / "runs" / "adaptive" / f"{name} {method} {split}.pickle"
+    kept = ROOT / "runs" / "adaptive" / f"{name}{'' if pupils.all() else ' distinct'} {method} {split}.pickle"
     if not kept.exists():
-        training, validation, test = histories.split(split, SEED)
+        training, validation, test = histories.split(split, SEED, pupils)
         start = time.process_time()
         selector = fitted(method, training, validation)
         seconds = time.process_time() - start
@@ -126,12 +145,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds eedi/ and assistments2009/")
     parser.add_argument("--methods", nargs="+", default=[*CLASSICAL, *LEARNED], choices=[*CLASSICAL, *LEARNED])
+    parser.add_argument("--distinct", action="store_true", help="drop records that repeat another pupil's")
     args = parser.parse_args()
     everything = {}
-    for name in DRAWS:
+    for name in ["assistments2009"] if args.distinct else DRAWS:
         histories = load(args.data / name)
+        pupils = distinct(histories) if args.distinct else histories.lengths > 0
         runs = {
-            method: [run(name, histories, method, split) for split in SPLITS] for method in (BASELINE, *args.methods)
+            method: [run(name, histories, pupils, method, split) for split in SPLITS]
+            for method in (BASELINE, *args.methods)
         }
         means = {method: {n: pooled([one[0][n] for one in each]) for n in LENGTHS} for method, each in runs.items()}
         results = {
@@ -142,9 +164,10 @@ def main() -> None:
             }
             for method in runs
         }
-        everything[name] = {"pupils": len(histories.lengths), "answers": len(histories.item), "methods": results}
+        everything[name] = {"pupils": int(pupils.sum()), "answers": int(histories.lengths @ pupils), "methods": results}
         show(name, results)
-    write_atomically(ROOT / "eval" / "results" / "adaptive.json", json.dumps(everything, indent=1) + "\n")
+    target = ROOT / "eval" / "results" / f"adaptive{'-distinct' * args.distinct}.json"
+    write_atomically(target, json.dumps(everything, indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ from mwpgen.measurement.adaptive import (
     train_test,
 )
 from mwpgen.measurement.adaptive.studies import BASELINE, CLASSICAL, LEARNED, can_train
+from mwpgen.measurement.adaptive.trained import check_target
 
 EPILOG = """examples:
   mwpgen adapt run unit/*.yaml --pupil Ana --log log.csv             (random items, to gather answers)
@@ -59,11 +60,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = train.add_argument
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="NAME.safetensors")
     add("--model", choices=LEARNED.values(), default="neural", help="the response model (default: neural)")
-    add("-n", "--length", type=int, default=10, metavar="N", help="the most questions (default: 10)")
+    add("-n", "--length", type=int, metavar="N", help="the most questions (default: 10, or what the answers allow)")
     add = evaluate.add_argument
     names = (*CLASSICAL, *LEARNED)
     add("--selectors", nargs="+", choices=names, metavar="NAME", help=f"{', '.join(names)} (default: all installed)")
-    add("--lengths", type=int, nargs="+", default=[1, 3, 5, 10], metavar="N", help="default: 1 3 5 10")
+    add("--lengths", type=int, nargs="+", metavar="N", help="default: 1 3 5 10, as far as the answers allow")
     add("--folds", type=int, default=5, metavar="K", help="how many of the five splits to run (default: 5)")
     for step in (train, evaluate):
         step.add_argument("--seed", type=int, default=1)
@@ -127,7 +128,7 @@ def _ask(test: LiveTest, problem: Instance) -> bool:
         say(f"  ({choice.letter}) {choice.text}")
     while True:
         print("> ", end="", file=sys.stderr, flush=True)
-        if not (line := sys.stdin.readline()):
+        if not (line := sys.stdin and sys.stdin.readline()):
             return False
         try:
             test.answer(None if line.strip() == "?" else line)
@@ -146,12 +147,13 @@ class _Bar(tqdm):
 def _train(args: argparse.Namespace) -> None:
     if args.output.suffix.lower() != ".safetensors" or not args.output.parent.is_dir():
         raise InputError("Give -o a name that ends in .safetensors, in a folder that exists.")
+    check_target(args.output)
     responses = load_responses(args)
     with _Bar(desc="Training", disable=None, leave=False) as bar:
         options = {"length": args.length, "exposure_control": args.control, "seed": args.seed}
         test, score = train_test(responses, args.model, on_progress=bar.show, **options)
     save_test(test, args.output)
-    print(_scores({f"bobcat-{args.model}": {args.length: score}}))
+    print(_scores({f"bobcat-{args.model}": {test.selector.length: score}}))
     say("These figures are for the pupils who chose the checkpoint. `mwpgen adapt evaluate` tests on unseen ones.")
     say(
         f"Wrote {args.output}. Use it with: mwpgen adapt run FAMILY... --calibration {quoted(args.output)} --pupil NAME"

@@ -15,6 +15,10 @@ FOLDS = 5
 HELD_SHARE = 0.2
 
 
+def _askable(answers: int) -> int:
+    return answers - math.ceil(answers * HELD_SHARE)
+
+
 @dataclass(frozen=True)
 class Batch:
     """A row a pupil, a column an answer. `offered` answers may be asked for; `held` ones are only ever predicted."""
@@ -49,18 +53,25 @@ class Histories:
     @property
     def longest_test(self) -> int:
         """The most questions that any pupil can be asked, with the held share left to predict."""
-        most = int(self.lengths.max())
-        return most - math.ceil(most * HELD_SHARE)
+        return _askable(int(self.lengths.max()))
+
+    @property
+    def usual_test(self) -> int:
+        """The most questions that half of the pupils can be asked."""
+        return _askable(int(np.sort(self.lengths)[len(self.lengths) // 2]))
 
     def among(self, chosen: Flags) -> "Histories":
         """The answers of the pupils flagged in `chosen`."""
         kept = chosen[self.pupil]
         return Histories((np.cumsum(chosen) - 1)[self.pupil[kept]], self.item[kept], self.right[kept], self.n_items)
 
-    def split(self, fold: int, seed: int) -> tuple["Histories", "Histories", "Histories"]:
-        """Training, validation and test pupils: of five folds, `fold` tests and the next validates."""
+    def split(self, fold: int, seed: int, kept: Flags | bool = True) -> tuple["Histories", "Histories", "Histories"]:
+        """Training, validation and test pupils: of five folds, `fold` tests and the next validates.
+
+        Pupils who are not `kept` are left out, and the others stay in their folds.
+        """
         place = (np.random.default_rng(seed).permutation(len(self.lengths)) - fold) % FOLDS
-        return self.among(place > 1), self.among(place == 1), self.among(place == 0)
+        return self.among(kept & (place > 1)), self.among(kept & (place == 1)), self.among(kept & (place == 0))
 
     def batches(self, rng: np.random.Generator, cells: int, mixed: bool = False) -> Iterator[Batch]:
         """Batches of about `cells` answers, each pupil's split afresh. `mixed` varies their members and order."""

@@ -21,6 +21,7 @@ BASELINE = "irt-active"
 CLASSICAL = ("random", "informative", BASELINE)
 LEARNED: dict[str, ResponseModel] = {"bobcat-irt": "irt", "bobcat-neural": "neural"}
 FEWEST_PUPILS, FEWEST_MODELS, LONGEST_TRAINED, DRAWS = 50, 5, 50, 5
+USUAL_LENGTHS = (1, 3, 5, 10)
 
 Progress = Callable[[int, int], None]
 
@@ -42,15 +43,19 @@ def train_test(
     responses: Responses,
     model: ResponseModel = "neural",
     *,
-    length: int = 10,
+    length: int | None = None,
     exposure_control: bool = True,
     seed: int = 1,
     on_progress: Progress | None = None,
 ) -> tuple[TrainedTest, Score]:
-    """A test of up to `length` questions, and its score on the fifth of the pupils that chose its checkpoint."""
+    """A test of up to `length` questions, and its score on the fifth of the pupils that chose its checkpoint.
+
+    The usual length is 10, or what the pupils' answers allow.
+    """
     if model not in LEARNED.values():
         raise InputError(f"{model!r} is not a response model. Choose irt or neural.")
-    histories, names, families = _by_model(responses, [length])
+    histories, names, families = _by_model(responses)
+    length = max(_lengths(histories, None if length is None else [length]))
     seed = abs(seed)
     validating = np.random.default_rng(seed).permutation(len(histories.lengths)) % FOLDS == 0
     validation, recipe = histories.among(validating), Recipe(model, length, exposure_control)
@@ -65,7 +70,7 @@ def compare_selectors(
     responses: Responses,
     selectors: Sequence[str] = CLASSICAL,
     *,
-    lengths: Sequence[int] = (1, 3, 5, 10),
+    lengths: Sequence[int] | None = None,
     folds: int = FOLDS,
     exposure_control: bool = True,
     seed: int = 1,
@@ -78,7 +83,8 @@ def compare_selectors(
         raise InputError(f"The number of folds must be from 1 to {FOLDS}.")
     if LEARNED.keys() & selectors:
         _require_torch()
-    histories, seed = _by_model(responses, lengths)[0], abs(seed)
+    histories, seed = _by_model(responses)[0], abs(seed)
+    lengths = _lengths(histories, lengths)
     scores: dict[str, list[dict[int, Score]]] = {name: [] for name in selectors}
     for fold in range(folds):
         training, validation, test = histories.split(fold, seed)
@@ -94,7 +100,7 @@ def compare_selectors(
             found.append(score(selector, test, lengths, DRAWS, seed))
             if on_progress:
                 on_progress(sum(map(len, scores.values())), folds * len(scores))
-    return {name: {n: pooled([one[n] for one in found]) for n in sorted(lengths)} for name, found in scores.items()}
+    return {name: {n: pooled([one[n] for one in found]) for n in lengths} for name, found in scores.items()}
 
 
 def measure_exposure(responses: Responses) -> Exposure:
@@ -133,19 +139,26 @@ def _histories(responses: Responses) -> tuple[Histories, tuple[str, ...], tuple[
     )
 
 
-def _by_model(responses: Responses, lengths: Sequence[int]) -> tuple[Histories, tuple[str, ...], tuple[str, ...]]:
-    if not lengths or not all(1 <= length <= LONGEST_TRAINED for length in lengths):
-        raise InputError(f"A test's length must be from 1 to {LONGEST_TRAINED}.")
+def _by_model(responses: Responses) -> tuple[Histories, tuple[str, ...], tuple[str, ...]]:
     histories, names, families = _histories(responses)
     if (enough := int((histories.lengths >= FEWEST_MODELS).sum())) < FEWEST_PUPILS:
         raise InputError(
             f"Too little data: at least {FEWEST_PUPILS} pupils must have answered {FEWEST_MODELS} item models each, "
             f"and {enough} have. A live test can start without: see `mwpgen adapt run --help`."
         )
-    histories = histories.among(histories.lengths >= FEWEST_MODELS)
-    if max(lengths) > (most := histories.longest_test):
+    return histories.among(histories.lengths >= FEWEST_MODELS), names, families
+
+
+def _lengths(histories: Histories, wanted: Sequence[int] | None) -> list[int]:
+    """A figure for a length that few pupils reach would really be that of a shorter test."""
+    most = histories.usual_test
+    if wanted is None:
+        return sorted({min(length, most) for length in USUAL_LENGTHS})
+    if not wanted or not all(1 <= length <= LONGEST_TRAINED for length in wanted):
+        raise InputError(f"A test's length must be from 1 to {LONGEST_TRAINED}.")
+    if max(wanted) > most:
         raise InputError(
-            f"No pupil answered enough item models for a test of {max(lengths)}, with a fifth held back. "
+            f"Most pupils answered too few item models for a test of {max(wanted)}, with a fifth held back. "
             f"Choose a length of at most {most}."
         )
-    return histories, names, families
+    return sorted(set(wanted))

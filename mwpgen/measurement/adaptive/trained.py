@@ -25,7 +25,17 @@ class TrainedTest:
     selector: Learned
 
 
+def check_target(path: str | PathLike[str]) -> None:
+    """A trained test replaces only another: a language model's weights have the same suffix."""
+    if Path(path).exists():
+        try:
+            load_test(path)
+        except InputError:
+            raise InputError(f"{path} exists and is not a trained test of this release. Name another file.") from None
+
+
 def save_test(test: TrainedTest, path: str | PathLike[str]) -> None:
+    check_target(path)
     bank = test.bank
     about = {
         "format": FORMAT,

@@ -152,3 +152,12 @@ def test_a_damaged_test_is_refused(tmp_path, change):
         path.write_bytes(path.read_bytes()[:200])
     with pytest.raises(InputError, match="damaged"):
         load_test(path)
+
+
+def test_a_trained_test_replaces_only_another(tmp_path):
+    save_test(trained(), path := tmp_path / "test.safetensors")
+    save_test(trained(), path)
+    path.write_bytes(b"a language model")
+    with pytest.raises(InputError, match="not a trained test"):
+        save_test(trained(), path)
+    assert path.read_bytes() == b"a language model"

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from eval.adaptive import distinct
 from mwpgen.errors import InputError
 from mwpgen.measurement.adaptive import compare_selectors, measure_exposure
 from mwpgen.measurement.adaptive.classical import Classical
@@ -98,3 +99,22 @@ def test_too_little_data_is_said(simulated):
         compare_selectors(simulated.select(simulated.person < 30))
     with pytest.raises(InputError, match="length of at most"):
         compare_selectors(simulated, lengths=[40])
+
+
+def test_lengths_are_those_that_most_pupils_answers_allow():
+    right = (np.random.default_rng(0).random((60, 20)) < 0.5).astype(float)
+    right[1:, 10:] = np.nan
+    responses = Responses.from_matrix(right, [f"m{at}" for at in range(20)])
+    assert list(compare_selectors(responses, ["random"], folds=1)["random"]) == [1, 3, 5, 8]
+    with pytest.raises(InputError, match="at most 8"):
+        compare_selectors(responses, ["random"], lengths=[10])
+
+
+def test_a_pupil_recorded_twice_is_kept_once_and_the_others_keep_their_folds():
+    right = np.random.default_rng(0).random((20, 60)) < 0.5
+    right[1], right[2:4] = right[0], True
+    histories = Histories.of(*np.indices(right.shape).reshape(2, -1), right.ravel(), 60)
+    kept = distinct(histories)
+    assert np.flatnonzero(~kept).tolist() == [0]
+    before, after = ([len(part.lengths) for part in histories.split(0, 1, each)] for each in (True, kept))
+    assert sorted(np.subtract(before, after)) == [0, 0, 1]
