@@ -203,3 +203,33 @@ def test_the_command_follows_the_order_column(histories, tmp_path, capsys):
     write_csv(path, ["pupil", "problem", "correct"], [(row[0], row[2], 1) for row in rows])
     assert main(["trace", str(path)]) == 2
     assert "what pupils wrote" in capsys.readouterr().err
+
+
+def with_options(task):
+    tops, bottoms = zip(*(part.split("/") for part in task.id.split(" + ")), strict=True)
+    slip = f"{sum(map(int, tops))}/{sum(map(int, bottoms))}"
+    options = Option("A", str(task.key)), Option("B", slip, "adds-tops-and-bottoms"), Option("C", "9", "filler")
+    return make_task(task.id, options=options)
+
+
+@pytest.mark.parametrize("chose_before", [True, False])
+def test_habits_carry_over_between_options_and_written_answers(histories, chose_before):
+    task = make_task("3/4 + 1/6")
+    if chose_before:
+        histories = {p: [replace(a, task=with_options(a.task)) for a in own] for p, own in histories.items()}
+    found = predict_next(histories, [task if chose_before else with_options(task)], ["p0", "P1"])
+    assert found["p0"][0].chance_correct < 0.3 < 0.8 < found["p1"][0].chance_correct
+
+
+def test_right_answers_carry_over_to_other_numbers_as_mistakes_do():
+    sums = [(40 + 7 * at, 12 + at) for at in range(6)]
+    histories = {
+        f"p{p}": [Attempt(make_task(f"{a} + {b}"), str(a + b if p % 3 else a - b)) for a, b in sums] for p in range(18)
+    }
+    assert predict_next(histories, [make_task("3.25 + 1.5")], ["p1"])["p1"][0].chance_correct > 0.7
+
+
+def test_the_order_column_holds_whatever_the_case_of_a_name(tmp_path):
+    (path := tmp_path / "a.csv").write_text("student,order,problem,key,answer\nAna,2,12+30,42,42\nana,1,14+30,44,16\n")
+    histories = histories_of(read_responses(path), read_order(path))
+    assert [attempt.answer for attempt in histories["Ana"]] == ["16", "42"]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from mwpgen.equation import Number, Op, format_value
 from mwpgen.equation.tree import OPERATORS
-from mwpgen.measurement.tracing.answers import BLANK, quotient
+from mwpgen.measurement.tracing.answers import BLANK, quotient, read_answer
 from mwpgen.measurement.tracing.attempts import Task
 
 MAX_NUMBERS = 4
@@ -31,11 +31,21 @@ class Way(NamedTuple):
 
 def ways(task: Task) -> list[tuple[str, Way]]:
     """Each way, after the answer that it gives."""
-    found = [(BLANK, Way("blank", ""))]
+    found = _written_ways(task)
     if task.options:
-        names = dict(reversed(task.misconceptions)) | {task.key: "key"}
-        fillers = (f"filler {count}" for count in range(len(task.options)))
-        return found + [(task.spell(value), Way(names.get(value) or next(fillers))) for value in task.options]
+        # An option is reached in the ways that give its value, so habits carry over between formats.
+        valued = [(read_answer(answer)[1], way) for answer, way in found]
+        fillers = (Way(f"filler {count}") for count in range(len(task.options)))
+        found = [
+            (task.spell(option), way)
+            for option in task.options
+            for way in [way for value, way in valued if value == option] or [next(fillers)]
+        ]
+    return [(BLANK, Way("blank", "")), *found]
+
+
+def _written_ways(task: Task) -> list[tuple[str, Way]]:
+    found: list[tuple[str, Way]] = []
     expression = task.expression
     operands = [expression.left, expression.right] if isinstance(expression, Op) and expression.op != "mod" else []
     numbers = [operand for operand in operands if isinstance(operand, Number)]
@@ -46,12 +56,11 @@ def ways(task: Task) -> list[tuple[str, Way]]:
         found += _with_decimals(expression.op, *(number.value for number in numbers))
     else:
         found += _with_any_numbers(task)
+    # Like a misconception, the key is a way on every problem. Otherwise only mistakes would carry over.
+    found.append((task.spell(task.key), Way("key")))
     # One misconception can give several distractors, and each is a way of its own.
-    given = {answer for answer, _ in found}
-    for value, name in ((task.key, "key"), *task.misconceptions):
-        answer = task.spell(value)
-        if name != "key" or answer not in given:
-            found.append((answer, Way(name, finish=str(sum(way.start == name for _, way in found) or ""))))
+    for value, name in task.misconceptions:
+        found.append((task.spell(value), Way(name, finish=str(sum(way.start == name for _, way in found) or ""))))
     return found
 
 
@@ -119,7 +128,6 @@ def _with_decimals(own: str, left: Fraction, right: Fraction) -> Iterator[tuple[
 def _with_any_numbers(task: Task) -> Iterator[tuple[str, Way]]:
     key = task.key
     values = {Way("key", "own", name): key * factor for name, factor in (("times ten", 10), ("tenth", Fraction(1, 10)))}
-    values[Way("key")] = key
     if 0 < key < 1:
         values[Way("key", "own", "complement")] = 1 - key
     if key.denominator > 1:

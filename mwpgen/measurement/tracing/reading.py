@@ -39,7 +39,9 @@ def histories_of(responses: Responses, order: Order | None = None) -> Histories:
         zip(responses.person.tolist(), responses.item.tolist(), responses.answer, responses.correct, strict=True)
     )
     if order:
-        rows.sort(key=lambda row: _place(order, responses.persons[row[0]], given[row[1]]))
+        # The reader takes "ana" and "Ana" for one pupil, under the first spelling.
+        places = {(pupil.casefold(), item.casefold()): place for (pupil, item), place in order.items()} | dict(order)
+        rows.sort(key=lambda row: _place(places, responses.persons[row[0]], given[row[1]]))
     histories: Histories = {name: [] for name in responses.persons}
     for person, item, answer, mark in rows:
         task, chosen = tasks[item], answer.strip("(). ").upper()
@@ -68,9 +70,9 @@ def _given_ids(responses: Responses) -> Sequence[str]:
 
 
 def _place(order: Order, pupil: str, item: str) -> float:
-    if (pupil, item) not in order:
+    if (place := order.get((pupil, item), order.get((pupil.casefold(), item.casefold())))) is None:
         raise InputError(f"The column order is empty where {pupil} answers {item}.")
-    return order[pupil, item]
+    return place
 
 
 def next_tasks(problem: str, histories: Histories) -> list[Task]:

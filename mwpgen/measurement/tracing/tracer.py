@@ -119,7 +119,9 @@ def predict_next(
     histories: Mapping[str, Sequence[Attempt]], tasks: Sequence[Task], pupils: Sequence[str] | None = None
 ) -> dict[str, list[Forecast]]:
     """Learn from a class, and predict each task for each of its pupils, or for those named."""
-    wanted = list(histories if pupils is None else pupils)
+    folded = {name.casefold(): name for name in histories}
+    named = histories if pupils is None else pupils
+    wanted = [name if name in histories else folded.get(name.strip().casefold(), name) for name in named]
     if unknown := [name for name in wanted if name not in histories]:
         raise InputError(f"There is no pupil {unknown[0]!r} in the responses.")
     if len(wanted) * len(tasks) > MAX_FORECASTS:
