@@ -1,6 +1,6 @@
 """An assembled test as files: the forms through the exports, who gets which, and the plan."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from os import PathLike
@@ -62,10 +62,12 @@ def save_forms(
     title: str = DEFAULT_TITLE,
     paper: str = "letter",
     replace: bool = False,
+    on_note: Callable[[str], None] | None = None,
 ) -> list[Path]:
     """Write the forms, then NAME-assignment.csv if there is a class, and NAME.plan.json. Returns the paths.
 
     Answers to a test cannot be read without its plan, so another test's plan is overwritten only with `replace`.
+    `on_note` is told of an edited document that was kept under another name.
     """
     path, plan = Path(path), assembly.plan
     format, kept = choose_format(path, format), plan_path(path)
@@ -75,7 +77,7 @@ def save_forms(
     documents = _documents(assembly, path, format, title, paper)
     for document in documents.values():
         validate(document, format in PRINTERS)
-    paths = [written for each, document in documents.items() for written in save(document, each, format)]
+    paths = [file for each, document in documents.items() for file in save(document, each, format, on_note=on_note)]
     if plan.seats:
         paths.append(_assignment_path(path, {_assignment(each) for each in (plan, earlier) if each}))
         write_atomically(paths[-1], _assignment(plan))

@@ -92,7 +92,7 @@ def _forms(args: argparse.Namespace) -> None:
         seed=args.seed,
     )
     options = {"title": title, "paper": args.paper or "letter", "replace": args.replace}
-    paths = save_forms(assembly, args.output, format, **options) if args.output else []
+    paths = save_forms(assembly, args.output, format, on_note=say, **options) if args.output else []
     print(_blueprint(assembly))
     for note in (*notes, *group.notes, *assembly.notes):
         say(note)

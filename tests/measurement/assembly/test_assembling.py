@@ -186,3 +186,10 @@ def test_the_key_has_each_form_once(folder):
 def test_an_item_longer_than_the_form_is_said_to_be():
     objectives = [Objective("short", 1, families=(DINOSAURS,)), Objective("long", 4, 99, families=(DINOSAURS,))]
     assert assemble(objectives, 1, 3).notes == ("No items, as one takes longer than the whole form: long.",)
+
+
+def test_the_teacher_is_told_where_a_document_of_that_name_went(folder, capsys):
+    (folder / "test.docx").write_text("my own test")
+    assert main([*FORMS, "-o", "test.docx"]) == 0
+    assert "test-old.docx" in capsys.readouterr().err
+    assert (folder / "test-old.docx").read_text() == "my own test"
