@@ -5,8 +5,7 @@
 Pupils are cut into five folds. Settings were chosen on the validation pupils of split 0, who are the test pupils of
 split 1, so that split is left out. Each finished run is kept under runs/adaptive, and a second call resumes.
 
-ASSISTments holds some pupils twice, under two ids. `--distinct` runs that set with one record of each, and
-writes adaptive-distinct.json.
+ASSISTments holds some pupils twice, under two ids. One record of each is kept.
 """
 
 import argparse
@@ -112,7 +111,7 @@ def fitted(method: str, training: Histories, validation: Histories) -> Selector:
 
 def run(name: str, histories: Histories, pupils: Flags, method: str, split: int) -> tuple[dict[int, Score], float]:
     """A split's scores, and the CPU seconds that fitting took."""
-    kept = ROOT / "runs" / "adaptive" / f"{name}{'' if pupils.all() else ' distinct'} {method} {split}.pickle"
+    kept = ROOT / "runs" / "adaptive" / f"{name} {method} {split}.pickle"
     if not kept.exists():
         training, validation, test = histories.split(split, SEED, pupils)
         start = time.process_time()
@@ -144,16 +143,16 @@ def show(name: str, results: dict) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds eedi/ and assistments2009/")
-    parser.add_argument("--methods", nargs="+", default=[*CLASSICAL, *LEARNED], choices=[*CLASSICAL, *LEARNED])
-    parser.add_argument("--distinct", action="store_true", help="drop records that repeat another pupil's")
+    parser.add_argument("--only", nargs="+", default=list(DRAWS), choices=DRAWS, help="the other keeps its results")
     args = parser.parse_args()
-    everything = {}
-    for name in ["assistments2009"] if args.distinct else DRAWS:
+    target = ROOT / "eval" / "results" / "adaptive.json"
+    everything = json.loads(target.read_text()) if target.exists() else {}
+    for name in args.only:
         histories = load(args.data / name)
-        pupils = distinct(histories) if args.distinct else histories.lengths > 0
+        pupils = distinct(histories) if name == "assistments2009" else histories.lengths > 0
         runs = {
             method: [run(name, histories, pupils, method, split) for split in SPLITS]
-            for method in (BASELINE, *args.methods)
+            for method in (BASELINE, *CLASSICAL, *LEARNED)
         }
         means = {method: {n: pooled([one[0][n] for one in each]) for n in LENGTHS} for method, each in runs.items()}
         results = {
@@ -166,7 +165,6 @@ def main() -> None:
         }
         everything[name] = {"pupils": int(pupils.sum()), "answers": int(histories.lengths @ pupils), "methods": results}
         show(name, results)
-    target = ROOT / "eval" / "results" / f"adaptive{'-distinct' * args.distinct}.json"
     write_atomically(target, json.dumps(everything, indent=1) + "\n")
 
 

@@ -5,29 +5,49 @@
 'verified'
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mwpgen.errors import InputError
+from mwpgen.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mwpgen.checker import Check, check
+    from mwpgen.classroom import Worksheet, make_worksheet, read_roster
     from mwpgen.generation import Generation, generate
+    from mwpgen.generation.families import new_family
+    from mwpgen.items.families import Family, Instance, load_family, sample
     from mwpgen.items.problem import Problem
+    from mwpgen.measurement import analyze, calibrate, read_responses
 
-__all__ = ["Check", "Generation", "InputError", "Problem", "check", "generate"]
+__all__ = [
+    "Check",
+    "Family",
+    "Generation",
+    "InputError",
+    "Instance",
+    "Problem",
+    "Worksheet",
+    "analyze",
+    "calibrate",
+    "check",
+    "generate",
+    "load_family",
+    "make_worksheet",
+    "new_family",
+    "read_responses",
+    "read_roster",
+    "sample",
+]
 
-_HOMES = {
-    "Check": "checker",
-    "check": "checker",
-    "Generation": "generation",
-    "generate": "generation",
-    "Problem": "items.problem",
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that checking a story never loads the generator."""
-    if name not in _HOMES:
-        raise AttributeError(f"module 'mwpgen' has no attribute {name!r}")
-    return getattr(import_module(f"mwpgen.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "checker": "Check check",
+        "classroom": "Worksheet make_worksheet read_roster",
+        "generation": "Generation generate",
+        "generation.families": "new_family",
+        "items.families": "Family Instance load_family sample",
+        "items.problem": "Problem",
+        "measurement": "analyze calibrate read_responses",
+    },
+)

@@ -1,13 +1,17 @@
 """Imports point one way, and the plain install needs no PyTorch."""
 
 import ast
+import importlib
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 PACKAGE = Path(__file__).parents[1] / "mwpgen"
 LAYERS = [
     "errors",
+    "lazy",
     "files",
     "tables",
     "equation",
@@ -48,3 +52,9 @@ def test_imports_point_down_the_layers():
 def test_generating_and_checking_import_no_training_library():
     code = "import sys, mwpgen; mwpgen.generate, mwpgen.check; print({'torch', 'transformers'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize("name", ["", ".generation", ".export", ".classroom", ".measurement", ".measurement.analysis"])
+def test_every_public_name_can_be_imported(name):
+    package = importlib.import_module(f"mwpgen{name}")
+    assert all(getattr(package, public) is not None for public in package.__all__)

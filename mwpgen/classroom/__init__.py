@@ -1,7 +1,8 @@
 """Class sets: rosters, each pupil's own problems, and the saved set in which one problem can be changed."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from mwpgen.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mwpgen.classroom.class_lists import read_class_list
@@ -32,20 +33,15 @@ __all__ = [
     "worksheet_of",
 ]
 
-_HOMES = {
-    "class_lists": "read_class_list",
-    "making": "make_worksheet worksheet_of",
-    "pupils": "Pupil",
-    "revising": "Edit NoReplacement edit_problem replace_problem",
-    "roster": "Roster parse_roster read_roster",
-    "saving": "dump_worksheet load_worksheet parse_worksheet save_worksheet",
-    "worksheet": "Sheet Worksheet",
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that reading a roster never loads the generator."""
-    for module, names in _HOMES.items():
-        if name in names.split():
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "class_lists": "read_class_list",
+        "making": "make_worksheet worksheet_of",
+        "pupils": "Pupil",
+        "revising": "Edit NoReplacement edit_problem replace_problem",
+        "roster": "Roster parse_roster read_roster",
+        "saving": "dump_worksheet load_worksheet parse_worksheet save_worksheet",
+        "worksheet": "Sheet Worksheet",
+    },
+)

@@ -1,7 +1,6 @@
 """Problems as worksheets, quizzes and tables. docs/exporting.md describes each format."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mwpgen.export.content import PAPERS, Document, Group, Quiz, Sheet
 from mwpgen.export.formats import (
@@ -14,6 +13,7 @@ from mwpgen.export.formats import (
     format_for,
 )
 from mwpgen.export.saving import choose_format, save
+from mwpgen.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mwpgen.export.drawing import Draw, draw
@@ -39,11 +39,4 @@ __all__ = [
     "used_ids",
 ]
 
-_HOMES = {"Draw": "drawing", "draw": "drawing", "used_ids": "retakes"}
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that printing a sheet never loads the families."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(__name__, {"drawing": "Draw draw", "retakes": "used_ids"})

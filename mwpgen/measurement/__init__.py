@@ -4,8 +4,9 @@
 >>> calibration = calibrate(read_responses("responses.csv"), "2pl")  # doctest: +SKIP
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from mwpgen.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mwpgen.measurement.analysis import (
@@ -53,12 +54,12 @@ __all__ = [
     "save_calibration",
 ]
 
-_HOMES = ("responses", "irt", "analysis")
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that a subpackage never pays for the others' libraries."""
-    for home in _HOMES if name in __all__ else ():
-        if name in (module := import_module(f"{__name__}.{home}")).__all__:
-            return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "analysis": "Analysis Limits analysis_data analyze join_family revise_family save_analysis",
+        "irt": """Abilities Calibration Families ItemBank calibrate estimate_abilities estimate_ability
+            read_bank read_model_bank save_calibration""",
+        "responses": "Responses read_responses",
+    },
+)

@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import torch
@@ -33,6 +34,18 @@ def influences(weights: Weights, nudge_gradient: Array, found: Array, slopes: Ar
     return (direction @ slopes) * residual
 
 
+@contextmanager
+def _repeatable() -> Iterator[None]:
+    """Threads otherwise add up an item's gradients in a different order each time."""
+    before = torch.are_deterministic_algorithms_enabled()
+    torch.use_deterministic_algorithms(True)
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(before)
+
+
+@_repeatable()
 def accumulate(weights: Weights, batch: Batch, test: Stage, entropy_weight: Floats) -> Floats:
     """Add the gradients of one batch of tests, at all their stages at once. Returns each stage's spread."""
     items, right, columns, weight = map(torch.from_numpy, (batch.items, batch.right, test.asked, test.weight))

@@ -1,8 +1,8 @@
 """Item analysis: which item models behave alike, which do not, and what to change."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from mwpgen.lazy import lazy_names
 from mwpgen.measurement.analysis.classical import Limits
 from mwpgen.measurement.analysis.findings import Analysis, analyze
 from mwpgen.measurement.analysis.results import analysis_data, save_analysis
@@ -23,9 +23,4 @@ __all__ = [
     "save_analysis",
 ]
 
-
-def __getattr__(name: str) -> Any:
-    """Working on a family loads the checker, which an analysis without one should not wait for."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.revising"), name)
+__getattr__ = lazy_names(__name__, {"revising": "Revision join_family revise_family"})
