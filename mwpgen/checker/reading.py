@@ -20,14 +20,14 @@ def read_story(sentences: list[Sentence]) -> tuple[Reading, Expr]:
     """The reading, and its expression with any rounding that happens to change nothing. Raises `Rejection`."""
     facts = Facts()
     try:
-        return _read(sentences, facts)
+        return read_into(sentences, facts)
     except Rejection as rejection:
         if rejection.sentence is None and facts.sentence >= 0:
             rejection.sentence = facts.sentence
         raise
 
 
-def _read(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
+def read_into(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     outline, refs = outline_of(sentences, facts), References(facts)
     foresee(outline.question, facts)
     _survey(outline, facts)

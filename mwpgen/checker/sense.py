@@ -72,12 +72,12 @@ def require_sense(facts: Facts, solution: Callable[[Expr], Expr]) -> None:
         if names(expr):
             continue
         value = value_of(expr, note.sentence)
-        if fault := _fault(facts, note, value):
+        if fault := value_fault(facts, note, value):
             amount = f"{format_value(value)} {note.thing.words()}".strip()
             raise Flawed(fault.format(amount=amount, things=note.thing.words()), note.sentence)
 
 
-def _fault(facts: Facts, note: Note, value: Fraction) -> str:
+def value_fault(facts: Facts, note: Note, value: Fraction) -> str:
     """What is wrong with the value, as a template for the reason. Empty if nothing is."""
     thing = note.thing
     if note.rule == "gap" and value <= 0:

@@ -21,6 +21,7 @@ from mwpgen.generation.request import read_equation, read_topics, read_units
 from mwpgen.generation.runtime import Writer
 from mwpgen.items.families import Family
 from mwpgen.items.families.authoring.modelling import name_for
+from mwpgen.items.families.checking import checked
 from mwpgen.items.families.model import FEATURES
 from mwpgen.items.families.wording import singular_phrase
 from mwpgen.language.currencies import find_currency
@@ -28,6 +29,7 @@ from mwpgen.language.nouns import plural
 from mwpgen.language.units import find_unit
 
 MAX_MODELS = 200
+FEW_INSTANCES = 20
 ROUNDS = 3
 # How many more stories are written than are needed, since not every one makes a good model.
 SPARE = 3
@@ -114,6 +116,11 @@ def new_family(
     ]
     if len(models) < requested:
         drafter.notes.append(f"Only {len(models)} of {requested} models were made. Try more topics, or another seed.")
+    sizes = {model.id: checked(model, "").pilot.size for model in models}
+    if small := [f"{id} ({size})" for id, size in sizes.items() if size < FEW_INSTANCES]:
+        drafter.notes.append(
+            f"Models with few instances: {', '.join(small)}. Widen their ranges, or try --vary digits."
+        )
     subject = models[0].id.rpartition("-")[0] if models else ""
     title = ", ".join(filter(None, (standard or equation, *settings)))
     family = Family(id or name_for(subject, *(m.id for m in models)), tuple(models), title) if models else None

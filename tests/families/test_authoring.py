@@ -72,3 +72,74 @@ def test_only_what_the_checker_passes_is_verified():
         model_from_story(STORIES[0][0], "x = 52 + 38", own=True)
     model = model_from_story(tax, equation, own=True)
     assert (model.own, model.key, model.unit) == (True, "b + (d - a% * b) / c%", "dollars")
+
+
+def drawn_from(story, n=30, **options):
+    return sample(Family("f", (model_from_story(story),)), n, seed=1, **options).instances
+
+
+@pytest.mark.parametrize(
+    ("story", "solution"),
+    [
+        ("Bo does 30 push-ups every morning. How many push-ups does he do in a week?", ["7 × {a} = {key} push-ups"]),
+        ("A pizza is cut into 8 slices. How many slices are in 6 pizzas?", ["{b} × {a} = {key} {thing}"]),
+        ("Bo ran 4 kilometers. How many meters did he run?", ["{a} × 1,000 = {key} meters"]),
+        (
+            "There are 15 boys and 13 girls. They sit at tables of 4. How many tables do they need?",
+            ["{a} + {b} = {a + b}", "{a + b} ÷ {c} = {key} {thing}"],
+        ),
+        (
+            "The ratio of boys to girls is 2 to 3. There are 10 boys. How many girls are there?",
+            ["{c} ÷ {a} = {c / a}", "{c / a} × {b} = {key} {thing}"],
+        ),
+        (
+            "Bo used 17 inches of tape on Monday and 31 inches on Friday. How many feet of tape did he use in all?",
+            ["{a} + {b} = {a + b}", "{a + b} ÷ 12 = {key} feet"],
+        ),
+    ],
+)
+def test_the_steps_are_a_teachers_and_their_labels_are_true(story, solution):
+    assert list(model_from_story(story).solution) == solution
+
+
+def test_a_label_agrees_although_the_storys_own_answer_is_one():
+    drawn = drawn_from("Bo shares 29 candies equally among 4 friends. How many candies are left over?")
+    assert {one.solution[-1].split()[-1] for one in drawn if one.answer != "1"} == {"candies"}
+
+
+@pytest.mark.parametrize(
+    ("story", "fixed"),
+    [
+        ("A spider has 8 legs. How many legs do 7 spiders have?", "has 8 "),
+        ("A shop opens at 11 o'clock. It had 210 pens. It sold 164 pens. How many pens are left?", "11 o'clock"),
+        ("Joy had 25 pens. She gave 8 to Ben and 6 to Mia. How many pens does she have left?", ". She gave"),
+    ],
+)
+def test_facts_times_and_a_strangers_pronoun_do_not_vary(story, fixed):
+    assert fixed in model_from_story(story).stem
+
+
+def test_a_length_exceeds_its_width():
+    drawn = drawn_from("A rectangle is 9 cm long and 4 cm wide. What is its area?")
+    assert all(int(one.values["a"]) > int(one.values["b"]) for one in drawn)
+
+
+def test_stopping_early_never_gives_the_key():
+    drawn = drawn_from("A hat costs $80. It is 25% off. What is the sale price?", 200)
+    assert drawn
+    assert "50" not in {one.values["b"] for one in drawn}
+
+
+def test_like_denominators_are_not_said_to_differ():
+    model = model_from_story("Bo has 3 1/8 yards of rope. He uses 1 5/8 yards. How much rope is left?")
+    names = {distractor.misconception for distractor in model.distractors}
+    assert "skips-regrouping-a-whole" in names
+    assert "keeps-one-denominator" not in names
+
+
+def test_a_whole_key_from_decimals_still_has_a_misconception():
+    story = (
+        "A cub is 52.9 inches long. It grows 2.4 inches each month. After how many months will it be 62.5 inches long?"
+    )
+    for one in drawn_from(story, choices=4):
+        assert {option.misconception for option in one.options} - {None, "filler"}

@@ -83,7 +83,8 @@ def test_options_are_written_as_the_key_is(family):
     stem = "Ana buys {a} pens for ${b} each. How much does she spend?"
     prices = family(stem, "a * b", {"a": range(2, 9), "b": {"type": "decimal", "min": 1.05, "max": 3, "step": 0.05}})
     for one in sample(prices, 50, seed=1, choices=4).instances:
-        assert one.options[position(one)].text == one.key
+        assert one.options[position(one)].text in (one.key, f"{one.key}.00")
+        assert len({"." in option.text for option in one.options}) == 1
         assert all(Fraction(option.text.removeprefix("$")) == Fraction(option.value) for option in one.options)
 
 
@@ -98,3 +99,7 @@ def test_a_unit_fraction_has_fillers_below_it(family):
     stem = "Ana shares 1/2 cup of milk equally among {b} cats. How much milk does each cat get?"
     drawn = sample(family(stem, "1/2 / b", {"b": range(2, 10)}), 8, choices=4).instances
     assert sorted(map(position, drawn)) == [0, 0, 1, 1, 2, 2, 3, 3]
+
+
+def test_a_model_with_only_fillers_is_named(family):
+    assert "filler in: pears" in " ".join(sample(family(), 1, choices=4).notes)

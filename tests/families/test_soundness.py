@@ -208,3 +208,22 @@ def test_nobody_is_they_where_that_could_be_misread(family):
     assert drawn.complete
     assert not any(" them " in one.text for one in drawn.instances)
     assert 'cannot be verified with "they"' in drawn.notes[0]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Add {a} and {b} to get {key} pears",
+        "The sum of {a} and {b} is {key}.",
+        "{a} − {b} = ${key}",
+        "{a} − {b} = {key}%",
+    ],
+)
+def test_a_step_with_the_wrong_operation_or_sign_is_refused(family, line):
+    with pytest.raises(InputError, match="solution"):
+        family(solution=[line])
+
+
+def test_a_step_may_be_told_in_words(family):
+    (one,) = sample(family(solution=["Subtract {b} from {a} to get {key} pears."]), 1).instances
+    assert one.solution[0].endswith(f"{one.key}.")

@@ -151,3 +151,42 @@ def test_agreement_leaves_the_words_after_the_noun_alone(family):
     half = {"type": "fraction", "values": ["1/2"]}
     assert texts(family, "{a} pounds costs {a} times as much.", a=half) == {"1/2 pound costs 1/2 times as much."}
     assert texts(family, "{a} pen{a:|s} cost{a:s|} less.", a=[1, 2]) == {"1 pen costs less.", "2 pens cost less."}
+
+
+@pytest.mark.parametrize(
+    ("stem", "key", "said"),
+    [
+        ("Bo buys {a} dozen eggs. How many eggs does he buy?", "a * 12", "1 dozen eggs."),
+        ("Bo has {a} games and buys 5 more games. How many games does he have now?", "a + 5", "1 game and"),
+    ],
+)
+def test_one_takes_the_right_noun(family, stem, key, said):
+    assert said in sample(family(stem, key, {"a": [1]}), 1).instances[0].text
+
+
+@pytest.mark.parametrize(
+    "stem",
+    [
+        "Bo shares 12 pens equally among {a} friends. How many pens does each friend get?",
+        "A rope is 12 feet long. Bo cuts it into {a} equal pieces. How long is each piece?",
+        "{a} friends share 12 pens equally. How many pens does each friend get?",
+    ],
+)
+def test_one_is_left_out_where_the_wording_needs_several(family, stem):
+    drawn = sample(family(stem, "12 / a", {"a": range(1, 5)}), 9).instances
+    assert sorted(one.values["a"] for one in drawn) == ["2", "3", "4"]
+
+
+def test_default_steps_write_money_as_money(family):
+    price = {"type": "decimal", "values": [1.75]}
+    hats = family(
+        "A hat costs ${a}. A pen costs ${b}. How much do they cost together?", "a + b", {"a": price, "b": price}
+    )
+    assert sample(hats, 1).instances[0].solution == ("$1.75 + $1.75 = $3.50",)
+
+
+def test_keys_steps_and_options_share_one_form(family):
+    stem = "A rope is {b} feet long. Bo cuts it into {a} equal pieces. How long is each piece?"
+    for one in sample(family(stem, "b / a", {"a": [3, 4], "b": [5, 7]}), 4, choices=4).instances:
+        assert one.solution[-1].endswith(one.key)
+        assert [f"{option.text} feet" for option in one.options if option.correct] == [one.key]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache, partial
 
 import numpy as np
@@ -19,6 +20,7 @@ from mwpgen.items.families.people import Cast
 from mwpgen.items.families.proving import Prover
 from mwpgen.items.families.space import PATIENCE, Rule, Space, example_of, joined, passing, written_rules
 from mwpgen.items.families.wording import singular_phrase
+from mwpgen.items.families.writing import symbol_for
 from mwpgen.language.agreement import FUNCTION_WORDS
 from mwpgen.language.nouns import canonical, singular
 from mwpgen.language.units import find_unit
@@ -28,6 +30,7 @@ PILOT = 1500
 PILOT_SEARCH = 300_000
 # How many cases are read at once. The others are read when they are first drawn.
 CASES_ON_LOAD = 60
+WORD = r"\w+(?:-\w+)*"
 NOBODY_THEY = 'Its stem cannot be verified with "they", so its people are "she" or "he".'
 
 
@@ -54,6 +57,17 @@ class Checked:
             self.pilot = passing(self.pilot, self.rules)
         self._require_units()
         self._require_no_contradiction()
+
+    @property
+    def needs_fractions(self) -> bool:
+        """Whether whole numbers give some keys such as 7/3. Then 5/4 is no decimal either, unless `form` says so."""
+        numbers, keys = self.pilot.numbers.values(), self.pilot.value(self.parsed.key)
+        is_open = (
+            self.model.form is None
+            and self.parsed.form == "decimal"
+            and not any(slot.symbol or slot.is_percent for slot in self.parsed.stem.slots)
+        )
+        return is_open and all(c.is_whole.all() for c in numbers) and not keys.is_multiple(Fraction(1, 10**6)).all()
 
     def admitted(self, draws: Draws) -> tuple[Draws, list[str]]:
         """Of some named draws that meet the rules, those whose story is sound, and the unit of each."""
@@ -158,14 +172,23 @@ class Checked:
         for text, unit, said, steps in zip(parsed.stem.render(draws), units, declared, lines, strict=False):
             if parsed.unit and _head(said) != _head(unit):
                 raise InputError(f'Its unit is {self.model.unit}, but "{text}" asks for {unit or "a bare number"}.')
-            told = {_head(word) for word in re.findall(r"\w+", f"{text} {unit}")}
+            told = {_head(word) for word in re.findall(WORD, f"{text} {unit}")}
             for step in steps:
-                ending = re.findall(r"\w+", re.split(r"\d", step)[-1]) if re.search(r"\d", step) else []
+                ending = re.findall(WORD, re.split(r"\d", step)[-1]) if re.search(r"\d", step) else []
                 nouns = [_head(word) for word in ending[:3] if singular(word) != word and word not in FUNCTION_WORDS]
                 is_stale = any(noun not in told and not find_unit(noun) for noun in nouns[:1])
                 is_wrong = step is steps[-1] and nouns and unit and _head(unit) not in map(_head, ending)
-                if is_stale or is_wrong:
+                if is_stale or is_wrong or (step is steps[-1] and not self._has_fitting_sign(unit)):
                     raise InputError(f'Its solution says "{step}", but "{text}" asks for {unit}.')
+
+    def _has_fitting_sign(self, unit: str) -> bool:
+        """Whether the solution's last number is written as money, or as a percent, only if the key is one."""
+        last = self.parsed.solution[-1].slots[-1:] if self.model.solution else []
+        return not any(
+            (slot.is_percent and slot.value == self.parsed.key and unit not in ("percent", "%", ""))
+            or (slot.symbol and slot.value == self.parsed.key and not symbol_for(unit, slot.symbol))
+            for slot in last
+        )
 
     def _require_no_contradiction(self) -> None:
         """An author may vouch for what the checker cannot read, but not for a key that it finds wrong."""
@@ -191,4 +214,5 @@ def _has_level(feature: Feature, level: int, draws: Draws) -> Array:
 def checked(model: ItemModel, family: str) -> Checked:
     """Raises `InputError` naming the model and its fault."""
     with naming(f"Model {model.id}"):
-        return Checked(model, family)
+        ready = Checked(model, family)
+        return Checked(replace(model, form="fraction"), family) if ready.needs_fractions else ready

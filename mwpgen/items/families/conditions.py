@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from mwpgen.checker import system
 from mwpgen.checker.facts import Facts, Note
-from mwpgen.checker.reading import _read
-from mwpgen.checker.sense import _fault
+from mwpgen.checker.reading import read_into
+from mwpgen.checker.sense import value_fault
 from mwpgen.checker.tokens import split_sentences
 from mwpgen.checker.verdicts import Rejection
 from mwpgen.equation import Call, Expr, Name, Number, constant, names, substitute
@@ -57,7 +57,7 @@ def generalize(text: str, placed: Sequence[Placed]) -> General:
     answer = None
     conditions: dict[Expr, None] = {}
     with suppress(Rejection):
-        answer = over_variables(_read(sentences, facts)[1])
+        answer = over_variables(read_into(sentences, facts)[1])
     with suppress(Rejection):
         solution = system.solve(facts)
         for note in facts.notes:
@@ -107,7 +107,7 @@ def _sensible(facts: Facts, note: Note, value: Expr) -> list[Expr]:
     """
 
     def allows(probe: Fraction) -> bool:
-        return not _fault(facts, note, probe)
+        return not value_fault(facts, note, probe)
 
     smallest = Fraction(1) / (note.thing.unit.size if note.thing.unit else 1)
     sign = ">" if not allows(Fraction(0)) else ">=" if not allows(Fraction(-1)) else ""

@@ -12,7 +12,7 @@ from mwpgen.items.families.instance import Instance
 from mwpgen.items.families.options import Options
 from mwpgen.items.families.parsed import naming
 from mwpgen.items.families.space import PATIENCE, Rule, Space, passing
-from mwpgen.items.families.writing import Style, form_of, write_column
+from mwpgen.items.families.writing import Style, form_of, symbol_for, write_column, writer
 
 # Draws are written in chunks, which grow. All of a family's streams share the most that is held at once.
 SMALLEST_CHUNK, LARGEST_CHUNK, MOST_HELD = 32, 2048, 16384
@@ -85,7 +85,7 @@ class Source:
         keys = draws.value(parsed.key)
         lines = [line.render(draws) for line in parsed.solution]
         if lines and not model.solution:
-            lines[-1] = [f"{line} {unit}".strip() for line, unit in zip(lines[-1], units, strict=True)]
+            lines[-1] = self._with_unit(lines[-1], draws, units)
         return map(
             Instance,
             texts,
@@ -101,6 +101,17 @@ class Source:
             self._features(draws),
             self.options.build(draws) if self.options else repeat(()),
         )
+
+    def _with_unit(self, lines: list[str], draws: Draws, units: list[str]) -> list[str]:
+        """The last worked step ends with the bare key. It gets its unit, or is written as money."""
+        parsed = self.model.parsed
+        keys, symbols = draws.value(parsed.key), {unit: symbol_for(unit, parsed.model.stem) for unit in set(units)}
+        return [
+            f"{line.rpartition(' ')[0]} {writer(Style(symbol=symbols[unit]))(top, bottom)}"
+            if symbols[unit] and parsed.form == "decimal"
+            else f"{line} {unit}".strip()
+            for line, unit, top, bottom in zip(lines, units, keys.top.tolist(), keys.bottom.tolist(), strict=True)
+        ]
 
     def _values(self, draws: Draws) -> Iterator[dict[str, str]]:
         variables = self.model.model.variables

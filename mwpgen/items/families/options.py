@@ -23,8 +23,7 @@ from mwpgen.items.families.parsed import naming
 from mwpgen.items.families.people import data
 from mwpgen.items.families.positions import Positions, open_ranks
 from mwpgen.items.families.wording import Wording
-from mwpgen.items.families.writing import Style, writer
-from mwpgen.language.currencies import CURRENCIES
+from mwpgen.items.families.writing import Style, symbol_for, writer
 from mwpgen.language.nouns import singular
 
 CHOICES = range(2, 7)
@@ -72,6 +71,14 @@ class Options:
         self.own_fillers = [lure for lure in self.lures if lure.distractor.misconception == FILLER]
         self.rotates = "distractors" in model.model.vary
         self._option = lru_cache(maxsize=2048)(self._write)
+        self._allowed = self.grain
+        self._choose()
+        if self.left_out and not self.shown:
+            # Where the story has 4.8 and the key is 2, a distractor such as 4.8 is better than none.
+            self._allowed = self._grain(keys, *pilot.numbers.values())
+            self._choose()
+
+    def _choose(self) -> None:
         self.shown: list[Lure] = []
         self.left_out: dict[str, str] = {}
         for lure in sorted(self.lures, key=lambda lure: not lure.distractor.always):
@@ -81,13 +88,13 @@ class Options:
                 else:
                     self.shown.append(lure)
 
-    def _grain(self, keys: Column) -> Fraction | None:
-        """What every option is a multiple of, so that none stands out by its form. None for fractions."""
-        if self.model.parsed.form == "fraction" and not keys.is_whole.all():
+    def _grain(self, *columns: Column) -> Fraction | None:
+        """What these are all multiples of. So are the options, lest one stand out by its form. None for fractions."""
+        if self.model.parsed.form == "fraction" and not all(column.is_whole.all() for column in columns):
             return None
         is_money = bool(self._symbol) and any(not c.is_whole.all() for c in self.model.pilot.numbers.values())
         grains = (Fraction(1, 10**places) for places in range(2 * is_money, 5))
-        return next((grain for grain in grains if keys.is_multiple(grain).all()), None)
+        return next((grain for grain in grains if all(column.is_multiple(grain).all() for column in columns)), None)
 
     @cached_property
     def _unit(self) -> str:
@@ -95,12 +102,11 @@ class Options:
 
     @cached_property
     def _symbol(self) -> str:
-        stem = self.model.model.stem
-        return next((c.symbol for c in CURRENCIES if self._unit in (c.name, c.symbol) and c.symbol in stem), "")
+        return symbol_for(self._unit, self.model.model.stem)
 
     def is_plausible(self, lure: Lure, draws: Draws) -> Array:
-        value = draws.value(lure.value)
-        fits = value.is_multiple(self.grain) if self.grain else value.defined & (value.bottom <= MAX_DENOMINATOR)
+        value, grain = draws.value(lure.value), self._allowed
+        fits = value.is_multiple(grain) if grain else value.defined & (value.bottom <= MAX_DENOMINATOR)
         largest = np.max([abs(column).floor for column in (draws.value(self.key), *draws.numbers.values())], axis=0)
         most = np.minimum(MOST_TIMES * (largest + 1), np.maximum(2 * self.model.parsed.limits.most, largest))
         return fits & (abs(value).floor <= most) & ((value.top > 0) | self.is_signed)
@@ -201,14 +207,15 @@ class Options:
         grid = Grid(key, taken, grain[0] * parts // grain[1], self.is_signed, is_decimal=self.grain is not None)
         fillers = fillers_around(grid, rank - below, spare - rank + below, own, rng)
         reasons |= {value: (FILLER, data("misconceptions")[FILLER]) for value in fillers if value not in own}
-        return tuple(
-            self._option(v, parts, *reasons[v]) for v in sorted([key, *taken, *fillers], reverse=is_descending)
-        )
+        values = sorted([key, *taken, *fillers], reverse=is_descending)
+        with_cents = bool(self._symbol) and any(value % parts for value in values)
+        return tuple(self._option(value, parts, with_cents, *reasons[value]) for value in values)
 
-    def _write(self, top: int, bottom: int, name: str, feedback: str) -> Option:
+    def _write(self, top: int, bottom: int, with_cents: bool, name: str, feedback: str) -> Option:
         pair = Fraction(top, bottom).as_integer_ratio()
         exact = writer(Style(self.model.parsed.form, plain=True))(*pair)
-        text = writer(Style("decimal" if self.grain else "mixed", self._symbol))(*pair)
+        text = writer(Style("decimal" if self._allowed else "mixed", self._symbol))(*pair)
+        text += ".00" * (with_cents and pair[1] == 1)
         return Option(exact, text + "%" * (self._unit in ("percent", "%")), not name, name or None, feedback)
 
 

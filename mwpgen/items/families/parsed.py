@@ -15,7 +15,7 @@ from mwpgen.items.families.formulas import ARITY, Apply, Text, parse_formula, sa
 from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.people import Cast
 from mwpgen.items.families.solutions import prove_solution
-from mwpgen.items.families.templates import SYMBOLS, NumberSlot, WordSlot, parse_template, require_plain
+from mwpgen.items.families.templates import NumberSlot, WordSlot, parse_template, require_plain
 from mwpgen.items.families.wording import Wording
 from mwpgen.items.families.working import equation_side, operations, spellings, worked_steps
 
@@ -57,12 +57,11 @@ class Parsed:
         self.scope["key"] = self.key
         self.constraints = {text: parse_formula(text, self.scope, "condition") for text in model.constraints}
         self.unit = None if model.unit is None else self.wording(f"{{key}} {model.unit}", "working")
-        bare = {value: text.lstrip(SYMBOLS) for value, text in self.spelled.items()}
-        lines = model.solution or worked_steps(self.key, bare, {})
+        lines = model.solution or worked_steps(self.key, self.spelled, {})
         self.solution = [self.wording(line, "working") for line in lines]
         if model.solution:
             templates = [(line, wording.template) for line, wording in zip(lines, self.solution, strict=True)]
-            prove_solution(templates, self.key, [*self.spelled, *self.scope.values()])
+            prove_solution(templates, self.key, [*self.spelled, *map(Name, self.domains)])
         self.limits = find_standard(model.standard).limits if model.standard and not model.own else self._own_limits()
         if model.situation and not model.own:
             find_situation(model.situation)

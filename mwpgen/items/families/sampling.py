@@ -98,6 +98,8 @@ class Stream(Iterator[Instance]):
         options = [source.options for source in self._sources if source.options]
         if left_out := sum(len(option.left_out) for option in options):
             notes.append(f"Distractor models not shown: {left_out}. `mwpgen family check` says why.")
+        if bare := [option.model.model.id for option in options if not option.shown]:
+            notes.append(f"Every wrong option is a filler in: {', '.join(bare)}. Add `distractors` to show mistakes.")
         models = [source.model.model for source in self._sources]
         if self._systematic and not any(m.vary or any(v.role == "radical" for v in m.variables) for m in models):
             notes.append("No variable is a radical and no feature varies, so each model has one level.")

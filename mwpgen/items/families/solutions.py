@@ -24,6 +24,12 @@ SIGNS = (
 )
 # Words that say "equals" when they follow a calculation.
 RESULTS = ("is", "are", "makes", "gives", "leaves")
+OPERATION_WORDS = {
+    "+": "add(?:s|ed|ing)?|sum",
+    "-": "subtract(?:s|ed|ing)?|difference",
+    "*": "multipl(?:y|ies|ied|ying)|product",
+    "/": "divid(?:es?|ed|ing)|quotient",
+}
 
 
 @dataclass(frozen=True)
@@ -37,18 +43,31 @@ class Term:
 
 
 def prove_solution(lines: Sequence[tuple[str, Template]], key: Expr, givens: Sequence[Expr]) -> None:
-    """Raises `InputError` naming the line at fault. The words between the numbers are not checked."""
-    known = [*walk(key), *givens]
+    """Raises `InputError` naming the line at fault. Of the other words, only those for operations are checked."""
+    worked = [*givens]
     last: list[Term | str] = []
     for text, template in lines:
         try:
             for last in _runs(list(_tokens(template, key))):
-                known += _prove(last, known)
+                worked += _prove(last, [*walk(key), *worked])
+                _require_operation(last, template, key, worked)
         except InputError as error:
             raise InputError(f'The solution\'s line "{text}" {error}') from None
     ending = last[-1] if last and isinstance(last[-1], Term) and last[-2:-1] in ([], ["="]) else None
     if lines and not (ending and any(same(ending.expr, end) for end in (key, percent_of(key)))):
         raise InputError("The solution's last number must be the key. Write it as {key}.")
+
+
+def _require_operation(run: list[Term | str], line: Template, key: Expr, worked: list[Expr]) -> None:
+    """A step told in words, such as "Add {a} and {b} to get {key}", must name the operation that gives its result."""
+    text = " ".join(piece.lower() for piece in line if isinstance(piece, str))
+    named = {sign for sign, words in OPERATION_WORDS.items() if re.search(rf"\b(?:{words})\b", text)}
+    if not (named and len(run) == 1 and isinstance(run[0], Term) and run[0].is_slot):
+        return
+    result = run[0].bare or run[0].expr
+    signs = {step.op for step in walk(key) if isinstance(step, Op) and same(step, result)} & set(OPERATION_WORDS)
+    if signs and not signs & named and not any(same(result, value) for value in worked):
+        raise InputError("names an operation that does not give its result. Write it like {a} + {b} = {a + b}.")
 
 
 def _tokens(template: Template, key: Expr) -> Iterator[Term | str]:

@@ -1,6 +1,7 @@
 """A model's item space: every combination of values, in seeded order, and the rules that a draw must meet."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,18 +9,23 @@ from itertools import islice
 
 import numpy as np
 
+from mwpgen.equation import constant
 from mwpgen.errors import InputError
 from mwpgen.items.families.columns import Array, Column
 from mwpgen.items.families.domains import read_number
 from mwpgen.items.families.draws import Draws, Words
+from mwpgen.items.families.formulas import apply
 from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.parsed import Parsed
 from mwpgen.items.families.shuffling import LARGEST_BATCH, hash_of, mix, shuffled
+from mwpgen.items.families.templates import NumberSlot, Template
 
 MAX_COMBINATIONS = 10**18
 MAX_RESULT = 10**15
 # How many combinations in a row may be rejected before the search ends.
 PATIENCE = 4_000_000
+SEVERAL_BEFORE = re.compile(r"(?i)\b(?:each of|all of|all|among|amongst)(?: (?:the|her|his|its|their|#))? $")
+SEVERAL_AFTER = re.compile(r" (?:equal|identical)\b| [\w#]+ shared?\b")
 
 
 @dataclass(frozen=True)
@@ -43,9 +49,25 @@ def _different_people(people: Sequence[str], draws: Draws) -> Array:
     return np.all([name != other for index, name in enumerate(names) for other in names[:index]], axis=0)
 
 
+def _counts_of_several(stem: Template) -> Iterator[NumberSlot]:
+    """The numbers that cannot be 1, since no agreement mends "each of the 1 scout" or "1 equal piece"."""
+    texts = ["", *(piece if isinstance(piece, str) else "#" for piece in stem)]
+    for index, slot in enumerate(stem, 1):
+        before, after = "".join(texts[:index]), "".join(texts[index + 1 :])
+        if isinstance(slot, NumberSlot) and (SEVERAL_BEFORE.search(before) or SEVERAL_AFTER.match(after)):
+            yield slot
+
+
 def written_rules(parsed: Parsed) -> list[Rule]:
     """The constraints, and what any instance needs."""
     rules = [Rule(text, partial(Draws.holds, condition=condition)) for text, condition in parsed.constraints.items()]
+    rules += [
+        Rule(
+            f"the wording needs {slot.source} to be other than 1",
+            partial(Draws.holds, condition=apply("!=", slot.value, constant(1))),
+        )
+        for slot in _counts_of_several(parsed.stem.template)
+    ]
     people = [name for name in parsed.domains if parsed.variables[name].type == "person"]
     if len(people) > 1:
         rules.append(Rule("the people have different names", partial(_different_people, people)))

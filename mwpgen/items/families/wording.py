@@ -19,14 +19,17 @@ from mwpgen.items.families.pronouns import agree_with
 from mwpgen.items.families.templates import Choice, NumberSlot, Template, WordSlot, escape, number_slots
 from mwpgen.items.families.writing import Style, form_of, write_column
 from mwpgen.items.families.written_methods import digits
-from mwpgen.language.agreement import agree, article_for
-from mwpgen.language.nouns import plural, singular
+from mwpgen.language.agreement import FUNCTION_WORDS, agree, article_for
+from mwpgen.language.nouns import listed, plural, singular
 from mwpgen.language.units import find_unit
 
 # Marks that stand for numbers, for names (they are capital letters) and for subject pronouns.
 NUMBER_MARK, NAME_MARK, SUBJECT_MARK = 0xE000, 0x10400, "\uf000"
 NUMBER = re.compile("([\ue000-\ue0ff])")
 ARTICLE = re.compile(r"\b([Aa])n? $")
+# It is "1 dozen eggs".
+COLLECTIVES = ("dozen", "hundred", "thousand", "million", "billion")
+PHRASE_END = re.compile(rf"^(?: [a-z]+)?? ([a-z]+s)(?:$|[.,?!]| (?:{'|'.join(sorted(FUNCTION_WORDS))})\b)")
 SENTENCE_START = re.compile(r"(?:^|[.?!][\"”]? )[\"“]?$")
 
 
@@ -42,6 +45,15 @@ def singular_phrase(phrase: str) -> str:
     head, of, rest = phrase.partition(" of ")
     lead, space, noun = head.rpartition(" ")
     return lead + space + singular(noun) + of + rest
+
+
+def plural_in(story: str, phrase: str) -> str:
+    """The plural of what a story counts. The story's own form comes first, since "candy" may stay as it is."""
+    lead, space, noun = phrase.rpartition(" ")
+    told = (word for word in re.findall(r"[a-z]+", story) if word != noun and singular(word) == noun)
+    if " of " in phrase or singular(noun) != noun or not noun:
+        return phrase
+    return lead + space + next(told, plural(noun))
 
 
 class Wording:
@@ -166,9 +178,13 @@ def _agreeing(
     before: str, value: Fraction, after: str, is_fraction: bool, singulars: Mapping[str, str]
 ) -> tuple[str, str]:
     """It is "1 cup is" and "3/4 cup", but "0.75 cups"."""
-    if abs(value) == 1:
-        return agree(before, value, after, singulars)
     word = "".join(after.split()[:1]).rstrip(".,?")
+    if word in COLLECTIVES:
+        return before, after
+    if abs(value) == 1:
+        # "Games" stays plural in "1 games shop", but not where the phrase ends with it.
+        heads = {head: singular(head) for head in PHRASE_END.findall(after)[:1] if head in listed("plural_modifier")}
+        return agree(before, value, after, {**heads, **singulars})
     if is_fraction and 0 < value < 1 and word not in ("of", "times", "more") and not find_unit(word):
         # The noun is as for one, but no verb is.
         return before, agree("has ", Fraction(1), after, singulars)[1]

@@ -6,6 +6,7 @@ from mwpgen.checker.explaining import DIRECTIONS, SIGNS
 from mwpgen.equation import Call, Expr, Name, Number, Op, show, walk
 from mwpgen.items.families.formulas import percent_of
 from mwpgen.items.families.templates import SYMBOLS, NumberSlot
+from mwpgen.language.rendering import write_number
 
 
 def spellings(slots: Sequence[NumberSlot]) -> dict[Expr, str]:
@@ -76,6 +77,8 @@ def worked_steps(key: Expr, spelled: Mapping[Expr, str], results: Mapping[Expr, 
         return "{key}" if node == key else f"{{{show(node)}}}"
 
     def operand(node: Expr) -> str:
+        if isinstance(node, Number) and node.value >= 1000:
+            return write_number(node)
         return _numeral(node, spelled) or results.get(node, "{}").partition("{}")[0] + slot(node)
 
     def divided(node: Op) -> str:

@@ -11,7 +11,8 @@ from mwpgen.equation import Number
 from mwpgen.equation.numerals import format_number
 from mwpgen.items.families.columns import Array, Column
 from mwpgen.items.families.model import Variable
-from mwpgen.language.currencies import find_currency
+from mwpgen.language.currencies import CURRENCIES, find_currency
+from mwpgen.language.nouns import singular
 from mwpgen.language.rendering import write_number
 
 # Whole numbers below this are looked up, which is several times as fast as writing them.
@@ -29,6 +30,11 @@ class Style:
 
 def form_of(variable: Variable) -> str:
     return "decimal" if variable.type != "fraction" else "mixed" if variable.mixed else "fraction"
+
+
+def symbol_for(unit: str, stem: str) -> str:
+    """The currency symbol with which a story writes amounts in this unit, if it does."""
+    return next((c.symbol for c in CURRENCIES if singular(unit) in (c.name, c.symbol) and c.symbol in stem), "")
 
 
 def write_column(column: Column, style: Style) -> list[str]:

@@ -97,6 +97,9 @@ def _like_the_source(parsed: Parsed, values: Values) -> Iterator[Expr]:
         yield from (_above_zero(step), apply("<", step, ZERO))
         if not isinstance(step, Op):
             continue
+        if step != parsed.key:
+            # At 50% off, a pupil who stops at the discount has the key.
+            yield apply("!=", step, parsed.key)
         if step in rounded or step.op == "mod":
             division = step.left / step.right
             yield from (apply("not", apply("whole", division)), apply(">", division, constant(2)))

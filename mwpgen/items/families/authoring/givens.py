@@ -16,6 +16,7 @@ from mwpgen.items.families.templates import SYMBOLS
 from mwpgen.language.units import find_unit
 
 LETTERS = "abcdefghij"
+CLOCK = re.compile(r"(?i) ?(?:o['’]clock|[ap]\.?m\b)")
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,16 @@ class Given:
 
 
 def find_givens(text: str, reading: Reading | None, keep: Collection[Fraction]) -> list[Given]:
-    """Numbers in `keep` stay as they are, as do 0, 1, and words such as "half"."""
+    """Numbers in `keep` stay as they are, as do 0, 1, times of day, and words such as "half"."""
     quantities = {quantity.at: quantity for quantity in reading.quantities} if reading else {}
     givens: list[Given] = []
     for token in (token for sentence in split_sentences(text) for token in sentence.tokens if token.number):
         quantity, found = quantities.get(token.at), _written(text, token)
-        if found is None or (reading and quantity is None) or (quantity and _is_fact(quantity)):
+        if found is None or (reading and quantity is None) or (quantity and _is_fact(quantity, text)):
             continue
         span, number = found
-        if abs(number.value) in (0, 1) or (token.number and token.number.value in keep):
+        is_kept = token.number and token.number.value in keep
+        if abs(number.value) in (0, 1) or is_kept or CLOCK.match(text, span.stop):
             continue
         if len(givens) == len(LETTERS):
             raise InputError(f"The story has too many numbers: the limit is {len(LETTERS)}.")
@@ -82,6 +84,7 @@ def most_per(quantity: Quantity) -> Fraction | None:
     return None
 
 
-def _is_fact(quantity: Quantity) -> bool:
-    is_part = bool(quantity.per) and quantity.thing in data("authoring")["fixed_rates"].split()
+def _is_fact(quantity: Quantity, text: str) -> bool:
+    is_of_one = quantity.per or re.search(r"(?:^|[.,] | and )(?i:an?|one) [a-z ]+ (?:has|had) $", text[: quantity.at])
+    is_part = bool(is_of_one) and quantity.thing in data("authoring")["fixed_rates"].split()
     return is_part or quantity.value == most_per(quantity)

@@ -1,15 +1,20 @@
 """Saying what a new model's answer and each of its steps count."""
 
 import re
+from collections.abc import Iterable, Mapping
 
 from mwpgen.checker import Reading
-from mwpgen.equation import Expr
+from mwpgen.equation import Expr, Op
 from mwpgen.items.families.parsed import Parsed
-from mwpgen.items.families.wording import singular_phrase
+from mwpgen.items.families.wording import plural_in
 from mwpgen.items.families.working import told_steps, worked_steps
+from mwpgen.items.families.writing import symbol_for
 from mwpgen.language.currencies import CURRENCIES
-from mwpgen.language.nouns import plural
+from mwpgen.language.nouns import singular
 from mwpgen.language.proofreading import sentences
+from mwpgen.language.units import find_unit
+
+Labels = Mapping[Expr, str]
 
 
 def guess_unit(text: str) -> str | None:
@@ -23,23 +28,34 @@ def guess_unit(text: str) -> str | None:
     )
 
 
-def solution_for(parsed: Parsed, reading: Reading | None, thing: str) -> tuple[str, ...]:
-    """The worked steps, with the checker's word for what each result counts."""
-    steps: list[Expr] = [*told_steps(parsed.key, parsed.spelled)]
-    labels = {parsed.key: reading.unit} if reading else {parsed.key: parsed.model.unit or ""}
-    if reading and len(reading.steps) == len(steps):
-        labels = {step: re.split(r"\d ?", line)[-1] for step, line in zip(steps, reading.steps, strict=True)} | labels
+def labels_of(answer: Expr, numerals: Iterable[Expr], reading: Reading, story: str) -> dict[Expr, str]:
+    """The checker's word for what each step of its answer counts, where the story has that word."""
+    steps = told_steps(answer, dict.fromkeys(numerals, "{}"))
+    if len(steps) != len(reading.steps):
+        return {}
+    told = {singular(word) for word in re.findall(r"[\w-]+", story.lower())}
+    labels: dict[Expr, str] = {}
+    for step, line in zip(steps, reading.steps, strict=True):
+        label = re.split(r"\d ?", line)[-1]
+        # The checker keeps the capital of a word that starts a sentence.
+        label = label.lower() if label.lower() in story else label
+        head = singular(label.partition(" of ")[0].rpartition(" ")[2]).lower()
+        # 6 ÷ 9 is a ratio of readers, and not 2/3 of a reader.
+        is_ratio = isinstance(step, Op) and step.op == "/" and "ratio" in reading.situations
+        if (head in told or find_unit(head)) and not is_ratio:
+            labels[step] = label
+    return labels
+
+
+def solution_for(parsed: Parsed, labels: Labels, thing: str) -> tuple[str, ...]:
+    """The worked steps. A result that counts the `thing` takes its slot."""
     results = {}
     for step, label in labels.items():
-        many = plural(label) if label and singular_phrase(label) == label and " of " not in label else label
-        symbol = next(
-            (c.symbol for c in CURRENCIES if many in (f"{c.name}s", f"{c.symbol}s") and c.symbol in parsed.model.stem),
-            "",
-        )
+        many = plural_in(parsed.model.stem, label)
         if label in ("percent", "%") or label.startswith("times"):
             results[step] = "{}" + ("%" if label in ("percent", "%") else f" {label}") * (step == parsed.key)
+        elif symbol := symbol_for(label, parsed.model.stem):
+            results[step] = symbol + "{}"
         else:
-            results[step] = (
-                symbol + "{}" if symbol else f"{{}} {'{thing}' if thing and many == thing else many}".strip()
-            )
+            results[step] = f"{{}} {'{thing}' if thing and many == thing else many}".strip()
     return worked_steps(parsed.key, parsed.spelled, results)

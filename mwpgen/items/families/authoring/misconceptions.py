@@ -100,9 +100,11 @@ class _Slips:
             for side, part, bottom in zip(sides, parts, bottoms, strict=True)
         ]
         wholes = Op(step.op, *(Call("floor", side) for side in sides))
+        # With like denominators, keeping one is right. What can go wrong is taking the smaller numerator away.
+        is_like = len({self.givens[side].number.parts[-1] for side in sides}) == 1
         for name, bottom in (
             ("adds-tops-and-bottoms", Op(step.op, *bottoms)),
-            ("keeps-one-denominator", apply("max", *bottoms)),
+            ("skips-regrouping-a-whole" if is_like else "keeps-one-denominator", apply("max", *bottoms)),
         ):
             value = Op(step.op, *tops) / bottom
             value = apply("abs", value) if step.op == "-" else value

@@ -20,17 +20,21 @@ from mwpgen.items.drawing import Span, Spans
 from mwpgen.items.families.authoring.constraints import constraints_for, formula_text
 from mwpgen.items.families.authoring.equations import own_key, story_order
 from mwpgen.items.families.authoring.givens import Given, find_givens
-from mwpgen.items.families.authoring.labels import guess_unit, solution_for
+from mwpgen.items.families.authoring.labels import Labels, guess_unit, labels_of, solution_for
 from mwpgen.items.families.authoring.misconceptions import misconceptions_for
 from mwpgen.items.families.authoring.ranges import variable_for
+from mwpgen.items.families.authoring.routes import plainest
 from mwpgen.items.families.authoring.stems import with_numbers, with_people, with_thing
 from mwpgen.items.families.checking import NOBODY_THEY, checked
 from mwpgen.items.families.conditions import generalize
+from mwpgen.items.families.formulas import parse_formula
 from mwpgen.items.families.model import Distractor, ItemModel, Variable
 from mwpgen.items.families.options import LEAST_USABLE, Lure, Options
 from mwpgen.items.families.parsed import Parsed
 from mwpgen.items.families.space import example_of
 from mwpgen.items.magnitudes import spans_for
+from mwpgen.items.proportions import sides
+from mwpgen.items.told import Told
 from mwpgen.language.currencies import CURRENCIES, DOLLAR
 from mwpgen.language.fitness import plain
 from mwpgen.language.rendering import Rendering
@@ -65,9 +69,12 @@ def model_from_story(
     percents = [given.name for given in givens if given.is_percent]
     if reading:
         general = generalize(text, [given.placed for given in givens])
-        key, conditions, told = general.over_variables(reading.expression), general.conditions, general.equation
+        answer, conditions, told = general.over_variables(reading.expression), general.conditions, general.equation
+        key = plainest(answer, {given.name: given.value for given in givens})
+        labels = labels_of(answer, (given.meaning for given in givens), reading, text) | {key: reading.unit}
     else:
         key, conditions, told = own_key(parse_equation(equation or ""), givens), (), None
+        labels = {key: guess_unit(text) or ""}
     spans = _spans(text, reading, givens, scene, limits)
     numbers = tuple(
         variable_for(g, spans.slots.get(g.name, Span()), limits, bool(scene), "digits" in vary) for g in givens
@@ -93,7 +100,9 @@ def model_from_story(
     parsed = Parsed(model)
     source = example_of(model)
     model = _with_constraints(model, constraints_for(parsed, source, conditions, spans.results, percents))
-    model = _most_varied(model, parsed, reading)
+    # The checker's constants differ in form from those that are parsed from the file.
+    labels = {parse_formula(formula_text(step, percents), parsed.scope): label for step, label in labels.items()}
+    model = _most_varied(model, parsed, reading, labels)
     return replace(model, distractors=_distractors(model, givens, reading, percents))
 
 
@@ -117,10 +126,14 @@ def _spans(text: str, reading: Reading | None, givens: Sequence[Given], scene: S
         return Spans({})
     rendering = Rendering(text, tuple((g.span.start, g.span.stop + g.is_percent, g.name) for g in givens))
     currency = next((currency for currency in CURRENCIES if currency.symbol in text), DOLLAR)
-    spans = spans_for(reading, rendering, scene or NO_SCENE, limits, currency)
-    # With no scene, all that is known of the results is that a length exceeds a width, and which are whole.
+    facts = reading, rendering, scene or NO_SCENE, limits, currency
+    spans, story = spans_for(*facts), Told(*facts)
+    # With no scene, all that is known of the results is which are positive, and which are whole.
     known = tuple((expr, Span(0 if span.low == 0 else -np.inf, step=span.step)) for expr, span in spans.results)
-    return spans if scene else Spans(spans.slots, known)
+    lengths = {slot: story.clause(quantity) for slot, quantity in story.quantities.items() if story.is_side(slot)}
+    named = sides(lengths, story.question, story.expression)
+    longer = [(named["long"] - named["wide"], Span(low=0))] if {"long", "wide"} <= set(named) else []
+    return Spans(spans.slots, (*(spans.results if scene else known), *longer))
 
 
 def _with_constraints(model: ItemModel, constraints: Sequence[str]) -> ItemModel:
@@ -135,7 +148,7 @@ def _with_constraints(model: ItemModel, constraints: Sequence[str]) -> ItemModel
     return replace(model, variables=tuple(variables.values()), constraints=tuple(others))
 
 
-def _most_varied(model: ItemModel, parsed: Parsed, reading: Reading | None) -> ItemModel:
+def _most_varied(model: ItemModel, parsed: Parsed, reading: Reading | None, labels: Labels) -> ItemModel:
     """The model with its people and its thing as variables, as far as the checker can still read every wording."""
     stem, things = with_thing(model.stem, reading) if reading else (model.stem, ())
     wordings: list[tuple[str, tuple[Variable, ...]]] = [with_people(stem, they) for they in (True, False)]
@@ -144,14 +157,14 @@ def _most_varied(model: ItemModel, parsed: Parsed, reading: Reading | None) -> I
             model,
             stem=attempt,
             variables=(*model.variables, *things, *people),
-            solution=solution_for(parsed, reading, things[0].values[0].text if things else ""),
+            solution=solution_for(parsed, labels, things[0].values[0].text if things else ""),
         )
         with suppress(InputError):
             ready = checked(varied, "")
             cases = ready.prover.cases.values() if ready.prover else ()
             if NOBODY_THEY not in ready.notes and not any(case.fault for case in cases):
                 return varied
-    return checked(replace(model, solution=solution_for(parsed, reading, "")), "").model
+    return checked(replace(model, solution=solution_for(parsed, labels, "")), "").model
 
 
 def _distractors(

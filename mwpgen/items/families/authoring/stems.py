@@ -8,7 +8,7 @@ from mwpgen.items.families.authoring.givens import Given
 from mwpgen.items.families.model import Variable, Word
 from mwpgen.items.families.people import PRONOUNS, data
 from mwpgen.items.families.templates import escape
-from mwpgen.items.families.wording import singular_phrase
+from mwpgen.items.families.wording import plural_in, singular_phrase
 from mwpgen.language.agreement import FUNCTION_WORDS
 from mwpgen.language.names import pronoun_for
 from mwpgen.language.nouns import categories, plural, singular
@@ -19,6 +19,7 @@ FORMS = {
     "she": {"she": "they", "her": "them", "hers": "theirs", "herself": "themself"},
     "he": {"he": "they", "him": "them", "his": "their", "himself": "themself"},
 }
+SPOKEN = {pronoun: re.compile(rf"(?i)\b(?:{'|'.join(forms)})\b") for pronoun, forms in FORMS.items()}
 # After "her", these words show that it is not a possessive: "gives her 3 more".
 NOT_OWNED = FUNCTION_WORDS | {"some", "more", "another", "half", "back", "all", "twice", "today", "yesterday"}
 MOST_PEOPLE = 3
@@ -41,7 +42,7 @@ def _plural_unit(match: re.Match[str]) -> str:
 
 def with_thing(stem: str, reading: Reading) -> tuple[str, tuple[Variable, ...]]:
     """What the question counts becomes a word list of one entry, for the author to extend."""
-    many = reading.unit
+    many = plural_in(stem, reading.unit)
     one = singular_phrase(many)
     head = one.rpartition(" ")[2]
     if one == many or " of " in many or find_unit(head) or not re.fullmatch(r"[a-z ]+", many):
@@ -64,10 +65,12 @@ def with_people(stem: str, may_be_they: bool) -> tuple[str, tuple[Variable, ...]
     has_they = re.search(r"(?i)\b(?:they|them|their)\b", stem) is not None
     people = []
     for number, name in enumerate(names, 1):
-        slot, pronoun = "person" if len(names) == 1 else f"person{number}", pronoun_for(name.lower())
+        slot, pronoun = "person" if len(names) == 1 else f"person{number}", names[name]
+        spoken = SPOKEN[pronoun]
+        # In "Joy had 9. She gave 2 to Mia", the pronoun is not Mia's, although she is the only "she" that is known.
+        is_named_first = re.search(rf"\b{name}\b", spoken.split(stem)[0]) is not None
+        is_plain = is_named_first and pronoun not in others and list(names.values()).count(pronoun) == 1
         stem = re.sub(rf"\b{name}\b", f"{{{slot}}}", stem)
-        spoken = re.compile(rf"(?i)\b(?:{'|'.join(FORMS[pronoun])})\b")
-        is_plain = pronoun not in others and [pronoun_for(other.lower()) for other in names].count(pronoun) == 1
         pronouns = (pronoun,) if not is_plain and spoken.search(stem) else PRONOUNS
         if is_plain:
             stem = spoken.sub(lambda match, slot=slot, pronoun=pronoun: _pronoun_slot(match, slot, pronoun), stem)  # type: ignore[misc]
@@ -80,7 +83,7 @@ def with_people(stem: str, may_be_they: bool) -> tuple[str, tuple[Variable, ...]
 def _person(slot: str, pronouns: tuple[str, ...], stem: str, may_be_they: bool, has_they: bool) -> Variable:
     """A pronoun that the story already uses for someone else is left to them."""
     bare = re.sub(r"\{[^{}]*\}", "", stem)
-    taken = {pronoun for pronoun, forms in FORMS.items() if re.search(rf"(?i)\b(?:{'|'.join(forms)})\b", bare)}
+    taken = {pronoun for pronoun, spoken in SPOKEN.items() if spoken.search(bare)}
     if f"{{{slot}." in stem:
         taken |= {pronoun_for(word.lower()) for word in re.findall(r"\w+", bare)}
         taken |= {"they"} if not may_be_they or re.search(r"(?i)\b(?:they|their)\b", bare) else set()
@@ -104,10 +107,11 @@ def _pronoun_slot(match: re.Match[str], slot: str, pronoun: str) -> str:
     return f"{{{slot}.{'theirs' if word == 'his' and not after else form}}}"
 
 
-def _given_names(stem: str) -> list[str]:
-    """Known given names that stand alone, in order."""
+def _given_names(stem: str) -> dict[str, str]:
+    """Known given names that stand alone, in order, each with its pronoun. An unknown name may be a pet's."""
     lists = load("names")
     known = {name for key in ("she", "he", "also_she", "also_he") for name in words(lists[key])}
     titles = "|".join(data("authoring")["titles"].split())
     found = dict.fromkeys(word for word in re.findall(r"\b[^\W\d]+\b", stem) if word in known)
-    return [name for name in found if not re.search(rf"\b(?:{titles})\.? {name}\b|\b{name}(?:-| [A-Z])", stem)]
+    alone = [name for name in found if not re.search(rf"\b(?:{titles})\.? {name}\b|\b{name}(?:-| [A-Z])", stem)]
+    return {name: pronoun_for(name.lower()) for name in alone}
