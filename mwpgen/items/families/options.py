@@ -209,9 +209,9 @@ class Options:
         reasons |= {value: (FILLER, data("misconceptions")[FILLER]) for value in fillers if value not in own}
         values = sorted([key, *taken, *fillers], reverse=is_descending)
         with_cents = bool(self._symbol) and any(value % parts for value in values)
-        return tuple(self._option(value, parts, with_cents, *reasons[value]) for value in values)
+        return tuple(self._option(value, parts, *reasons[value], with_cents) for value in values)
 
-    def _write(self, top: int, bottom: int, with_cents: bool, name: str, feedback: str) -> Option:
+    def _write(self, top: int, bottom: int, name: str, feedback: str, with_cents: bool = False) -> Option:
         pair = Fraction(top, bottom).as_integer_ratio()
         exact = writer(Style(self.model.parsed.form, plain=True))(*pair)
         text = writer(Style("decimal" if self._allowed else "mixed", self._symbol))(*pair)
