@@ -196,6 +196,7 @@ class Facts:
     asks: set[str] = field(default_factory=set)  # its flags, and how it rounds: up or down
     where: Entity | None = None  # the place that it is about
     whose: Entity | None = None  # the owner that it is about
+    per: Thing | None = None  # the unit of time, if it asks for a speed
     mentioned: set[str] = field(default_factory=set)  # its nouns
     given: list[tuple[Thing, Expr]] = field(default_factory=list)  # amounts within it: "in 3 days"
 

@@ -133,7 +133,7 @@ def _reading(facts: Facts, rounded: Expr, unit: Thing, solution: system.Solution
         expression,
         value,
         format_value(value, form),
-        explaining.unit_words(unit, value),
+        explaining.unit_words(unit, value) + (f" per {facts.per.noun}" if facts.per else ""),
         explaining.facts_in_words(facts),
         explaining.steps(facts, expression, solution, unit, form),
         tuple(replace(quantity, used=at in used) for at, quantity in sorted(facts.quantities.items())),

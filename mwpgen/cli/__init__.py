@@ -6,6 +6,7 @@ the command that was asked for is imported, which keeps start-up short.
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -41,6 +42,9 @@ exit status: 0 done, 1 the answer is no, 2 bad input"""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # A pipe on Windows, or an ASCII locale, would otherwise refuse "×" and pupils' names.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
         prog="mwpgen",

@@ -1,7 +1,6 @@
 """`mwpgen worksheet`: a class set from a roster, or a change to a set that was saved."""
 
 import argparse
-import io
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -65,9 +64,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Windows would pipe in a code page that lacks most of the world's names.
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     if args.source and "=" in args.source and not args.typed and not Path(args.source).is_file():
         args.source, args.typed = None, args.source
     if args.typed and args.equation:

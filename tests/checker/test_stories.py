@@ -141,3 +141,15 @@ def test_endless_repetition_gets_a_verdict(piece):
 )
 def test_a_part_of_a_part_or_a_rate_with_no_total_gets_a_verdict(text):
     assert_well_formed(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "unit"),
+    [
+        ("There are 3 red pens and 5 blue pens. How many red and blue pens are there?", "red and blue pens"),
+        ("A car drives 120 miles in 2 hours. What is its average speed?", "miles per hour"),
+        ("Ana is 9 years old. Bo is 3 years older than Ana. How old is Bo?", "years"),
+    ],
+)
+def test_the_unit_is_what_the_question_asks_for(text, unit):
+    assert check(text).reading.unit == unit

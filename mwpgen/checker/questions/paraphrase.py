@@ -6,6 +6,7 @@ from mwpgen.checker.facts import Facts
 from mwpgen.checker.question_words import TALLIES
 from mwpgen.checker.questions.question import asked_in
 from mwpgen.checker.syntax import Clause, Phrase
+from mwpgen.checker.things import Thing
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.language.units import find_unit
 
@@ -32,6 +33,7 @@ def _speed(clause: Clause, who: Phrase | None, facts: Facts) -> Clause:
     units = (find_unit(phrase.head) for word, phrase in clause.phrases if word == "in" and not phrase.amount)
     item = Phrase("ask", unit=next(filter(None, units), speed.thing.unit))
     per = clause.find("per") or Phrase("each", unit=speed.per.unit)
+    facts.per = Thing(unit=per.unit or find_unit(per.head))
     return Clause(speed.verb, who, [item], [("per", per)], asked=item)
 
 

@@ -108,5 +108,6 @@ def _require_same_aspect(question: Question) -> None:
     agent = question.wanted.agent
     aspect = sizes.SAME_ASPECT.get(question.asked.aspect, question.asked.aspect)
     stated = question.facts.aspects.get(agent, set()) - {""} if agent else set()
-    if aspect in EXTENTS and stated and aspect not in stated:
+    has_no_ages = aspect == "old" and not any("old" in told for told in question.facts.aspects.values())
+    if has_no_ages or (aspect in EXTENTS and stated and aspect not in stated):
         raise Flawed(f"The story does not say how {aspect} it is.")
