@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -71,8 +71,12 @@ class LazyWriter:
     def _writer(self) -> Writer:
         return load_writer(self.folder)
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._writer, name)
+    @property
+    def name(self) -> str:
+        return self._writer.name
+
+    def write(self, prompts: Sequence[str], **options: Any) -> list[str]:
+        return self._writer.write(prompts, **options)
 
 
 @dataclass
