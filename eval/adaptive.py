@@ -21,7 +21,6 @@ import numpy as np
 from scipy import sparse
 
 from mwpgen.files import write_atomically
-from mwpgen.measurement.adaptive.bilevel import train_selector
 from mwpgen.measurement.adaptive.classical import Classical, fit_bank
 from mwpgen.measurement.adaptive.histories import Flags, Histories
 from mwpgen.measurement.adaptive.network import Recipe
@@ -103,6 +102,9 @@ def distinct(histories: Histories) -> Flags:
 
 def fitted(method: str, training: Histories, validation: Histories) -> Selector:
     if method in LEARNED:
+        # Only this needs PyTorch.
+        from mwpgen.measurement.adaptive.bilevel import train_selector
+
         return train_selector(training, validation, LEARNED[method], SEED)
     if method in CLASSICAL:
         return Classical(fit_bank(training), *CLASSICAL[method])

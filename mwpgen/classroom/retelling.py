@@ -8,7 +8,7 @@ from mwpgen.items.families.pronouns import agree_with
 from mwpgen.language.agreement import FUNCTION_WORDS
 from mwpgen.language.names import pronoun_for
 from mwpgen.language.nouns import categories, singular
-from mwpgen.language.rendering import PLACEHOLDERS
+from mwpgen.language.rendering import PLACEHOLDER, PLACEHOLDERS
 
 CASES = ("subject", "object", "possessive", "reflexive")
 GENDERS = {form: gender for gender in ("she", "he") for form in FORMS[gender]} | {"hers": "she"}
@@ -16,6 +16,12 @@ GENDERS = {form: gender for gender in ("she", "he") for form in FORMS[gender]} |
 ONE_OF_MANY = frozenset({"friend", "cousin", "classmate", "neighbor", "teammate"})
 OPENS_A_PHRASE = frozenset({"some", "another", "half", "more", "back", "twice", "today", "yesterday", "again"})
 TOKEN = re.compile(r"([^\W\d_]+|[.?!,])")
+
+
+def is_unclear_for(story: str, pronoun: str) -> bool:
+    """Whether "How many do they have?", said of two people, could be taken for one whose pronoun is "they"."""
+    has_others = len(set(PLACEHOLDER.findall(story))) > 1
+    return pronoun == "they" and has_others and bool(re.search(r"(?i)\b(?:they|their)\b", story))
 
 
 def retell(story: str, person: str, pronoun: str) -> str | None:

@@ -9,7 +9,7 @@ from mwpgen.checker import check
 from mwpgen.classroom.bands import Numbers
 from mwpgen.classroom.drafts import Draft
 from mwpgen.classroom.pupils import Pupil
-from mwpgen.classroom.retelling import retell
+from mwpgen.classroom.retelling import is_unclear_for, retell
 from mwpgen.generation.gates import text_fault
 from mwpgen.generation.judging import Judge
 from mwpgen.items.filling import fill
@@ -44,6 +44,8 @@ def star_in(draft: Draft, star: Star, numbers: Numbers, judge: Judge, rng: rando
     person = PLACEHOLDER.findall(draft.story)[0]
     names = _others(draft.story, star, rng) | ({person: STAND_IN} if star.name else {})
     retold = [retell(draft.story, person, pronoun) for pronoun in (star.pronoun, "")] if star.name else [draft.story]
+    if star.name and is_unclear_for(draft.story, star.pronoun):
+        return None
     for story in filter(None, dict.fromkeys(retold)):
         named = PLACEHOLDER.sub(lambda match: names[match[0]], story)
         filled = fill(named, replace(draft.brief, given=numbers), rng)

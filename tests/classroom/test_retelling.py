@@ -2,7 +2,7 @@
 
 import pytest
 
-from mwpgen.classroom.retelling import retell
+from mwpgen.classroom.retelling import is_unclear_for, retell
 
 ALONE = "Mary has B pears. She eats C of her pears. How many does she have?"
 FRIENDS = "Mary has B pears. John gives her C pears. He has D. How many does she have?"
@@ -31,3 +31,9 @@ FRIENDS = "Mary has B pears. John gives her C pears. He has D. How many does she
 )
 def test_a_story_is_retold(story, pronoun, told):
     assert retell(story, "Mary", pronoun) == told
+
+
+def test_a_plural_they_is_unclear_only_for_a_pupil_who_is_they():
+    both = "Mary has B pears. John has C pears. How many do they have in all?"
+    assert [is_unclear_for(both, pronoun) for pronoun in ("they", "she", "")] == [True, False, False]
+    assert not is_unclear_for("Mary has B pears. John has C. How many more does Mary have?", "they")
