@@ -14,7 +14,7 @@ from mwpgen.language.units import find_unit
 WORD = re.compile(r"[^\W\d_]+")
 SENTENCE_END = re.compile(r"(?<!\bMr\.)(?<!\bMrs\.)(?<!\bMs\.)(?<!\bDr\.)(?<=[.?!]) (?![a-z])")
 MANY = r"(?:(?<![\d/.,$£€₹-])(?!1 )\d[\d,]*(?: more)?|[Hh]ow many(?: more)?|\bsome)"
-ONE = r"(?:\b(?:[Ee]ach|[Ee]very|[Aa]n?|per)|(?<![\d/.,$£€₹])1(?: more)?)"
+ONE = r"(?:\b(?:[Ee]ach|[Ee]very|[Aa]n?|[Oo]ne|[Aa]nother|per)|(?<![\d/.,$£€₹])1(?: more)?)"
 # What may follow a noun phrase, as opposed to another noun of it.
 PHRASE_END = rf"(?=[.,?!]| (?:{'|'.join(sorted(FUNCTION_WORDS))})\b)"
 SLIPS = {

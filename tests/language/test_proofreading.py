@@ -53,3 +53,9 @@ def test_a_word_must_be_known_or_a_form_of_a_known_verb():
     known = {"she", "dig", "up", "bones"}
     assert unknown_word("She dug up 5 bones.", known) == ""
     assert unknown_word("She dug up 5 marihos.", known) == "marihos"
+
+
+def test_one_and_another_take_a_singular():
+    nouns = [("kite", "kites")]
+    assert find_slip("Al uses 2 feet for one kite and 3 feet for another kites.", nouns) == "a noun that does not agree"
+    assert find_slip("Al has one kite. He buys another 3 kites.", nouns) == ""
