@@ -12,6 +12,7 @@ PACKAGE = Path(__file__).parents[1] / "mwpgen"
 LAYERS = [
     "errors",
     "lazy",
+    "seeds",
     "files",
     "tables",
     "equation",

@@ -82,10 +82,8 @@ def _is_beneficiary(frame: Frame, word: str, phrase: Phrase) -> bool:
 
 def take_adjunct(frame: Frame, adjunct: Clause, refs: References) -> None:
     """A purpose or an activity tells entries apart, and may say "each": "to wash each car"."""
-    asked = frame.clause.asked
-    if adjunct.flags & {"not", "each", "off", "start"} or (
-        adjunct.verb in OUTDOING if asked else adjunct.link == "before"
-    ):
+    is_unclear_here = adjunct.verb in OUTDOING if frame.clause.asked else adjunct.link == "before"
+    if is_unclear_here or adjunct.flags & {"not", "each", "off", "start"}:
         raise _unclear(adjunct)
     heads = [_take_adjunct_object(frame, adjunct, phrase, refs) for phrase in adjunct.objects]
     heads += [_take_adjunct_phrase(frame, word, phrase, refs) for word, phrase in adjunct.phrases]

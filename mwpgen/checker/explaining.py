@@ -29,7 +29,7 @@ def steps(facts: Facts, expression: Expr, solve: Callable[[Expr], Expr], unit: T
     """One line for each operation, labelled with what its result counts."""
     labels = _labels(facts, solve)
     nodes = dict.fromkeys(node for node in walk(expression) if isinstance(node, Op | Call))
-    told_with_rounding = {_rounded_division(node) for node in nodes}
+    told_with_rounding = {rounded_division(node) for node in nodes}
     lines = (
         _step(node, unit if node == expression else labels.get(fingerprint(symbolic(node))), form)
         for node in nodes
@@ -47,7 +47,7 @@ def _labels(facts: Facts, solve: Callable[[Expr], Expr]) -> dict[int, Thing]:
     return labels
 
 
-def _rounded_division(node: Expr) -> Op | None:
+def rounded_division(node: Expr) -> Op | None:
     if not isinstance(node, Call) or node.function not in DIRECTIONS:
         return None
     return node.argument if isinstance(node.argument, Op) and node.argument.op == "/" else None
@@ -60,7 +60,7 @@ def _step(node: Op | Call, thing: Thing | None, form: str) -> str:
         if node.op == "mod":
             return f"{_with_remainder(node, form)}, so the leftover is {result}"
         return f"{_operand(node.left, form)} {SIGNS[node.op]} {_operand(node.right, form)} = {result}"
-    if division := _rounded_division(node):
+    if division := rounded_division(node):
         return f"{_with_remainder(division, form)}, so round {DIRECTIONS[node.function]} to {result}"
     return f"Round {DIRECTIONS[node.function]} to {result}" if node.function in DIRECTIONS else ""
 

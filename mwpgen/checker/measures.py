@@ -177,16 +177,21 @@ def _sum_of_stocks(facts: Facts, stocks: list[Stock], wanted: Description, time:
 def _require_loss(facts: Facts, stocks: list[Stock], wanted: Description) -> None:
     """What is "left" is what remains after a loss: "He had 60 plums and picked 15" is no story of gaining."""
     signs = [{move.sign for move in stock.moves if holds(facts, move.entry, wanted.thing)} for stock in stocks]
-    is_regrouped = any(
-        entry.kind in ("fill", "make", "share", "put") or entry.flags & {"regroup", "left"} for entry in facts.entries
-    ) or any(move.sign < 0 for stock in facts.stocks if stock.each for move in stock.moves)
     shared = any(stock.holder and stock.holder.members for stock in facts.stocks)
     has_parts = any(1 in some for some in signs) or len(_stated(facts, stocks, wanted)) > 1
-    if has_parts and not (shared or is_regrouped or any(-1 in some for some in signs)):
+    if has_parts and not (shared or _is_regrouped(facts) or any(-1 in some for some in signs)):
         raise Unreadable(f'I cannot tell what "left" means, since no {wanted.thing.words()} are taken away.')
     is_partly_untouched = any(-1 in some for some in signs) and not all(-1 in some for some in signs)
     if is_partly_untouched and not (shared or wanted.agent or "total" in wanted.flags):
         raise Unreadable(f"I cannot tell whose {wanted.thing.words()} the question is about.")
+
+
+def _is_regrouped(facts: Facts) -> bool:
+    """Whether things may be left from being packed or made into others, or taken from each container."""
+    kinds, flags = ("fill", "make", "share", "put"), {"regroup", "left"}
+    if any(entry.kind in kinds or entry.flags & flags for entry in facts.entries):
+        return True
+    return any(move.sign < 0 for stock in facts.stocks if stock.each for move in stock.moves)
 
 
 def _stated(facts: Facts, stocks: list[Stock], wanted: Description) -> list[Move]:

@@ -18,13 +18,14 @@ from mwpgen.classroom.worksheet import Sheet, Task, Worksheet, check_layout, pos
 from mwpgen.curriculum.catalog import Catalog
 from mwpgen.errors import InputError
 from mwpgen.export.content import DEFAULT_TITLE
-from mwpgen.generation.api import Generation, choose_seed, generate, request_notes
+from mwpgen.generation.api import Generation, generate, request_notes
 from mwpgen.generation.loop import Progress
 from mwpgen.generation.planning import make_plans
 from mwpgen.generation.request import MAX_PROBLEMS, Options, read_request
 from mwpgen.generation.runtime import Writer, load_writer
 from mwpgen.generation.training_record import load_record
 from mwpgen.items.problem import Problem
+from mwpgen.seeds import choose_seed
 
 MAX_EACH = 100
 

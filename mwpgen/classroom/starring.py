@@ -43,9 +43,9 @@ def star_in(draft: Draft, star: Star, numbers: Numbers, judge: Judge, rng: rando
     """The pupil's problem: with their pronouns if the checker follows them, else with the name alone, else None."""
     person = PLACEHOLDER.findall(draft.story)[0]
     names = _others(draft.story, star, rng) | ({person: STAND_IN} if star.name else {})
-    retold = [retell(draft.story, person, pronoun) for pronoun in (star.pronoun, "")] if star.name else [draft.story]
     if star.name and is_unclear_for(draft.story, star.pronoun):
         return None
+    retold = [retell(draft.story, person, pronoun) for pronoun in (star.pronoun, "")] if star.name else [draft.story]
     for story in filter(None, dict.fromkeys(retold)):
         named = PLACEHOLDER.sub(lambda match: names[match[0]], story)
         filled = fill(named, replace(draft.brief, given=numbers), rng)

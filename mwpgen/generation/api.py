@@ -2,7 +2,6 @@
 
 import math
 import random
-import secrets
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from mwpgen.generation.request import MAX_PROBLEMS, Options, Request, read_reque
 from mwpgen.generation.runtime import Writer, load_writer
 from mwpgen.generation.training_record import load_record
 from mwpgen.items.problem import Problem
+from mwpgen.seeds import choose_seed
 
 TEMPERATURE = 0.7
 
@@ -96,12 +96,6 @@ def generate(
     )
     problems = tuple(sample.problem for sample in samples if sample.problem and not sample.rejection)
     return Generation(problems, n, seed, writer.name, tuple(samples), notes, options)
-
-
-def choose_seed(seed: int | None) -> int:
-    if not isinstance(seed, int | None):
-        raise InputError(f"The seed must be a whole number, not {seed!r}.")
-    return secrets.randbelow(1_000_000) if seed is None else seed
 
 
 def _check_options(n: int, temperature: float, max_samples: int | None) -> None:

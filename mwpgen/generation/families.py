@@ -2,7 +2,6 @@
 
 import random
 import re
-import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -27,6 +26,7 @@ from mwpgen.items.families.wording import singular_phrase
 from mwpgen.language.currencies import find_currency
 from mwpgen.language.nouns import plural
 from mwpgen.language.units import find_unit
+from mwpgen.seeds import choose_seed
 
 MAX_MODELS = 200
 FEW_INSTANCES = 20
@@ -87,7 +87,7 @@ def new_family(
         raise InputError("An id is a letter, then up to 59 letters, digits, dots, hyphens or underscores.")
     if own and source is None:
         raise InputError("--own goes with --from: only your own problem can be vouched for.")
-    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    seed = choose_seed(seed)
     settings: list[str | None] = [topics] if isinstance(topics, str) else [*dict.fromkeys(topics)] or [None]
     units = units or (standard and find_standard(standard).units) or None
     options: dict[str, Any] = {"currency": currency, "units": units, "themes": themes, "model": model}

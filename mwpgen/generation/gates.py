@@ -15,7 +15,7 @@ from mwpgen.language.nouns import plural
 from mwpgen.language.proofreading import find_slip, sentences, unknown_word, word_forms
 from mwpgen.language.rendering import PLACEHOLDER, SLOT
 from mwpgen.language.resources import load
-from mwpgen.language.verbs import forms
+from mwpgen.language.verbs import forms, forms_by_verb
 
 # The most words in a sentence, by grade.
 SENTENCE_WORDS = {1: 15, 2: 18, 3: 22, 4: 25}
@@ -85,16 +85,7 @@ def _own_words(scene: Scene, units: str, keywords: tuple[str, ...]) -> frozenset
     given = keywords if scene.kind == LOOSE else [*scene.phrases, *scene_words(scene, units)]
     words = word_forms(given)
     words |= {plural(word) for word in words}
-    return frozenset(words.union(*(_verb_forms().get(word, ()) for word in words)))
-
-
-@cache
-def _verb_forms() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for form, verbs in forms().items():
-        for verb in verbs:
-            found.setdefault(verb, []).append(form)
-    return found
+    return frozenset(words.union(*(forms_by_verb().get(word, ()) for word in words)))
 
 
 @lru_cache(maxsize=4096)

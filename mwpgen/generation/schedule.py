@@ -50,9 +50,9 @@ class Schedule:
         topic = self._load(("topic", plan.scene.topic)) - (plan.scene in self._favored)
         return scene + self._load(plan) / 2 + topic + self._setback(plan)
 
-    def _setback(self, key: Hashable) -> float:
+    def _setback(self, plan: Plan) -> float:
         """The model tends to fail a prompt every time or seldom, so other plans get the next tries."""
-        return max(0, 2 * self._failed[key] - self._asked[key] + 1) * self._failed[key]
+        return max(0, 2 * self._failed[plan] - self._asked[plan] + 1) * self._failed[plan]
 
     def _load(self, key: Hashable) -> float:
         """A failure earns another try, until failures far outnumber passes. Ties fall at random."""

@@ -82,3 +82,13 @@ def forms() -> dict[str, dict[str, frozenset[str]]]:
     found["travelled"]["travel"] |= {"past", "participle"}
     found["travelling"]["travel"].add("ing")
     return {word: {verb: frozenset(kinds) for verb, kinds in verbs.items()} for word, verbs in found.items()}
+
+
+@cache
+def forms_by_verb() -> dict[str, list[str]]:
+    """Each verb's written forms: the reverse of `forms`."""
+    found = defaultdict(list)
+    for form, verbs in forms().items():
+        for verb in verbs:
+            found[verb].append(form)
+    return dict(found)

@@ -5,14 +5,12 @@ which are most of the output layer's work, need never be scored.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
 
 from tokenizers import Tokenizer
 
 from mwpgen.language.nouns import plural, singular
-from mwpgen.language.verbs import forms
+from mwpgen.language.verbs import forms_by_verb
 
 # Not words: single letters (the slots), punctuation, signs, the bytes of other scripts, and round numbers.
 _NOT_A_WORD = re.compile(r" ?(?:.|[^\w\s]{1,2}|\d\d?0*)", re.DOTALL)
@@ -32,17 +30,8 @@ def word_tokens(tokenizer: Tokenizer, texts: Iterable[str]) -> set[int]:
     words = {word for text in texts for word in _WORD.findall(text)}
     lower = {word.lower() for word in words}
     lower |= {singular(word) for word in lower}
-    lower |= {form for word in lower for form in (plural(word), *_verb_forms().get(word, ()))}
+    lower |= {form for word in lower for form in (plural(word), *forms_by_verb().get(word, ()))}
     words |= lower | {word.capitalize() for word in lower}
     # A word follows a space, a hyphen or an apostrophe, and GPT-2 spells it differently after each.
     text = "".join(f" {word}-{word}'{word}" for word in words)
     return set(tokenizer.encode(text, add_special_tokens=False).ids)
-
-
-@cache
-def _verb_forms() -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for form, verbs in forms().items():
-        for verb in verbs:
-            found[verb].append(form)
-    return found

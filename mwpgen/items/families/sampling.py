@@ -1,7 +1,6 @@
 """Drawing instances from a family: seeded, exact and without repeats."""
 
 import math
-import secrets
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +20,7 @@ from mwpgen.items.families.model import Family
 from mwpgen.items.families.options import CHOICES, Options, lures_of
 from mwpgen.items.families.parsed import naming
 from mwpgen.items.families.space import Rule, Space
+from mwpgen.seeds import choose_seed
 
 MAX_LEVELS = 1000
 
@@ -132,15 +132,14 @@ def stream(
     recheck: bool = False,
 ) -> Stream:
     """Instances one by one. docs/families.md describes each option."""
-    if not isinstance(seed, int | None):
-        raise InputError(f"The seed must be a whole number, not {seed!r}.")
+    seed = choose_seed(seed)
     every = {model.model.id: model for model in check_family(family)}
     chosen = [
         every[family.model(id).id] for id in dict.fromkeys([models] if isinstance(models, str) else models or every)
     ]
     excluded = frozenset([exclude] if isinstance(exclude, str) else exclude)
     sources = [Source(model, options_for(model, choices) if choices else None, excluded, recheck) for model in chosen]
-    return Stream(sources, secrets.randbelow(1_000_000) if seed is None else seed, systematic)
+    return Stream(sources, seed, systematic)
 
 
 def sample(

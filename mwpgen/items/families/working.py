@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mwpgen.checker.explaining import DIRECTIONS, SIGNS
+from mwpgen.checker.explaining import DIRECTIONS, SIGNS, rounded_division
 from mwpgen.equation import Call, Expr, Name, Number, Op, show, walk
 from mwpgen.items.families.formulas import percent_of
 from mwpgen.items.families.templates import SYMBOLS, NumberSlot
@@ -65,7 +65,7 @@ def operations(expr: Expr, spelled: Mapping[Expr, str]) -> list[Op | Call]:
 
 def told_steps(key: Expr, spelled: Mapping[Expr, str]) -> list[Op | Call]:
     """The steps that get a line. A division is told with its rounding, and a change of sign is not told."""
-    divisions = {_rounded_division(node) for node in walk(key)}
+    divisions = {rounded_division(node) for node in walk(key)}
     steps = (step for step in operations(key, spelled) if step not in divisions)
     return [step for step in steps if isinstance(step, Op) or step.function != "neg" or step == key]
 
@@ -93,15 +93,9 @@ def worked_steps(key: Expr, spelled: Mapping[Expr, str], results: Mapping[Expr, 
             return f"{operand(step.left)} {SIGNS[step.op]} {operand(step.right)} = {result}"
         if step.function == "neg":
             return f"The answer is {result}"
-        division, direction = _rounded_division(step), DIRECTIONS[step.function]
+        division, direction = rounded_division(step), DIRECTIONS[step.function]
         return (
             f"{divided(division)}, so round {direction} to {result}" if division else f"Round {direction} to {result}"
         )
 
     return tuple(map(line, told_steps(key, spelled)))
-
-
-def _rounded_division(node: Expr) -> Op | None:
-    is_rounding = isinstance(node, Call) and node.function in DIRECTIONS
-    inner = node.argument if is_rounding and isinstance(node, Call) else None
-    return inner if isinstance(inner, Op) and inner.op == "/" else None
