@@ -6,13 +6,16 @@ from itertools import chain
 
 from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase, is_person, listed
 from mwpgen.curriculum.scenes import Scene
+from mwpgen.language import nouns
 from mwpgen.language.nouns import singular
 from mwpgen.language.proofreading import sentences
 from mwpgen.language.units import find_unit
 from mwpgen.language.verbs import inflect
 
 MOST_FULL_MENTIONS = 3
-OCCASION = r"\b(?:\w+day|second|third|next|afternoon|evening|night)\b"
+# "5 more minutes" and "more time" name an amount, and no occasion.
+TIMES = sorted(word for word in nouns.listed("time") if word != "time" and not find_unit(word))
+OCCASION = rf"\b(?:\w+day|second|third|next|{'|'.join(TIMES)})\b"
 AWKWARD = {
     # "3 more on Tuesday" may be another 3, or 3 more than on Monday.
     "more in two senses": rf"\d more\b(?![^.]* than)[^.,?]*{OCCASION}|{OCCASION}[^.]*\d more\b(?![^.]* than)",

@@ -30,6 +30,7 @@ HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
         ("There are 5 digs this month and 3 digs next month.", BONES, "events as things that are there"),
         ("Al digs up 5 bones on Monday and 3 more on Tuesday.", BONES, "more in two senses"),
         ("Al digs up 5 bones. On Tuesday, he digs up 3 more.", BONES, "more in two senses"),
+        ("Al digs up 5 bones before lunch and 3 more after lunch.", BONES, "more in two senses"),
         ("Al is a dig team.", replace(BONES, who="dig team"), "a person who is a group or a thing"),
         ("Al ran 2 miles. Then he ran to the dig. How far did he run to the dig?", BONES, "one leg or the whole trip"),
         ("Soon, 2 come. Soon, 3 come.", BONES, "an opening told twice"),
