@@ -59,7 +59,7 @@ def make_worksheet(
     on_progress: Progress | None = None,
     on_problem: Callable[[int, Problem], None] | None = None,
 ) -> Worksheet:
-    """`n` verified problems for each pupil or, with no roster, on one plain sheet. See docs/class-sets.md.
+    """`n` verified problems for each pupil or, with no roster, on one plain sheet. See docs/reference/class-sets.md.
 
     With a roster, `topic` is for pupils who list no interest. `on_problem` is told a sheet's index and each of its
     problems as it is settled. Bad input raises `InputError` before the model is loaded.

@@ -159,7 +159,7 @@ class Worksheet:
         )
 
     def as_dict(self) -> dict[str, Any]:
-        """The saved set, which docs/class-sets.md describes."""
+        """The saved set, which docs/reference/class-sets.md describes."""
         from mwpgen.classroom.storage import to_record
 
         return to_record(self)

@@ -18,7 +18,7 @@ EPILOG = """examples:
   mwpgen eval predictions.jsonl --config configs/mawps.toml
 
 A file's rows have prediction and equation, and may have reference and keywords.
-The first evaluation under a config trains its judge. The metrics are defined in docs/training.md."""
+The first evaluation under a config trains its judge. The metrics are defined in docs/reference/training.md."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

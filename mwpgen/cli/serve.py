@@ -7,7 +7,7 @@ import webbrowser
 from pathlib import Path
 
 EPILOG = """The page is open to this computer alone, and loads nothing from the internet.
-Its JSON API is described in docs/web.md. Press Ctrl+C to stop."""
+Its JSON API is described in docs/reference/web.md. Press Ctrl+C to stop."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ EPILOG = """examples:
   mwpgen train configs/mawps-cpu.toml --set data.fold=1 -o runs/fold1
   accelerate launch -m mwpgen train configs/math23k.toml
 
-Run the same command again to resume. The settings are listed in docs/training.md."""
+Run the same command again to resume. The settings are listed in docs/reference/training.md."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

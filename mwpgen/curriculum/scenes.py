@@ -1,4 +1,4 @@
-"""Scenes: an actor, things, verbs and a place that belong together. docs/themes.md describes each kind."""
+"""Scenes: an actor, things, verbs and a place that belong together. docs/reference/themes.md describes each kind."""
 
 import re
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Problems as worksheets, quizzes and tables. docs/exporting.md describes each format."""
+"""Problems as worksheets, quizzes and tables. docs/reference/exporting.md describes each format."""
 
 from typing import TYPE_CHECKING
 

@@ -65,7 +65,7 @@ def generate(
 ) -> Generation:
     """Write `n` distinct problems, each verified by the checker; fewer if `max_samples` stories do not yield them.
 
-    Give an equation or a standard, and a topic, keywords or neither. docs/generating.md describes each option.
+    Give an equation or a standard, and a topic, keywords or neither. See docs/reference/generating.md.
     `writer` stands in for the model's own. Bad input raises `InputError` before the model is loaded.
     """
     _check_options(n, temperature, max_samples)

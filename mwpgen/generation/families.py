@@ -73,7 +73,7 @@ def new_family(
 ) -> NewFamily:
     """Make `n` models (5, or 1 from a `source`), and for each so many `siblings` and appearance `variants`.
 
-    The models of one equation or source are siblings of the first. docs/families.md describes each option.
+    The models of one equation or source are siblings of the first. docs/reference/families.md describes each option.
     """
     n = (5 if source is None else 1) if n is None else n
     requested = n * (1 + siblings + variants)

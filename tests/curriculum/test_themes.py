@@ -37,7 +37,7 @@ def test_every_shipped_theme_is_valid_and_found_by_its_names():
 
 
 def test_the_manuals_example_is_valid(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "themes.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference" / "themes.md").read_text(encoding="utf-8")
     path = tmp_path / "example.toml"
     path.write_text(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1], encoding="utf-8")
     assert {scene.kind for scene in load_theme(path).scenes} == set(KINDS)

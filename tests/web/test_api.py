@@ -166,7 +166,7 @@ def test_any_one_wrong_value_gets_an_answer_or_a_refusal(running, sheet, data, v
 
 
 def test_the_manual_names_every_route_and_field(client):
-    manual = (Path(__file__).parents[2] / "docs" / "web.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference" / "web.md").read_text(encoding="utf-8")
     schema = client.send("/api/openapi.json").json
     fields = {name for body in schema["components"]["schemas"].values() for name in body["properties"]}
     assert [name for name in (*schema["paths"], *fields) if f"{name}`" not in manual] == []

@@ -131,7 +131,7 @@ def stream(
     systematic: bool = False,
     recheck: bool = False,
 ) -> Stream:
-    """Instances one by one. docs/families.md describes each option."""
+    """Instances one by one. docs/reference/families.md describes each option."""
     seed = choose_seed(seed)
     every = {model.model.id: model for model in check_family(family)}
     chosen = [

@@ -1,4 +1,4 @@
-"""Adaptive tests: training them, comparing selectors and giving a live test. See docs/adaptive.md."""
+"""Adaptive tests: training them, comparing selectors and giving a live test. See docs/reference/adaptive.md."""
 
 from mwpgen.measurement.adaptive.live import Answered, LiveTest, UnreadableAnswer
 from mwpgen.measurement.adaptive.pool import read_calibration

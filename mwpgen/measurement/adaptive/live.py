@@ -41,7 +41,7 @@ class Answered:
 
 
 class LiveTest:
-    """Call `next_problem` and `answer` in turn, until `next_problem` gives None. docs/adaptive.md has each option.
+    """Call `next_problem` and `answer` in turn, until `next_problem` gives None. See docs/reference/adaptive.md.
 
     `stopped` then says why: "length", "precision" or "exhausted". `ability` and `standard_error` are None without a
     calibration. `notes` are for the teacher to see.

@@ -1,4 +1,4 @@
-"""Parallel forms within a time limit, and the mastery that their answers show. See docs/assembly.md."""
+"""Parallel forms within a time limit, and the mastery that their answers show. See docs/reference/assembly.md."""
 
 from mwpgen.measurement.assembly.allocation import Allocation, allocate
 from mwpgen.measurement.assembly.assignment import assign_forms
