@@ -1,0 +1,1 @@
+"""Every feature, timed through the command, the Python API and the web API."""
