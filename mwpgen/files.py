@@ -1,7 +1,10 @@
 """Reading users' files, and writing files so that a crash never leaves half of one."""
 
+import io
+import json
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,27 +12,33 @@ from typing import BinaryIO
 
 from mwpgen.errors import InputError
 
+MIB = 2**20
+MAX_TEXT = 256 * MIB
 
-def read_text(path: Path) -> str:
-    """Return a UTF-8 file's text, or raise `InputError` naming the file and the cause."""
+
+def read_text(path: Path, limit: int = MAX_TEXT) -> str:
+    """Return the text of a Unicode file of at most `limit` bytes, or raise `InputError` naming the file and cause."""
+    data = read_bytes(path, limit)
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
+        # PowerShell's `>` and Notepad's "Unicode" write UTF-16.
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+    except UnicodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """Return a file of at most `limit` bytes, or raise `InputError` naming the file and the cause."""
+    data = io.BytesIO()
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # A pipe has no size until it is read.
+            while (size := max(os.fstat(file.fileno()).st_size, data.tell())) <= limit and data.write(file.read(MIB)):
+                pass
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > limit:
-        raise InputError(f"{path} is too large: the limit is {limit / 2**20:g} MiB.")
-    return data
+    if size > limit:
+        raise InputError(f"{path} is too large: the limit is {limit / MIB:g} MiB.")
+    return data.getvalue()
 
 
 @contextmanager
@@ -37,16 +46,23 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that replaces `path` in one step, once the block has ended without an error."""
     if (path.exists() and not path.is_file()) or not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise InputError(f"Cannot write {path}: it is read-only.")
     target = path.resolve()
     scratch = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with scratch.open("xb") as file:
+            # A file of pupils' data that was made private stays private.
+            if target.exists():
+                shutil.copymode(target, scratch)
             yield file
             file.flush()
             os.fsync(file.fileno())
         scratch.replace(target)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        is_held = isinstance(error, PermissionError) and target.exists()
+        advice = " If it is open in another program, close it there." if is_held else ""
+        raise InputError(f"Cannot write {path}: {error.strerror}.{advice}") from None
     finally:
         if scratch.exists():
             scratch.unlink()

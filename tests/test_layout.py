@@ -11,6 +11,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "mwpgen"
 LAYERS = [
     "errors",
+    "extras",
     "lazy",
     "seeds",
     "files",

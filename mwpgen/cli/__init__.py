@@ -8,6 +8,7 @@ import argparse
 import importlib
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -45,7 +46,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A pipe on Windows, or an ASCII locale, would otherwise refuse "×" and pupils' names.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        # Being told to stop is treated as Ctrl+C is, so that half-written files are cleared away.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except InputError as error:
+        return _fail(str(error))
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    except MemoryError:
+        return _fail("There is not enough memory for this. Close other programs, or ask for less at once.")
+    except BrokenPipeError:
+        # The reader left early, as `head` does.
+        _drop_unwritten_output()
+        return 141
+    except OSError as error:
+        _drop_unwritten_output()
+        return _fail(f"{error.filename or 'Cannot finish writing'}: {error.strerror or error}.")
+    return status
+
+
+def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="mwpgen",
         description="Math word problems from an equation and a topic, with every key proved.",
@@ -74,17 +97,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     if "run" not in args:
         parser.print_help(sys.stderr)
         return 2
-    try:
-        status: int = args.run(args)
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"mwpgen: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("mwpgen: interrupted", file=sys.stderr)
-        return 130
-    except BrokenPipeError:
-        # The reader left early, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+    status: int = args.run(args)
     return status
+
+
+def _fail(message: str, status: int = 2) -> int:
+    print(f"mwpgen: {message}", file=sys.stderr)
+    return status
+
+
+def _drop_unwritten_output() -> None:
+    """Python would otherwise fail again, with a traceback, when it flushes stdout at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from mwpgen.cli.train import add_overrides
 from mwpgen.errors import InputError
+from mwpgen.extras import require_extra
 from mwpgen.training.config import Config, load_config
-from mwpgen.training.extra import require_extra
 
 MAX_BEST_OF = 256
 

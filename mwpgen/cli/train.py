@@ -5,8 +5,8 @@ import dataclasses
 import os
 from pathlib import Path
 
+from mwpgen.extras import require_extra
 from mwpgen.training.config import load_config
-from mwpgen.training.extra import require_extra
 
 EPILOG = """examples:
   mwpgen train configs/mawps.toml

@@ -9,7 +9,7 @@ from typing import Any
 
 from mwpgen.curriculum.scenes import FIELDS, Noun, Range, Scene, Theme, field_names
 from mwpgen.errors import InputError
-from mwpgen.files import read_text
+from mwpgen.files import MIB, read_text
 from mwpgen.language import verbs
 from mwpgen.language.fitness import find_unfit
 
@@ -51,9 +51,11 @@ def shipped_themes() -> list[Theme]:
 def load_theme(path: Path) -> Theme:
     """Read one theme. Raises `InputError` naming the file, the scene and the field at fault."""
     try:
-        return parse_theme(theme_name(path), tomllib.loads(read_text(path)))
+        return parse_theme(theme_name(path), tomllib.loads(read_text(path, MIB)))
     except (tomllib.TOMLDecodeError, ThemeError) as error:
         raise InputError(f"{path}: {error}.") from None
+    except RecursionError:
+        raise InputError(f"{path} has lists within lists, which no field of a theme takes.") from None
 
 
 class ThemeError(InputError):

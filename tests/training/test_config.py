@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from mwpgen import extras
 from mwpgen.cli import main
 from mwpgen.errors import InputError
-from mwpgen.training import extra
 from mwpgen.training.config import load_config
 
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
@@ -44,6 +44,6 @@ def test_a_bad_setting_is_named(override, message):
 
 @pytest.mark.parametrize("command", ["train", "eval"])
 def test_without_the_extra_the_command_names_it(command, monkeypatch, capsys):
-    monkeypatch.setattr(extra, "find_spec", lambda name: None)
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
     assert main([command, "anything"]) == 2
     assert ".[train]" in capsys.readouterr().err
