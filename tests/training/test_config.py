@@ -46,4 +46,4 @@ def test_a_bad_setting_is_named(override, message):
 def test_without_the_extra_the_command_names_it(command, monkeypatch, capsys):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     assert main([command, "anything"]) == 2
-    assert ".[train]" in capsys.readouterr().err
+    assert "mwpgen[train]" in capsys.readouterr().err
