@@ -1,8 +1,20 @@
-"""The checker: it reads a story into facts, solves them, and compares the answer with an equation."""
+"""The checker: it reads a story into facts, solves them, and compares the answer with an equation.
+
+`reading` takes a story through these subpackages. Each imports only `verdicts` and those listed before it.
+
+    words        the word lists, and text to tokens
+    facts        the record that a story is read into
+    grammar      tokens to clauses
+    bookkeeping  what the recorded stocks, deeds and groups come to
+    meaning      who and what a clause's phrases stand for
+    statements   each kind of statement to facts
+    questions    each kind of question to an expression
+    proving      solving, the last guards, and the answer in words
+"""
 
 from mwpgen.checker.reading import read_story
-from mwpgen.checker.tokens import Sentence, split_sentences
 from mwpgen.checker.verdicts import Check, Quantity, Reading, Rejection
+from mwpgen.checker.words.tokens import Sentence, split_sentences
 from mwpgen.equation import Equation, Expr, parse_equation, show
 from mwpgen.equation.equivalence import gives
 from mwpgen.errors import InputError

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from mwpgen.checker.facts import Facts
-from mwpgen.checker.rewriting import plain_clauses
-from mwpgen.checker.sentences import parse_sentence
-from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.tokens import Sentence, Token
+from mwpgen.checker.facts.record import Facts
+from mwpgen.checker.grammar.rewriting import plain_clauses
+from mwpgen.checker.grammar.sentences import parse_sentence
+from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.vocabulary import BEARING, CLOSED, GUARDED, TITLES
+from mwpgen.checker.words.tokens import Sentence, Token
+from mwpgen.checker.words.vocabulary import BEARING, CLOSED, GUARDED, TITLES
 from mwpgen.language import nouns
 from mwpgen.language.names import pronoun_for
 

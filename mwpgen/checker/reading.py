@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from mwpgen.checker import explaining, relevance, system
-from mwpgen.checker.facts import Facts
+from mwpgen.checker.facts.record import Facts
+from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.grammar.syntax import Clause
+from mwpgen.checker.meaning.references import References
 from mwpgen.checker.outline import Outline, outline_of
+from mwpgen.checker.proving import explaining, relevance, system
 from mwpgen.checker.questions import foresee, read_question
 from mwpgen.checker.questions.question import is_one
-from mwpgen.checker.references import References
-from mwpgen.checker.statements import read_statement
-from mwpgen.checker.syntax import Clause
-from mwpgen.checker.things import Thing
-from mwpgen.checker.tokens import Sentence
+from mwpgen.checker.statements.statement import read_statement
 from mwpgen.checker.verdicts import Flawed, Reading, Rejection, Unreadable
+from mwpgen.checker.words.tokens import Sentence
 from mwpgen.equation import Call, Expr, Name, Number, Op, evaluate, format_value, names, walk
 
 

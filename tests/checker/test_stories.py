@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from mwpgen.checker import MAX_LENGTH, check
 from mwpgen.checker.reading import read_story
-from mwpgen.checker.tokens import split_sentences
 from mwpgen.checker.verdicts import Rejection
+from mwpgen.checker.words.tokens import split_sentences
 from mwpgen.equation import evaluate, parse_equation
 from mwpgen.errors import InputError
 

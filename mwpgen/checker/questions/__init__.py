@@ -1,13 +1,13 @@
 """Reading the question into an expression for its answer. Each kind of question has a module of its own."""
 
-from mwpgen.checker import parts
-from mwpgen.checker.facts import Facts
+from mwpgen.checker.facts.record import Facts
+from mwpgen.checker.grammar.syntax import Clause
+from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions import bills, changes, deeds, how, portions, shapes
 from mwpgen.checker.questions.foresight import foresee
 from mwpgen.checker.questions.paraphrase import as_how_question
 from mwpgen.checker.questions.question import Answer
-from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Clause
+from mwpgen.checker.statements import parts
 
 __all__ = ["foresee", "read_question"]
 

@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from mwpgen.checker import prices
-from mwpgen.checker.facts import Facts, Later
-from mwpgen.checker.frames import is_money
-from mwpgen.checker.money import AFTER, BEFORE, PRICE_NOUNS
-from mwpgen.checker.question_words import BALANCE_VERBS, PAYING_VERBS
+from mwpgen.checker.bookkeeping import prices
+from mwpgen.checker.facts.record import Facts, Later
+from mwpgen.checker.facts.things import Thing, in_unit
+from mwpgen.checker.grammar.syntax import Clause, Phrase
+from mwpgen.checker.meaning.frames import is_money
+from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions.question import Answer, asked_in
-from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import Thing, in_unit
+from mwpgen.checker.statements.money import AFTER, BEFORE, PRICE_NOUNS
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.vocabulary import ADJUSTMENTS
+from mwpgen.checker.words.question_words import BALANCE_VERBS, PAYING_VERBS
+from mwpgen.checker.words.vocabulary import ADJUSTMENTS
 from mwpgen.equation import Expr
 
 

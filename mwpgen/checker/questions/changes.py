@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from mwpgen.checker.facts.things import Thing, in_unit
+from mwpgen.checker.grammar.syntax import Clause, Phrase
+from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions.question import PERCENT, Answer, asked_in
-from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import Thing, in_unit
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import constant
 

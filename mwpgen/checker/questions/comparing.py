@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
-from mwpgen.checker import comparisons, groups, ledger, measures
-from mwpgen.checker.measures import Description
-from mwpgen.checker.question_words import STAYING_VERBS
+from mwpgen.checker.bookkeeping import groups, ledger
+from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.questions import needs
 from mwpgen.checker.questions.question import Answer, Question
-from mwpgen.checker.things import Thing
+from mwpgen.checker.statements import comparisons
 from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.words.question_words import STAYING_VERBS
 from mwpgen.equation import Expr
 
 

@@ -1,11 +1,13 @@
 """Questions about what some goods cost: "How much do 3 pens cost?", "How much do a hat and a scarf cost?"."""
 
-from mwpgen.checker import comparisons, ledger, measures, prices
-from mwpgen.checker.facts import Facts
+from mwpgen.checker.bookkeeping import ledger, prices
+from mwpgen.checker.facts.record import Facts
+from mwpgen.checker.facts.things import Thing, times
+from mwpgen.checker.grammar.syntax import Phrase
+from mwpgen.checker.meaning import measures
 from mwpgen.checker.questions import needs
 from mwpgen.checker.questions.question import Question
-from mwpgen.checker.syntax import Phrase
-from mwpgen.checker.things import Thing, times
+from mwpgen.checker.statements import comparisons
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.equation import Expr
 

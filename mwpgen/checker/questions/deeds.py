@@ -2,17 +2,18 @@
 
 from functools import partial
 
-from mwpgen.checker import effects, groups, ledger, measures
-from mwpgen.checker.asking import counted_thing
-from mwpgen.checker.facts import GAINS, LOSSES, Entry, Later, Move, Value
-from mwpgen.checker.frames import frame_of, is_when
-from mwpgen.checker.measures import Description
-from mwpgen.checker.question_words import WHOLE_VERBS
+from mwpgen.checker.bookkeeping import effects, groups, ledger
+from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Later, Move, Value
+from mwpgen.checker.grammar.syntax import Clause
+from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning.asking import counted_thing
+from mwpgen.checker.meaning.frames import frame_of, is_when
+from mwpgen.checker.meaning.measures import Description
+from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions.question import Answer, Question
-from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Clause
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.vocabulary import OPPOSITE_VERBS
+from mwpgen.checker.words.question_words import WHOLE_VERBS
+from mwpgen.checker.words.vocabulary import OPPOSITE_VERBS
 from mwpgen.equation import names
 
 # Less than the time between two statements, which puts a supposed event just before the statement of its result.

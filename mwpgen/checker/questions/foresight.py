@@ -33,8 +33,10 @@ Set while the question is read and answered:
     as fraction   the answer is written as a fraction
 """
 
-from mwpgen.checker.facts import Facts
-from mwpgen.checker.question_words import (
+from mwpgen.checker.facts.record import Facts
+from mwpgen.checker.grammar.syntax import Clause, Phrase
+from mwpgen.checker.questions.question import asked_in
+from mwpgen.checker.words.question_words import (
     ABLE_MODALS,
     CAPACITY_VERBS,
     NEEDING_VERBS,
@@ -43,8 +45,6 @@ from mwpgen.checker.question_words import (
     TIMELESS_VERBS,
     WHOLE_WORDS,
 )
-from mwpgen.checker.questions.question import asked_in
-from mwpgen.checker.syntax import Clause, Phrase
 
 
 def foresee(question: Clause, facts: Facts) -> None:

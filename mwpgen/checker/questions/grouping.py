@@ -3,14 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from mwpgen.checker import effects, groups, ledger, measures
-from mwpgen.checker.facts import Entry, Facts, Later, Rate
-from mwpgen.checker.measures import Description
-from mwpgen.checker.question_words import GIVING_VERBS, GROUP_VERBS
+from mwpgen.checker.bookkeeping import effects, groups, ledger
+from mwpgen.checker.facts.record import Entry, Facts, Later, Rate
+from mwpgen.checker.facts.things import Thing, in_unit
+from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.questions import needs
 from mwpgen.checker.questions.question import Question
-from mwpgen.checker.things import Thing, in_unit
 from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.words.question_words import GIVING_VERBS, GROUP_VERBS
 from mwpgen.equation import Expr, names
 
 

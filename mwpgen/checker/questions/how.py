@@ -3,13 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
-from mwpgen.checker import groups, ledger, measures
-from mwpgen.checker.facts import GAINS, LOSSES, Later
+from mwpgen.checker.bookkeeping import groups, ledger
+from mwpgen.checker.facts.record import GAINS, LOSSES, Later
+from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.grammar.syntax import Clause
+from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions import comparing, costs, deeds, grouping, needs, scene, shares, stocks
 from mwpgen.checker.questions.question import Answer, Question, take_apart
-from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Clause
-from mwpgen.checker.things import Thing
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.equation import Expr
 

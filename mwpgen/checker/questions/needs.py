@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from mwpgen.checker import groups, ledger, measures, prices
-from mwpgen.checker.facts import GAINS, Entry, Facts, Rate
-from mwpgen.checker.frames import Frame
+from mwpgen.checker.bookkeeping import groups, ledger, prices
+from mwpgen.checker.facts.record import GAINS, Entry, Facts, Rate
+from mwpgen.checker.facts.things import Thing, in_unit, times
+from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.questions.question import Question
-from mwpgen.checker.things import Thing, in_unit, times
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Expr
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from mwpgen.checker.facts import Facts
-from mwpgen.checker.question_words import TALLIES
+from mwpgen.checker.facts.record import Facts
+from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.questions.question import asked_in
-from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import Thing
 from mwpgen.checker.verdicts import Unreadable
+from mwpgen.checker.words.question_words import TALLIES
 from mwpgen.language.units import find_unit
 
 

@@ -1,13 +1,15 @@
 """Questions about a part of a whole: "How many are blue?", "What fraction of the marbles are red?"."""
 
-from mwpgen.checker import groups, ledger, measures, parts
-from mwpgen.checker.facts import GAINS, Entry, Facts, Move, Value
-from mwpgen.checker.measures import Description
+from mwpgen.checker.bookkeeping import groups, ledger
+from mwpgen.checker.facts.record import GAINS, Entry, Facts, Move, Value
+from mwpgen.checker.facts.things import ONE, Thing, over
+from mwpgen.checker.grammar.syntax import Clause, Phrase
+from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning.measures import Description
+from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions import how
 from mwpgen.checker.questions.question import PERCENT, Answer, asked_in
-from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import ONE, Thing, over
+from mwpgen.checker.statements import parts
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Expr, constant
 

@@ -3,16 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from mwpgen.checker import comparisons, groups, ledger
-from mwpgen.checker.asking import counted_thing
-from mwpgen.checker.facts import Entry, Facts, Later, Rate
-from mwpgen.checker.frames import Frame, frame_of
-from mwpgen.checker.measures import Description
-from mwpgen.checker.question_words import ABLE_MODALS, OBLIGED_INTENTS, OBLIGED_MODALS, REACHING_VERBS
-from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import ONE, Entity, Thing
+from mwpgen.checker.bookkeeping import groups, ledger
+from mwpgen.checker.facts.record import Entry, Facts, Later, Rate
+from mwpgen.checker.facts.things import ONE, Entity, Thing
+from mwpgen.checker.grammar.syntax import Clause, Phrase
+from mwpgen.checker.meaning.asking import counted_thing
+from mwpgen.checker.meaning.frames import Frame, frame_of
+from mwpgen.checker.meaning.measures import Description
+from mwpgen.checker.meaning.references import References
+from mwpgen.checker.statements import comparisons
 from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.words.question_words import ABLE_MODALS, OBLIGED_INTENTS, OBLIGED_MODALS, REACHING_VERBS
 from mwpgen.equation import Expr, Number
 
 # An answer is worked out after the story's own equations, so a reader returns a function and the unit.

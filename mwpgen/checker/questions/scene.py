@@ -1,12 +1,12 @@
 """Guards against a question about a person, place or time that the story never spoke of."""
 
-from mwpgen.checker import ledger
-from mwpgen.checker.asking import story_things
-from mwpgen.checker.frames import is_when
-from mwpgen.checker.question_words import ALWAYS_KNOWN
+from mwpgen.checker.bookkeeping import ledger
+from mwpgen.checker.facts.things import Entity, Thing
+from mwpgen.checker.meaning.asking import story_things
+from mwpgen.checker.meaning.frames import is_when
 from mwpgen.checker.questions.question import Question
-from mwpgen.checker.things import Entity, Thing
 from mwpgen.checker.verdicts import Flawed
+from mwpgen.checker.words.question_words import ALWAYS_KNOWN
 from mwpgen.language import nouns
 
 

@@ -1,13 +1,15 @@
 """Questions about a shape: "What is the area of the rug?", "How wide is it?"."""
 
-from mwpgen.checker import geometry, ledger, sizes
-from mwpgen.checker.facts import Entry, Facts
-from mwpgen.checker.question_words import EXTENT_VERBS, EXTENTS
+from mwpgen.checker.bookkeeping import ledger
+from mwpgen.checker.facts import geometry
+from mwpgen.checker.facts.record import Entry, Facts
+from mwpgen.checker.facts.things import Entity, Thing
+from mwpgen.checker.grammar.syntax import Clause, Phrase
+from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions.question import Answer, asked_in
-from mwpgen.checker.references import References
-from mwpgen.checker.syntax import Clause, Phrase
-from mwpgen.checker.things import Entity, Thing
+from mwpgen.checker.statements import sizes
 from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.words.question_words import EXTENT_VERBS, EXTENTS
 from mwpgen.equation import Expr
 from mwpgen.language.units import find_unit
 

@@ -1,12 +1,13 @@
 """Questions about equal shares: "How many are in each box?", "How many are left over?"."""
 
-from mwpgen.checker import groups, ledger, measures, prices
-from mwpgen.checker.each import each_of
-from mwpgen.checker.facts import Entry, Facts, Rate, Value
-from mwpgen.checker.question_words import SHARE_VERBS
+from mwpgen.checker.bookkeeping import groups, ledger, prices
+from mwpgen.checker.facts.record import Entry, Facts, Rate, Value
+from mwpgen.checker.facts.things import ONE, Thing, in_unit, over
+from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning.each import each_of
 from mwpgen.checker.questions.question import Question
-from mwpgen.checker.things import ONE, Thing, in_unit, over
 from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.words.question_words import SHARE_VERBS
 from mwpgen.equation import Expr, Name, Op
 
 # The kinds of rate that deal things out, and those after which each one has its share.

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from mwpgen.checker import ledger, measures, sizes
-from mwpgen.checker.facts import Entry, Later
-from mwpgen.checker.frames import is_when
-from mwpgen.checker.question_words import EXTENTS, MEALS, STAYING_VERBS
+from mwpgen.checker.bookkeeping import ledger
+from mwpgen.checker.facts.record import Entry, Later
+from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning.frames import is_when
 from mwpgen.checker.questions.question import Question
-from mwpgen.checker.things import Thing
+from mwpgen.checker.statements import sizes
 from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.words.question_words import EXTENTS, MEALS, STAYING_VERBS
 
 
 def read(question: Question) -> Later:

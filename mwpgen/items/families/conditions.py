@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from mwpgen.checker import system
-from mwpgen.checker.facts import Facts, Note
+from mwpgen.checker.facts.record import Facts, Note
+from mwpgen.checker.proving import system
+from mwpgen.checker.proving.sense import value_fault
 from mwpgen.checker.reading import read_into
-from mwpgen.checker.sense import value_fault
-from mwpgen.checker.tokens import split_sentences
 from mwpgen.checker.verdicts import Rejection
+from mwpgen.checker.words.tokens import split_sentences
 from mwpgen.equation import Call, Expr, Name, Number, constant, names, substitute
 from mwpgen.equation.tree import rewrite
 from mwpgen.errors import InputError

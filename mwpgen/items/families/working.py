@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from mwpgen.checker.explaining import DIRECTIONS, SIGNS, rounded_division
+from mwpgen.checker.proving.explaining import DIRECTIONS, SIGNS, rounded_division
 from mwpgen.equation import Call, Expr, Name, Number, Op, show, walk
 from mwpgen.items.families.formulas import percent_of
 from mwpgen.items.families.templates import SYMBOLS, NumberSlot

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from mwpgen.checker import Quantity, Reading
-from mwpgen.checker.tokens import Token, split_sentences
+from mwpgen.checker.words.tokens import Token, split_sentences
 from mwpgen.equation import NUMERAL, Expr, Name, Number, parse_numeral
 from mwpgen.errors import InputError
 from mwpgen.items.families.conditions import Placed

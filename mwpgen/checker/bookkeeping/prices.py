@@ -1,0 +1,123 @@
+"""Prices, and the discounts, taxes, tips and interest that change them."""
+
+from mwpgen.checker.bookkeeping import ledger
+from mwpgen.checker.bookkeeping.repeats import is_summary, span_of
+from mwpgen.checker.facts.record import Adjustment, Entry, Facts, Rate
+from mwpgen.checker.facts.things import ONE, Thing, in_unit, times
+from mwpgen.checker.verdicts import Unreadable
+from mwpgen.checker.words.ledger_words import listed
+from mwpgen.equation import Expr, Name
+
+
+def listed_prices(facts: Facts, thing: Thing) -> list[Rate]:
+    """The prices for this very thing, or else for a wider kind, or else for a narrower one."""
+    rates = [rate for rate in facts.rates if rate.kind == "cost" and rate.thing.is_money]
+    exact = [rate for rate in rates if rate.per == thing]
+    wider = [rate for rate in rates if rate.per.covers(thing) or _is_any(rate.per)]
+    return exact or wider or [rate for rate in rates if thing.covers(rate.per)]
+
+
+def _is_any(per: Thing) -> bool:
+    return per.head in listed("any_goods") and not per.modifiers
+
+
+def price_of(facts: Facts, thing: Thing, money: Thing) -> Expr:
+    """The price of one, which is an unknown if the story does not state it."""
+    rates = listed_prices(facts, thing)
+    if not money.is_money:
+        raise Unreadable("I cannot tell what this price is paid in.")
+    if len(rates) > 1:
+        raise Unreadable(f"The story gives more than one price for {thing.words()}.", rates[1].sentence)
+    if rates:
+        return in_unit(in_unit(rates[0].size(), rates[0].thing, money), thing, rates[0].per)
+    known = next((other for other in facts.prices if other.overlaps(thing)), thing)
+    if known not in facts.prices:
+        facts.prices[known] = facts.unknown(f"what one {thing.words(False)} costs")
+        facts.price_units[known] = money
+        facts.note(facts.prices[known], money)
+    return in_unit(facts.prices[known], facts.price_units[known], money)
+
+
+def cost_of(facts: Facts, entry: Entry, money: Thing) -> Expr:
+    """What the things of an entry cost, by their own price or by that of what they contain."""
+    rates = listed_prices(facts, entry.thing)
+    _require_same_occasion(entry, rates)
+    later_deal = any(rate.verb in listed("trading") and rate.time > entry.time for rate in rates)
+    if later_deal or (not rates and isinstance(entry.value(), Name)):
+        return facts.note(facts.unknown(f"what these {entry.thing.words()} cost"), money)
+    if not rates and (cost := _cost_of_contents(facts, entry, money)) is not None:
+        return cost
+    return facts.note(times(entry.value(), price_of(facts, entry.thing, money)), money)
+
+
+def _require_same_occasion(entry: Entry, rates: list[Rate]) -> None:
+    """Reject Monday's price for what was bought on Friday, and one shop's price for another's goods."""
+    for tag in (tag for rate in rates for tag in rate.tags):
+        rivals = [own for own in entry.tags if (span_of(own) is None) == (span_of(tag) is None)]
+        if rivals and not any(tag.overlaps(own) for own in rivals):
+            raise Unreadable(f'I cannot tell whether the price for "{tag.label}" holds here.', entry.sentence)
+
+
+def _cost_of_contents(facts: Facts, entry: Entry, money: Thing) -> Expr | None:
+    inner = [rate.per for rate in facts.rates if rate.kind == "cost" and ledger.holds(facts, entry, rate.per)]
+    terms = [(ledger.worth(facts, entry, thing), price_of(facts, thing, money)) for thing in inner]
+    return ledger.sum_of(times(times(term.count, term.size), price) for term, price in terms) if terms else None
+
+
+def changes(facts: Facts, base: Expr, money: Thing, time: float = ledger.END) -> list[tuple[Adjustment, Expr, Expr]]:
+    """Each adjustment before `time`, with its amount and the price after it."""
+    steps: list[tuple[Adjustment, Expr, Expr]] = []
+    for adjustment in _adjustments_in_order(facts, time):
+        amount = in_unit(adjustment.value, adjustment.thing, money) if adjustment.thing else adjustment.value * base
+        facts.note(amount, money, f"{money.words()} of {adjustment.kind}")
+        base = facts.note(base - amount if adjustment.kind == "discount" else base + amount, money)
+        facts.situation(adjustment.kind if adjustment.kind != "markup" else "percent-change")
+        steps.append((adjustment, amount, base))
+    return steps
+
+
+def _adjustments_in_order(facts: Facts, time: float) -> list[Adjustment]:
+    """A tax or a tip comes last, whenever it is told."""
+    adjustments = [each for each in facts.adjustments if each.time < time and each.kind != "interest"]
+    kinds = {each.kind for each in adjustments}
+    if len(kinds) < len(adjustments) or {"tax", "tip"} <= kinds:
+        raise Unreadable("I cannot tell what each of these percents is taken of.")
+    return sorted(adjustments, key=lambda each: each.kind in ("tax", "tip"))
+
+
+def adjusted(facts: Facts, base: Expr, money: Thing, time: float = ledger.END) -> Expr:
+    steps = changes(facts, base, money, time)
+    return steps[-1][2] if steps else base
+
+
+def bill(facts: Facts, money: Thing) -> Expr:
+    """The price before adjustments: of all that was bought or is wanted, or else of the one thing with a price."""
+    paid = [entry for entry in facts.entries if entry.kind == "pay" and not is_summary(facts, entry)]
+    priced = {rate.per for rate in facts.rates if rate.kind == "cost"} | set(facts.prices)
+    percent_off = any(each.kind == "discount" and not each.thing for each in facts.adjustments)
+    if percent_off and max(len(paid), len(priced)) > 1:
+        raise Unreadable("I cannot tell which of the things the discount is for.")
+    if len({entry.agent for entry in paid}) > 1:
+        raise Unreadable("I cannot tell whose bill this is.")
+    if paid:
+        return ledger.deeds(facts, paid, money)
+    if wanted := _shopping_list(facts):
+        return ledger.sum_of(cost_of(facts, entry, money) for entry in wanted)
+    return price_of(facts, _sole_purchase(facts, priced), money)
+
+
+def _shopping_list(facts: Facts) -> list[Entry]:
+    """The goals such as "wants to buy 3 pens"."""
+    goals = [entry for entry in facts.entries if entry.kind == "goal"]
+    wanted = [goal for goal in goals if goal.verb in listed("shopping") and not goal.thing.is_money]
+    if any(other.kind != "goal" and other.thing.overlaps(goal.thing) for other in facts.entries for goal in wanted):
+        raise Unreadable("I cannot tell whether the question is about all of them or the rest.")
+    return wanted
+
+
+def _sole_purchase(facts: Facts, priced: set[Thing]) -> Thing:
+    """The one thing that a story with no purchase is about: "A coat costs $40"."""
+    several = [entry.thing for entry in facts.entries if not entry.thing.is_money and entry.value() != ONE]
+    if len(priced) > 1 or any(thing.overlaps(other) for thing in priced for other in several):
+        raise Unreadable("I cannot tell what is being paid for.")
+    return next(iter(priced), facts.priced or Thing.named("item"))

@@ -1,0 +1,1 @@
+"""What a story is read into: `things` and their holders, and the `record` of entries, rates and stocks."""

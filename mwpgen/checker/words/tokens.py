@@ -1,0 +1,212 @@
+"""Splitting a story into sentences of words and numbers."""
+
+import re
+from dataclasses import dataclass, replace
+
+from mwpgen.checker.verdicts import Unreadable
+from mwpgen.checker.words.number_words import read_number_words
+from mwpgen.checker.words.vocabulary import CLOSED, GUARDED, IDIOMS, LABELLED, NOT_ADVERBS, ORDINALS, word_list
+from mwpgen.equation import NUMERAL, Number, parse_numeral
+from mwpgen.errors import InputError
+from mwpgen.language.names import pronoun_for
+
+# One character for one, so that offsets still point into the user's text.
+PLAIN = str.maketrans(dict.fromkeys("’‘`", "'") | dict.fromkeys("“”", '"') | dict.fromkeys("\xa0\t\r\n\u202f", " "))
+LETTERS = r"[^\W\d_¼-¾⅐-⅞²³][\u0300-\u036f\u0900-\u0dff]*"
+PIECE = re.compile(
+    rf"(?P<title>(?<!\w)['\"][^\W\d][^'\"\d.?!]{{0,40}}['\"](?!\w)|(?:[A-Z]\.){{2,3}}(?= [a-z])|[A-Za-z]+[0-9]\b)"
+    rf"|(?P<ordinal>[0-9]+(?:st|nd|rd|th)\b(?:-(?:{LETTERS})+)?)"
+    rf"|(?P<minus>(?<![\w)])[-−])?(?:(?P<currency>[$£€₹]) ?)?(?P<numeral>{NUMERAL})(?P<hyphen>-(?=[a-z]))?"
+    rf"|(?P<clitic>n't\b|'s\b|(?<=s)'(?!\w))"
+    rf"|(?P<word>(?:{LETTERS})+?(?=n't\b)|(?:{LETTERS})+(?:(?:-|'(?!s\b))(?:{LETTERS})+)*)"
+    r"|\S"
+)
+SHORT_FORMS = {"ca": "can", "wo": "will", "n't": "not", "'": "'s", ";": ",", "%": "percent"}
+ABBREVIATIONS = word_list("abbreviations")
+UNIT_ABBREVIATIONS = word_list("unit_abbreviations")
+MODAL_NAMES = word_list("modal_names")
+MATHS_PREFIXES = word_list("maths_prefixes")
+AFTER_MULTIPLYING_TIMES = word_list("after_multiplying_times")
+BEFORE_PRONOUN_ONE = word_list("before_pronoun_one")
+TIMES_OF_DAY = word_list("times_of_day")
+RATE_ABBREVIATIONS = {"mph": ("miles", "per", "hour"), "kph": ("kilometers", "per", "hour")}
+
+
+@dataclass(slots=True)
+class Token:
+    """`word` is in lower case; it is "#" for a number. `open` words can be nouns, names or their modifiers."""
+
+    word: str
+    text: str
+    at: int
+    number: Number | None = None
+    open: bool = False
+    hyphenated: bool = False
+
+    @property
+    def capital(self) -> bool:
+        return self.text[:1].isupper() or (self.open and self.text.upper() == self.text)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    tokens: list[Token]
+
+
+def split_sentences(story: str) -> list[Sentence]:
+    text = story.translate(PLAIN)
+    sentences: list[Sentence] = []
+    tokens: list[Token] = []
+    start = 0
+    for match in PIECE.finditer(text):
+        mark = match.group()
+        if mark not in ".?!":
+            tokens += _tokens(match, is_first=not tokens)
+        elif tokens and not (mark == "." and _is_abbreviation(tokens[-1], text[match.end() : match.end() + 2])):
+            sentences.append(Sentence(story[start : match.end()].strip(), _join(tokens)))
+            tokens, start = [], match.end()
+    if tokens:
+        sentences.append(Sentence(story[start:].strip(), _join(tokens)))
+    return sentences
+
+
+def _is_abbreviation(token: Token, after: str) -> bool:
+    runs_on = after.strip()[:1].islower()
+    return token.word in ABBREVIATIONS or (runs_on and (len(token.text) == 1 or token.word in UNIT_ABBREVIATIONS))
+
+
+def _tokens(match: re.Match[str], is_first: bool) -> list[Token]:
+    """The tokens for one piece of text. "$5", "mph" and "cannot" give more than one."""
+    if match["numeral"]:
+        return _number_tokens(match)
+    text, at = match.group(), match.start()
+    word = text.lower()
+    if match["title"] and GUARDED.isdisjoint(word.strip("'\"").split()):
+        return [Token(word, text.strip("'\"").title(), at, open=True)]
+    if word in RATE_ABBREVIATIONS:
+        return [Token(part, part, at, open=part != "per") for part in RATE_ABBREVIATIONS[word]]
+    if word == "cannot":
+        return [Token("can", text, at), Token("not", "", at)]
+    if not text[0].isupper():
+        word = SHORT_FORMS.get(word, word)
+    if word in CLOSED:
+        is_name = word in MODAL_NAMES and text.istitle()
+        return [Token(text if is_name else word, text, at, open=is_name)]
+    is_word = bool(match["word"] or match["ordinal"]) or word in "¢°"
+    return [Token(word, text, at, open=is_word and not _is_adverb(word, text, is_first) and not _hides_maths(word))]
+
+
+def _number_tokens(match: re.Match[str]) -> list[Token]:
+    """A numeral, with any currency sign after it as its unit."""
+    at = match.start("numeral")
+    try:
+        number = parse_numeral(match["numeral"], at)
+    except InputError as error:
+        raise Unreadable(str(error)) from None
+    if match["minus"]:
+        number = replace(number, value=-number.value)
+    token = Token("#", match.group().rstrip("-"), at, number, hyphenated=bool(match["hyphen"]))
+    return [token, Token(match["currency"], "", at, open=True)] if match["currency"] else [token]
+
+
+def _is_adverb(word: str, text: str, is_first: bool) -> bool:
+    """Whether this is a word in -ly other than a noun or a name: "quickly", but not "Emily"."""
+    if not word.endswith("ly") or word.endswith("fly") or word in NOT_ADVERBS:
+        return False
+    return not text[0].isupper() or (is_first and not pronoun_for(word))
+
+
+def _hides_maths(word: str) -> bool:
+    """Whether a hyphenated word has a part such as "half" or "two": half-eaten, two-wheeled."""
+    return "-" in word and any(part in MATHS_PREFIXES or read_number_words([part], 0) for part in word.split("-"))
+
+
+def _join(tokens: list[Token]) -> list[Token]:
+    """Turn number words into numbers, and fold "percent" and "below zero" into the number before them."""
+    tokens = _without_idioms(tokens)
+    words = [token.word for token in tokens]
+    joined: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        if not _is_not_a_count(words, index) and (found := read_number_words(words, index)):
+            number, end = found
+            text, at = " ".join(part.text for part in tokens[index:end]), tokens[index].at
+            joined.append(Token("#", text, at, replace(number, at=at)))
+            index = end
+        elif words[index : index + 2] in (["below", "zero"], ["above", "zero"]) and len(joined) > 1:
+            _set_sign(joined[-2], words[index])
+            index += 2
+        else:
+            _append(joined, tokens[index], tokens[index + 1 : index + 2], "ratio" in words)
+            index += 1
+    return joined
+
+
+def _set_sign(degrees: Token, side: str) -> None:
+    """Make "5 degrees below zero" -5 degrees."""
+    if degrees.number is None or degrees.number.value < 0:
+        raise Unreadable(f'I cannot tell what is "{side} zero".')
+    if side == "below":
+        degrees.number = replace(degrees.number, value=-degrees.number.value)
+
+
+def _append(joined: list[Token], token: Token, after: list[Token], in_ratio: bool) -> None:
+    """Add the token as its neighbours show it to be meant. `after` holds the next token, if there is one."""
+    last = joined[-1] if joined else None
+    if token.number and last and _is_label(last, len(joined), after):
+        joined.append(Token(f"no{token.text}", f"No{token.text}", token.at, open=True))
+    elif token.word == ":" and in_ratio:
+        joined.append(Token("to", ":", token.at))
+    elif token.word == "percent" and last and last.number and last.number.form != "percent":
+        last.number = Number(last.number.value / 100, "percent", last.number.at)
+    else:
+        token.open |= last is not None and _is_plain_noun(token, last, after[0].word if after else "")
+        joined.append(token)
+
+
+def _without_idioms(tokens: list[Token]) -> list[Token]:
+    """Replace set phrases with plainer words."""
+    words = [token.word for token in tokens]
+    if span := _as_many_as_possible(words):
+        start, end = span
+        return _without_idioms(tokens[:start] + tokens[start + 2 : end - 1] + tokens[end + 1 :])
+    for index, word in enumerate(words):
+        for parts, plain in IDIOMS.get(word, ()):
+            if words[index : index + len(parts)] == parts:
+                swapped = [Token(part, part, tokens[index].at, open=part not in CLOSED) for part in plain.split()]
+                return tokens[:index] + swapped + _without_idioms(tokens[index + len(parts) :])
+    return tokens
+
+
+def _as_many_as_possible(words: list[str]) -> tuple[int, int] | None:
+    """The first and last index of "as many bags as possible", which is read as "bags"."""
+    if "possible" not in words or "as" not in words:
+        return None
+    start, end = words.index("as"), words.index("possible")
+    return (start, end) if start + 3 < end and words[start + 1] == "many" and words[end - 1] == "as" else None
+
+
+def _is_label(noun: Token, position: int, after: list[Token]) -> bool:
+    """Whether the number after this noun only names it: "Room 5", "grade 2"."""
+    counts = any(token.open or token.word in ("of", "more") for token in after)
+    return noun.word in LABELLED and position > 1 and not counts
+
+
+def _is_plain_noun(token: Token, last: Token, after: str) -> bool:
+    """Whether a guarded word is only a noun here: "rode 7 times", "the first half", "the total"."""
+    if token.word == "times":
+        counted = last.number is not None or last.word in ("many", "more")
+        return counted and after not in AFTER_MULTIPLYING_TIMES
+    if token.word == "total":
+        return last.word == "the" and after in ("", "in", "is", "was", "of")
+    return token.word == "half" and last.word in ORDINALS
+
+
+def _is_not_a_count(words: list[str], index: int) -> bool:
+    """Whether "one" here is a pronoun ("each one") or opens a story ("One day,")."""
+    if words[index] != "one":
+        return False
+    if index:
+        return words[index - 1] in BEFORE_PRONOUN_ONE
+    return words[2:3] == [","] and words[1] in TIMES_OF_DAY
