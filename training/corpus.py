@@ -31,6 +31,8 @@ NO_SITUATION_SHARE = 0.2
 VALID_SHARE = 0.01
 # A shape counts as learned, for a kind of scene and a situation, if it has one story in this many.
 LEARNED_ONE_IN = 40_000
+# With fewer stories than this, it may be chance that none of them has a role.
+NAMED_EVIDENCE = 15
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Row:
     situation: str
     story: str
     setting: tuple[str, str]
+    has_role: bool = False
 
     def as_json(self) -> str:
         fields = {"keywords": self.keywords, "shape": self.shape, "situation": self.situation, "story": self.story}
@@ -74,7 +77,9 @@ def _batch(seed: str, size: int) -> tuple[list[Row], Counter[str]]:
         else:
             setting = (draft.recipe.kind, draft.recipe.situation)
             situation = "" if rng.random() < NO_SITUATION_SHARE else draft.recipe.situation
-            rows.append(Row(tuple(keywords), draft.shape, situation, draft.story, setting))
+            rows.append(
+                Row(tuple(keywords), draft.shape, situation, draft.story, setting, bool(draft.setting.scene.who))
+            )
     return rows, dropped
 
 
@@ -103,6 +108,16 @@ def learned_shapes(rows: Sequence[Row]) -> dict[str, list[tuple[str, str]]]:
     return shapes
 
 
+def named_only(rows: Sequence[Row]) -> list[tuple[str, str, str]]:
+    """Each shape, kind and situation that is never told of a role, though scenes of its kind can have one."""
+    counts = Counter((row.shape, *row.setting) for row in rows)
+    with_role = {(row.shape, *row.setting) for row in rows if row.has_role}
+    kinds = {kind for _, kind, _ in with_role}
+    return sorted(
+        key for key, count in counts.items() if count >= NAMED_EVIDENCE and key[1] in kinds and key not in with_role
+    )
+
+
 def standards_gaps(rows: Sequence[Row]) -> Iterator[str]:
     """The standards' shapes that the model would not learn from these rows."""
     learned = learned_shapes(rows)
@@ -122,7 +137,10 @@ def save(rows: Sequence[Row], folder: Path) -> None:
     for name, part in (("train", train), ("valid", valid)):
         write_atomically(folder / f"{name}.jsonl", "".join(f"{row.as_json()}\n" for row in part))
     lines = ",\n".join(f"{json.dumps(shape)}: {json.dumps(pairs)}" for shape, pairs in learned_shapes(train).items())
-    write_atomically(folder / "shapes.json", f'{{"format": {FORMAT}, "shapes": {{\n{lines}\n}}}}\n')
+    named = ",\n".join(map(json.dumps, named_only(train)))
+    write_atomically(
+        folder / "shapes.json", f'{{"format": {FORMAT}, "shapes": {{\n{lines}\n}}, "named": [\n{named}\n]}}\n'
+    )
     write_atomically(folder / "vocabulary.txt", "\n".join(vocabulary()) + "\n")
 
 

@@ -159,6 +159,8 @@ class _Planner:
             retold = [larger for scene in small for larger in in_larger_units(scene, self.request.units)]
             for scene in (*scenes, *retold):
                 for situation in (name for kind, name in settings if kind == scene.kind):
+                    if scene.who and (match.shape.text, (scene.kind, situation)) in self.record.named:
+                        continue
                     briefs = tuple(self._brief(slotted, scene, situation) for slotted in match.bindings)
                     if makes_sense(briefs[0], situation, self.request.units):
                         prompt = prompt_text(self._keywords(scene), match.shape.text, situation)

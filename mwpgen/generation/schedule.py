@@ -8,6 +8,8 @@ from mwpgen.generation.planning import Plan
 
 # A scene that names what the user typed is used this many times as often.
 FAVOR = 3
+# A plan that has failed this often, and never passed, is used only if all the others are like it.
+HOPELESS, LAST_RESORT = 2, 1000
 
 
 class Schedule:
@@ -20,6 +22,7 @@ class Schedule:
         self._plans: dict[str, dict[str, list[Plan]]] = defaultdict(lambda: defaultdict(list))
         self._asked: Counter[Hashable] = Counter()
         self._failed: Counter[Hashable] = Counter()
+        self._proven: set[Plan] = set()
         self._add([plan for plan in plans if not plan.spare])
 
     def widen(self) -> None:
@@ -38,8 +41,11 @@ class Schedule:
         self._asked.update(_keys(plan))
         return plan
 
-    def failed(self, plan: Plan) -> None:
-        self._failed.update(_keys(plan))
+    def record(self, plan: Plan, *, passed: bool) -> None:
+        if passed:
+            self._proven.add(plan)
+        else:
+            self._failed.update(_keys(plan))
 
     def _situation_load(self, goal: str, name: str) -> float:
         least_setback = min(map(self._setback, self._plans[goal][name]))
@@ -52,6 +58,8 @@ class Schedule:
 
     def _setback(self, plan: Plan) -> float:
         """The model tends to fail a prompt every time or seldom, so other plans get the next tries."""
+        if self._failed[plan] >= HOPELESS and plan not in self._proven:
+            return LAST_RESORT * self._asked[plan]
         return max(0, 2 * self._failed[plan] - self._asked[plan] + 1) * self._failed[plan]
 
     def _load(self, key: Hashable) -> float:

@@ -17,10 +17,14 @@ Setting = tuple[str, str]
 
 @dataclass(frozen=True)
 class TrainingRecord:
-    """Both are empty for a model that was trained on loose keywords, as a run on MAWPS is."""
+    """All are empty for a model that was trained on loose keywords, as a run on MAWPS is.
+
+    `named` lists the shapes and settings that were told only of people with names, never of a role such as "a baker".
+    """
 
     shapes: Mapping[str, tuple[Setting, ...]]
     vocabulary: frozenset[str]
+    named: frozenset[tuple[str, Setting]] = frozenset()
 
 
 def load_record(model: Path | None) -> TrainingRecord:
@@ -35,8 +39,9 @@ def load_record(model: Path | None) -> TrainingRecord:
     try:
         table = json.loads(text)
         shapes = {shape: tuple((kind, name) for kind, name in pairs) for shape, pairs in table["shapes"].items()}
+        named = frozenset((shape, (kind, name)) for shape, kind, name in table.get("named", ()))
         if table["format"] != FORMAT:
             raise ValueError
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(f"{path} is not a list of shapes in format {FORMAT}. Compose the corpus again.") from None
-    return TrainingRecord(shapes, frozenset(read_text(folder / "vocabulary.txt").split()))
+    return TrainingRecord(shapes, frozenset(read_text(folder / "vocabulary.txt").split()), named)

@@ -5,8 +5,9 @@ import pytest
 from mwpgen.curriculum.standards import find_standard
 from mwpgen.errors import InputError
 from mwpgen.generation.planning import make_plans
-from mwpgen.generation.request import Request, read_equation, read_topics
-from mwpgen.generation.training_record import TrainingRecord
+from mwpgen.generation.request import Options, Request, read_equation, read_request, read_topics
+from mwpgen.generation.schedule import Schedule
+from mwpgen.generation.training_record import TrainingRecord, load_record
 from mwpgen.items.shapes import fill_equation
 from mwpgen.language.currencies import DOLLAR
 
@@ -109,3 +110,20 @@ def test_a_model_without_a_record_gets_loose_keywords_and_a_solved_shape():
 def test_a_hopeless_request_fails_at_once(options, cause):
     with pytest.raises(InputError, match=cause):
         plans(**options)
+
+
+def test_a_story_that_needs_names_is_not_asked_of_a_role():
+    request = read_request(Options("x = a * b - c", topic="dinosaurs"), None, random.Random(0))
+    plans = make_plans(request, load_record(None))
+    compared = [plan for plan in plans if plan.situation == "times-compare" and plan.scene.kind == "stock"]
+    assert compared and not any(plan.scene.who for plan in compared)
+    assert any(plan.scene.who for plan in plans)
+
+
+def test_a_plan_that_only_fails_is_set_aside():
+    request = read_request(Options("x = a + b", topic="soccer"), None, random.Random(0))
+    schedule = Schedule(make_plans(request, load_record(None)), random.Random(0))
+    bad = schedule.next()
+    for _ in range(2):
+        schedule.record(bad, passed=False)
+    assert bad not in [schedule.next() for _ in range(300)]

@@ -51,12 +51,15 @@ class CpuEngine:
         most = min(_MOST_SEQUENCES, math.ceil(_CACHE_BYTES / (2 * self.layout.layers * self.layout.width * length)))
         size = math.ceil(len(prompts) / math.ceil(len(prompts) / most))  # even batches: a small last one is slow
         tokens = self._scored(prompts)
-        samples: list[list[int]] = []
+        # Samples of one prompt share most of their tokens, so they go into one batch.
+        order = sorted(range(len(prompts)), key=prompts.__getitem__)
+        samples: dict[int, list[int]] = {}
         for start in range(0, len(prompts), size):
-            part = prompts[start : start + size]
-            choose = sampler(draws[start : start + size], temperature, tokens)
-            samples += decode(self.batch(len(part), length, tokens), part, choose, max_tokens, self.layout.end_of_text)
-        return samples
+            rows = order[start : start + size]
+            batch, choose = self.batch(len(rows), length, tokens), sampler(draws[rows], temperature, tokens)
+            written = decode(batch, [prompts[row] for row in rows], choose, max_tokens, self.layout.end_of_text)
+            samples.update(zip(rows, written, strict=True))
+        return [samples[row] for row in range(len(prompts))]
 
     def batch(self, slots: int, length: int, tokens: np.ndarray) -> "CpuBatch":
         """Return room for `slots` sequences of `length` tokens. With a shortlist, it scores only `tokens`."""
