@@ -24,6 +24,9 @@ AWKWARD = {
     "one leg or the whole trip": r"\bThen \w+ \w+ (to [\w ]+)\..*\bHow (?:far|many) [^.]* \1\?",
     "an opening told twice": r"(?:^|\. )([A-Z][a-z ]+), [^.]*\. \1,",
     "the rest told twice": r"\bthe rest\b.*\bfrom the rest\?",
+    "a phrase that makes a class giggle": r"\b(?:his|her|their) (?:\d+ )?(?:balls|nuts)\b",
+    "a noun that describes itself": r"\b(\w{3,}) \1e?s\b",
+    "to get to have": r"\bto get to (?:have|reach)\b",
     "going twice": r"\bgoing to\b.*\bgoing to\b",
     "a small one that holds more": r"small \w[^.]* holds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
     r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small",
@@ -43,6 +46,7 @@ AIMS = re.compile(r"\bit take\b|\bto (?:use|reach)\b|\b(?:this|each) month\b")
 PERSON_AS_IT = re.compile(
     r"\b(?:does|did|will|can|would) it (?!take\b|cost\b)|\b[Ii]t (?:g[ai]ves?|buys|bought|use[sd])\b"
 )
+MID_CAPITAL = re.compile(r"(?<=[a-z\d] )[A-Z][a-z]+")
 TRADE = re.compile(r"\b(?:sell|sold|order|deliver|ship|borrow|gift set)")
 
 
@@ -74,7 +78,10 @@ def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
         yield "a deed that repeats the role"
     if scene.who and not is_person(scene.who) and re.search(rf"^\w+ (?:is|was) an? {re.escape(scene.who)}\.", text):
         yield "a person who is a group or a thing"
-    if any(kind.islower() and re.search(rf"[a-z\d] {re.escape(kind.title())} ", text) for kind in scene.kinds):
+    if scene.who and re.search(rf"(?i)\b(?:at|in) the {re.escape(scene.who)},", text) and is_person(scene.who):
+        yield "a role taken for a place"
+    written = {word for phrase in scene.phrases for word in re.findall(r"\w+", phrase)}
+    if any(word not in written and word.lower() in written for word in MID_CAPITAL.findall(text)):
         yield "a stray capital"
     if scene.who and is_person(scene.who) and PERSON_AS_IT.search(text):
         yield "a person called it"

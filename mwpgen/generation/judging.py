@@ -1,7 +1,9 @@
 """Judging one sample: its numbers, the checker's verdict and the gates."""
 
 import random
+from collections.abc import Container
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 from mwpgen.checker.verdicts import Reading
@@ -57,8 +59,8 @@ class Judge:
     vocabulary: frozenset[str]
     model: str
 
-    def sample(self, story: str, plan: Plan, rng: random.Random) -> Sample:
-        return self.judge(story, plan, fill_plan(story, plan, rng)[0])
+    def sample(self, story: str, plan: Plan, rng: random.Random, taken: Container[Fraction] = ()) -> Sample:
+        return self.judge(story, plan, fill_plan(story, plan, rng, taken)[0])
 
     def judge(self, story: str, plan: Plan, filled: Filled | None) -> Sample:
         if filled is None:
@@ -121,10 +123,12 @@ def _situation(plan: Plan, reading: Reading) -> str | None:
     return reading.situations[0] if reading.situations else plan.situation or None
 
 
-def fill_plan(story: str, plan: Plan, rng: random.Random) -> tuple[Filled | None, Brief]:
+def fill_plan(
+    story: str, plan: Plan, rng: random.Random, taken: Container[Fraction] = ()
+) -> tuple[Filled | None, Brief]:
     """The story filled by the first brief that suits it: 48 × 3 may be 3 boxes of 48, where 48 boxes are too many."""
     for brief in plan.briefs:
-        filled = fill(story, brief, rng) if story else None
+        filled = fill(story, brief, rng, taken) if story else None
         if filled is None or filled.fault != UNBELIEVABLE:
             break
     return filled, brief

@@ -3,9 +3,10 @@
 import math
 import random
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from mwpgen.generation.gates import keywords_used, pattern
 from mwpgen.generation.judging import Judge, Sample
@@ -22,6 +23,8 @@ EXPECTED_YIELD = 0.7
 # The loop gives up after this many samples in a row that add nothing, and turns to spare plans much sooner.
 PATIENCE = 120
 SPARE_AFTER = 30
+# So many problems in a row have different answers, where the numbers allow it.
+UNLIKE_ANSWERS = 10
 SURPLUS = "not needed"
 
 Progress = Callable[[int, int], None]
@@ -40,6 +43,7 @@ class Collection:
         self.samples: list[Sample] = []
         self.chosen: list[int] = []
         self.waiting: list[int] = []
+        self.answers: deque[Fraction] = deque(maxlen=UNLIKE_ANSWERS)
         self._problems: set[tuple[str, str | None]] = set()
         self._stories: set[str] = set()
         self._patterns: Counter[str] = Counter()
@@ -51,7 +55,8 @@ class Collection:
     def add(self, sample: Sample, plan: Plan) -> None:
         rejection = sample.rejection or self._choose(sample, plan)
         self.samples.append(replace(sample, rejection=rejection))
-        if not rejection:
+        if not rejection and sample.problem:
+            self.answers.append(Fraction(sample.problem.answer))
             self._announce(sample)
 
     def _announce(self, sample: Sample) -> None:
@@ -115,7 +120,7 @@ def run(
         stories = writer.write([plan.prompt for plan in batch], seed=rng.getrandbits(31), temperature=temperature)
         for plan, story in zip(batch, stories, strict=True):
             before = found.usable
-            found.add(judge.sample(story, plan, rng), plan)
+            found.add(judge.sample(story, plan, rng, found.answers), plan)
             idle = 0 if found.usable > before else idle + 1
             schedule.record(plan, passed=not idle)
         if progress:

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
@@ -61,16 +61,22 @@ class Spans:
 
 def draw_numbers(rules: Rules, spans: Spans, rng: random.Random, *, easy: bool = False) -> dict[str, Number] | None:
     """Numbers that keep the rules and the spans, or None if a bounded search finds none."""
+    return next(draws(rules, spans, rng, easy=easy), None)
+
+
+def draws(rules: Rules, spans: Spans, rng: random.Random, *, easy: bool = False) -> Iterator[dict[str, Number]]:
+    """Each set of numbers that the search finds. Those too small for the limits come only if no others do."""
     pivots = _pivots(rules)
+    is_found = False
     for wants_hard in (True, False) if rules.limits.least and not easy else (False,):
-        for _ in range(TRIES if rules.free else 1):
+        for _ in range(0 if is_found else TRIES if rules.free else 1):
             numbers = _attempt(rules, spans, pivots, rng)
             if numbers is None:
                 continue
             values = {slot: number.value for slot, number in numbers.items()}
             if rules.allow(values) and spans.hold(values) and (not wants_hard or rules.is_hard_enough(values)):
-                return numbers
-    return None
+                is_found = True
+                yield numbers
 
 
 def provisional_numbers(rules: Rules, rng: random.Random) -> dict[str, Number] | None:

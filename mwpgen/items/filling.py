@@ -1,17 +1,19 @@
 """Filling a story's slots with numbers that suit it, and having the checker verify the result."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from mwpgen.checker import Check, check
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.curriculum.standards import Limits
 from mwpgen.equation import Equation, Number
-from mwpgen.items.drawing import Spans, draw_numbers, provisional_numbers
+from mwpgen.items.drawing import Spans, provisional_numbers
 from mwpgen.items.magnitudes import spans_for
 from mwpgen.items.rules import Rules
 from mwpgen.items.shapes import Shape, fill_equation
+from mwpgen.items.taste import choose_numbers
 from mwpgen.language.currencies import DOLLAR, Currency
 from mwpgen.language.rendering import Rendering, draw_names, render
 
@@ -60,10 +62,11 @@ class Filled:
         return self.check.verdict == "verified" and not self.fault
 
 
-def fill(story: str, brief: Brief, rng: random.Random) -> Filled | None:
+def fill(story: str, brief: Brief, rng: random.Random, taken: Container[Fraction] = ()) -> Filled | None:
     """Give a story names and believable numbers. None if the shape has no numbers within the limits.
 
     The story is read once with provisional numbers, to learn what each quantity is, and again with its own.
+    Its answer is none of those `taken`, where others can be found.
     """
     names = draw_names(rng, avoid=story)
     nouns = [(noun.one, noun.many) for noun in brief.scene.nouns]
@@ -84,7 +87,7 @@ def fill(story: str, brief: Brief, rng: random.Random) -> Filled | None:
     if first is None or first.check.reading is None or first.check.verdict != "verified":
         return first
     spans = spans_for(first.check.reading, first.rendering, brief.scene, brief.limits, brief.currency)
-    return _redraw(first, brief, rules, spans, read, rng)
+    return _redraw(first, brief, rules, spans, read, rng, taken)
 
 
 def _as_sum(filled: Filled) -> Filled:
@@ -102,6 +105,7 @@ def _redraw(
     spans: Spans,
     read: Callable[[Mapping[str, Number]], Filled],
     rng: random.Random,
+    taken: Container[Fraction],
 ) -> Filled:
     def faulty(fault: str) -> Filled:
         return Filled(first.rendering, first.numbers, first.equation, first.check, fault)
@@ -125,7 +129,7 @@ def _redraw(
     loose = Spans(near, loose.results)
     attempts = [spans.stretched(times) for times in STRETCHES] if rules.free else []
     for attempt in attempts + [loose] * bool(brief.given or brief.stretch > GIVEN_STRETCH):
-        if numbers := draw_numbers(rules, attempt, rng):
+        if numbers := choose_numbers(rules, attempt, rng, taken):
             final = read(numbers) if rules.free else first
             if final.passed:
                 return _as_sum(final) if brief.limits.repeated else final

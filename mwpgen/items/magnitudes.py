@@ -131,7 +131,7 @@ def _given(story: Told, slot: str, quantity: Quantity) -> Span:
         return Span(0 if unit else 2, max(high / 2, 5) if high > 5 else high)
     if scene.kind == "temperature" and CHANGE.search(clause):
         return Span(*CHANGE_IN_DEGREES)
-    if scene.kind == "growth" and story.is_main(quantity.thing) and CHANGE.search(clause):
+    if scene.kind == "growth" and story.is_main(quantity.thing) and CHANGE.search(clause) and " from " not in clause:
         return Span(rate_range(scene)[0], rate_range(scene)[1] * (10 if slot in story.totals else 3))
     if story.rendering.text[: quantity.at].endswith("among "):
         # Two would need "between".

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from mwpgen.curriculum.standards import Limits, find_standard, standards
 from mwpgen.equation import Op, evaluate, parse_equation, parse_numeral, walk
-from mwpgen.items.drawing import provisional_numbers
+from mwpgen.items.drawing import Span, Spans, provisional_numbers
 from mwpgen.items.rules import Rules
 from mwpgen.items.shapes import fill_equation, parse_shape
+from mwpgen.items.taste import choose_numbers
 
 seeded = settings(derandomize=True, max_examples=25, deadline=None)
 seeds = st.integers(0, 10**6)
@@ -62,3 +63,17 @@ def test_given_numbers_are_kept_and_the_rest_fit_them(seed):
     numbers, solution = drawn("x = B / C", Limits(), seed, {"C": parse_numeral("37")})
     assert numbers["C"].value == 37
     assert evaluate(solution) % Fraction(1) == 0
+
+
+def test_lopsided_sums_and_taken_answers_are_passed_over():
+    rules = Rules(parse_shape("x = B + C"), Limits(), {}, False)
+    spans, rng = Spans(dict.fromkeys("BC", Span(2, 900))), random.Random(1)
+    taken = [Fraction(n) for n in range(0, 2000, 5)]
+    pairs = [sorted(n.value for n in choose_numbers(rules, spans, rng, taken).values()) for _ in range(100)]
+    assert sum(large > 8 * small or small + large in taken for small, large in pairs) <= 5
+
+
+def test_a_blemish_is_borne_when_nothing_else_fits():
+    rules = Rules(parse_shape("x = B - C"), Limits(), {}, False)
+    numbers = choose_numbers(rules, Spans({"B": Span(50, 50), "C": Span(49, 49)}), random.Random(1))
+    assert (numbers["B"].value, numbers["C"].value) == (50, 49)
