@@ -4,7 +4,8 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -12,7 +13,8 @@ from platformdirs import user_cache_path
 from mwpgen.errors import InputError
 from mwpgen.generation.runtime.source import sha256
 
-# Raise this whenever a conversion's output changes, so that older entries are not used.
+# Raise this whenever a conversion's output changes, so that older entries are not used. A computer that was
+# given a copy of the cache, and has no internet, then needs a new copy.
 FORMAT = 3
 _MANIFEST = "manifest.json"
 
@@ -28,18 +30,9 @@ def cached(key: str, build: Callable[[Path], None]) -> Path:
     entry = cache_root() / f"{key}-v{FORMAT}"
     if _is_intact(entry):
         return entry
-    from filelock import FileLock, Timeout
-
     try:
         entry.parent.mkdir(parents=True, exist_ok=True)
-        # The system drops the lock of a process that is killed, so a crash blocks nobody.
-        lock = FileLock(entry.with_name(f"{entry.name}.lock"))
-        try:
-            held = lock.acquire(blocking=False)
-        except Timeout:
-            print("Waiting for another mwpgen to finish preparing the model.", file=sys.stderr)
-            held = lock.acquire()
-        with held:
+        with locked(entry.with_name(f"{entry.name}.lock")):
             if not _is_intact(entry):
                 _rebuild(entry, build)
     except OSError as error:
@@ -48,6 +41,21 @@ def cached(key: str, build: Callable[[Path], None]) -> Path:
             "Free 200 MB there, or set MWPGEN_CACHE to a folder that you can write to and that has room."
         ) from None
     return entry
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait for, and hold, a lock. The system drops that of a process that is killed, so a crash blocks nobody."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path)
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        print("Waiting for another mwpgen to finish preparing the model.", file=sys.stderr)
+        held = lock.acquire()
+    with held:
+        yield
 
 
 def _rebuild(entry: Path, build: Callable[[Path], None]) -> None:

@@ -4,6 +4,9 @@ import errno
 import os
 import shutil
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
@@ -27,22 +30,43 @@ def folders(cache):
     return [path for path in cache.iterdir() if path.is_dir()]
 
 
+class Hub(BaseHTTPRequestHandler):
+    """Serves `server.folder`. `server.status` replaces each file by a page, and `server.most` cuts files short."""
+
+    def do_GET(self):
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        status, name = self.server.status, self.path.rpartition("/")[2]
+        content = b"<html>Sign in</html>" if status else (self.server.folder / name).read_bytes()
+        self.send_response(status or (206 if start else 200))
+        self.send_header("Content-Length", len(content) - start)
+        if not status:
+            self.send_header("X-Repo-Commit", download.GPT2_REVISION)
+        self.end_headers()
+        if self.command == "GET":
+            self.server.starts[name] = start
+            self.wfile.write(content[start : self.server.most])
+
+    do_HEAD = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
 @pytest.fixture
 def hub(make_model, tmp_path, monkeypatch):
-    """A stand-in hub whose GPT-2 is tiny. Returns its folder and that of the downloaded copies."""
-    remote, local = make_model("remote") / "model", tmp_path / "downloads"
-    local.mkdir()
-
-    def fetch(repo, name, *, revision, force_download):
-        assert (repo, revision) == (download.GPT2, download.GPT2_REVISION)
-        if force_download or not (local / name).exists():
-            shutil.copy(remote / name, local)
-        return str(local / name)
-
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
-    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda url: None)
-    monkeypatch.setattr(download, "GPT2_HASHES", {name: sha256(remote / name) for name in MODEL_FILES})
-    return remote, local
+    """A local hub whose GPT-2 is tiny."""
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.folder, server.status, server.most, server.starts = make_model("remote") / "model", None, None, {}
+        address, files = f"http://127.0.0.1:{server.server_port}", [server.folder / name for name in MODEL_FILES]
+        monkeypatch.setattr(huggingface_hub, "hf_hub_url", lambda repo, name, revision: f"{address}/{name}")
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "Zoë's downloads"))
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(huggingface_hub.constants, "DOWNLOAD_CHUNK_SIZE", 1000)
+        monkeypatch.setattr(huggingface_hub.file_download, "time", SimpleNamespace(sleep=lambda seconds: None))
+        monkeypatch.setattr(download, "GPT2_FILES", {path.name: (path.stat().st_size, sha256(path)) for path in files})
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
 
 
 def test_a_later_run_needs_neither_the_base_model_nor_its_libraries(hub, make_adapter, launch, capsys):
@@ -51,7 +75,7 @@ def test_a_later_run_needs_neither_the_base_model_nor_its_libraries(hub, make_ad
     assert writer.name.startswith("gpt2+")
     first = capsys.readouterr()
     assert first.out == "" and "Converting: 100%" in first.err
-    shutil.rmtree(hub[1])
+    shutil.rmtree(huggingface_hub.constants.HF_HUB_CACHE)
     after = f"{LIST_IMPORTS}\nprint(os.environ['ORT_DISABLE_TELEMETRY'])"
     out, err = finish(launch(adapter, after=after, MWPGEN_DEVICE="auto", CUDA_VISIBLE_DEVICES=""))
     assert out.splitlines() == [ascii(writer.write(["a cat |"] * 4, seed=1, temperature=1)), "[]", "1"]
@@ -59,22 +83,43 @@ def test_a_later_run_needs_neither_the_base_model_nor_its_libraries(hub, make_ad
 
 
 def test_a_damaged_download_is_fetched_again(hub):
-    remote, local = hub
-    (local / "model.safetensors").write_bytes(b"cut short")
-    assert sha256(download.fetch_base("gpt2") / "model.safetensors") == sha256(remote / "model.safetensors")
+    (download.fetch_base("gpt2") / "model.safetensors").write_bytes(b"cut short")
+    assert sha256(download.fetch_base("gpt2") / "model.safetensors") == sha256(hub.folder / "model.safetensors")
+
+
+def test_a_download_that_was_cut_goes_on_where_it_stopped(hub):
+    hub.most = 50_000
+    with pytest.raises(InputError, match="Connect and run the command again"):
+        download.fetch_base("gpt2")
+    hub.most = None
+    folder = download.fetch_base("gpt2")
+    assert hub.starts["model.safetensors"] == 50_000
+    assert not list(folder.parents[1].glob("*.part"))
+    found = huggingface_hub.try_to_load_from_cache(download.GPT2, "config.json", revision=download.GPT2_REVISION)
+    assert found == str(folder / "config.json")
 
 
 def test_a_download_with_the_wrong_hash_is_refused(hub):
-    (hub[0] / "tokenizer.json").write_text("<html>Sign in to the school network</html>")
+    path = hub.folder / "tokenizer.json"
+    path.write_bytes(path.read_bytes()[::-1])
     with pytest.raises(InputError, match=r"tokenizer\.json does not have the SHA-256"):
         download.fetch_base(download.GPT2)
+
+
+@pytest.mark.parametrize(("status", "cause"), [(200, "a sign-in page"), (403, "refused"), (503, "busy or down")])
+def test_a_refusal_is_named_and_spoils_nothing(hub, status, cause):
+    hub.status = status
+    with pytest.raises(InputError, match=cause):
+        download.fetch_base("gpt2")
+    hub.status = None
+    assert (download.fetch_base("gpt2") / "config.json").is_file()
 
 
 def test_a_full_disk_during_the_download_is_named(hub, monkeypatch):
     def fetch(*_, **__):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
+    monkeypatch.setattr(download, "http_get", fetch)
     with pytest.raises(InputError, match=r"No space left.*HF_HOME"):
         download.fetch_base(download.GPT2)
 
@@ -82,7 +127,7 @@ def test_a_full_disk_during_the_download_is_named(hub, monkeypatch):
 def test_no_network_and_no_cache_says_what_to_do(make_adapter, launch, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
     _, err = finish(launch(make_adapter(download.GPT2), **offline), status=1)
-    assert "Connect and run the command again" in err and "Traceback" not in err
+    assert "HF_HUB_OFFLINE is set. Unset it and run" in err and "Traceback" not in err
 
 
 def test_a_base_folder_that_has_moved_is_named(make_adapter, tmp_path):
@@ -95,7 +140,7 @@ def test_runs_at_once_convert_once_and_without_torch(make_model, launch):
     results = [finish(process) for process in [launch(run, after=LIST_IMPORTS) for _ in range(3)]]
     assert sum("Preparing" in err for _, err in results) == 1
     assert len({out.splitlines()[0] for out, _ in results}) == 1
-    assert {out.splitlines()[1] for out, _ in results} == {"[]", "['onnx']"}
+    assert {out.splitlines()[1] for out, _ in results} == {"[]", "['huggingface_hub', 'onnx']"}
 
 
 def test_a_killed_conversion_is_started_again(make_model, launch, cache):
