@@ -141,7 +141,8 @@ def _units(unit: str, factor: int) -> dict[str, str] | None:
 @cache
 def _group_flags(group: Noun | None) -> frozenset[str]:
     last = head(group.one) if group else ""
-    return frozenset(flag for flag, nouns in data("words")["groups"].items() if last in nouns.split())
+    kinds = {"heap": data("words")["groups"]["heap"].split(), "pack": listed("packs")}
+    return frozenset(flag for flag, nouns in kinds.items() if last in nouns)
 
 
 def _anchors(scene: Scene) -> tuple[str, ...]:

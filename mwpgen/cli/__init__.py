@@ -5,6 +5,8 @@ the command that was asked for is imported, which keeps start-up short.
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -49,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         # Being told to stop is treated as Ctrl+C is, so that half-written files are cleared away.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Python's last search for garbage would take a tenth of a short command's time.
+        atexit.register(gc.freeze)
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

@@ -106,6 +106,13 @@ def _event_faults(text: str, scene: Scene) -> Iterator[str]:
         yield "a verb from another scene"
     if scene.price and scene.thing and head(scene.thing.one) in listed("services") and TRADE.search(text):
         yield "a service sold as goods"
+    group = scene.group if scene.kind == "stock" else None
+    if (
+        group
+        and head(group.one) not in listed("packs")
+        and re.search(rf"How many {re.escape(group.many)} .* buy\?", text)
+    ):
+        yield "buying what is not sold"
     rival = re.search(r"\b(?:as far as|farther than) an? ([a-z ]+)", text)
     if scene.kind == "trip" and rival and head(scene.who) not in rival[1]:
         yield "an invented traveller"

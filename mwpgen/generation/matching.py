@@ -31,16 +31,16 @@ class Match:
 
 def matches(slottings: Sequence[Slotted], record: TrainingRecord) -> Iterator[list[Match]]:
     """Groups of matches, the best first: the same shape, the same in another order, then the same solution."""
-    learned = [parse_shape(text) for text in record.shapes]
+    learned = list(record.shapes)
 
-    def among(slotted: Slotted, shapes: list[Shape], key: Callable[[Equation], object]) -> list[Match]:
-        found = ((shape, _bindings(slotted, shape, key)) for shape in shapes)
+    def among(slotted: Slotted, texts: list[str], key: Callable[[Equation], object]) -> list[Match]:
+        found = ((shape, _bindings(slotted, shape, key)) for shape in map(parse_shape, texts))
         return [Match(bindings, record.shapes[shape.text]) for shape, bindings in found if bindings]
 
     for slotted in slottings:
-        own = slotted.shape
-        yield among(slotted, [shape for shape in learned if _pattern(shape) == _pattern(own)], _sides)
-        yield among(slotted, [shape for shape in learned if _signs(shape) == _signs(own)], _sides)
+        own = slotted.shape.text
+        yield among(slotted, [text for text in learned if _pattern(text) == _pattern(own)], _sides)
+        yield among(slotted, [text for text in learned if _signs(text) == _signs(own)], _sides)
     for slotted in slottings:
         yield among(slotted, learned, _solution)
 
@@ -58,18 +58,18 @@ def unlearned(slotted: Slotted, record: TrainingRecord) -> Match:
         return Match((slotted,), ())
 
     def likeness(text: str) -> float:
-        return difflib.SequenceMatcher(None, _pattern(own), _pattern(parse_shape(text))).ratio()
+        return difflib.SequenceMatcher(None, _pattern(own.text), _pattern(text)).ratio()
 
     nearest = sorted(record.shapes, key=likeness, reverse=True)[:SIMILAR_SHAPES]
     return Match((slotted,), tuple(dict.fromkeys(pair for text in nearest for pair in record.shapes[text])))
 
 
-def _pattern(shape: Shape) -> list[str]:
-    return [FORMS.get(token, token) for token in shape.text.split()]
+def _pattern(shape: str) -> list[str]:
+    return [FORMS.get(token, token) for token in shape.split()]
 
 
-def _signs(shape: Shape) -> Counter[str]:
-    return Counter(re.findall(r"[-+*/%]|ceil|floor|mod", shape.text))
+def _signs(shape: str) -> Counter[str]:
+    return Counter(re.findall(r"[-+*/%]|ceil|floor|mod", shape))
 
 
 def _sides(equation: Equation) -> object:

@@ -30,6 +30,7 @@ PART_HOURS, HOURLY_DEGREES = (1 / 6, 3), (2, 6)
 HOUR_PARTS, CLOCK_PARTS, RATE_PARTS = (2, 3, 4, 6), (1, 2, 3, 4, 6, 12), (1, 2, 3, 4, 5, 6, 8, 10)
 IN_ONE = re.compile(r"\b[io]n (?:one|another) |\b(?:large|small) [\w ]+ h[oe]lds? (?![\d/. ]+ times)")
 FOR_ONE = re.compile(r"\bfor (?:an?|one|another) ")
+RATIO = re.compile(r"\bratio\b|\d [a-z -]+ for every \d")
 MOST_DEBT = 40
 PERCENTS = {
     "interest": (2, 3, 4, 5, 6, 8),
@@ -105,6 +106,8 @@ def _given(story: Told, slot: str, quantity: Quantity) -> Span:
         return Span(0, 100, choices=_percents(story, clause))
     if quantity.role == "factor":
         return Span(*TIMES) if " times" in clause else Span(0, 1)
+    if RATIO.search(clause):
+        return Span(*FEW)
     if "coin" in categories(quantity.thing) and not is_noun(quantity.thing, scene.thing):
         return Span(*COINS)
     if unit and unit.dimension == "money":

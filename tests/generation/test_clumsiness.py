@@ -37,6 +37,7 @@ HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
         ("At the Museum, Al has 4 bones.", BONES, "a stray capital"),
         ("Al has 4 bone bones.", BONES, "a noun that describes itself"),
         ("Al gives away 4 of his balls.", BONES, "a phrase that makes a class giggle"),
+        ("How many shelves must Al buy?", replace(BONES, group=Noun("shelf", "shelves")), "buying what is not sold"),
         ("Soon, 2 come. Soon, 3 come.", BONES, "an opening told twice"),
         ("There are 4 guests left. How many guests left?", BONES, "left in two senses"),
         ("A museum worker finds 4 bones. How many does it have?", BONES, "a person called it"),
