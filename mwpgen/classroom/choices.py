@@ -10,9 +10,9 @@ from mwpgen.errors import InputError
 from mwpgen.items.families import Option, model_from_story
 from mwpgen.items.families.checking import checked
 from mwpgen.items.families.fillers import Grid, fillers_around
+from mwpgen.items.families.knowledge import data
 from mwpgen.items.families.model import FILLER
-from mwpgen.items.families.people import data
-from mwpgen.items.families.sampling import options_for
+from mwpgen.items.families.options import options_for
 from mwpgen.items.families.space import example_of
 from mwpgen.items.problem import Problem
 

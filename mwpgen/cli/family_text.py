@@ -68,5 +68,6 @@ def _model_lines(model: ModelReport, choices: int) -> dict[str, list[str]]:
         "Key positions:": [
             "  ".join(f"{ascii_uppercase[i]} {share:.0%}" for i, share in enumerate(model.key_positions))
         ],
+        "Key ranks:": ["  ".join(f"{share:.0%}" for share in model.key_ranks) + "  (smallest option first)"],
         "Note:": list(model.notes),
     }

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from string import ascii_uppercase
 
 from mwpgen.errors import InputError
 from mwpgen.export.content import MAX_LABEL, Group, Sheet, check_count, digest
-from mwpgen.export.diagnosis import with_mistakes
 from mwpgen.items.families import Family, Instance, sample
 
 MAX_FORMS = len(ascii_uppercase)
@@ -54,9 +53,9 @@ def draw(
     groups, notes = [], []
     places: list[tuple[Instance, ...]] = []
     for title, family, models in pools:
-        first = sample(family, n, seed=seed, choices=choices, models=models, exclude=exclude)
-        if feedback and not choices and forms == 1:
-            first = replace(first, instances=with_mistakes(family, n, seed, models, exclude))
+        first = sample(
+            family, n, seed=seed, choices=choices, models=models, exclude=exclude, mistakes=feedback and forms == 1
+        )
         rows = _siblings(family, first.instances, forms, seed, choices, exclude)
         if not rows:
             raise InputError(f"{title} has too few {'unused ' * bool(exclude)}variants. Widen its ranges.")

@@ -18,8 +18,7 @@ from mwpgen.generation.request import read_equation, read_topics
 from mwpgen.generation.runtime import Writer, load_writer
 from mwpgen.items.families import Family, ItemModel, model_from_story, sample
 from mwpgen.items.families.checking import checked
-from mwpgen.items.families.model import FEATURES
-from mwpgen.items.families.people import PRONOUNS
+from mwpgen.items.families.model import FEATURES, PRONOUNS
 from mwpgen.items.families.space import example_of
 
 # A model with this many instances needs no more.

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from mwpgen import InputError, check
-from mwpgen.items.families import Family, dump_family, model_from_story, parse_family, sample
+from mwpgen.items.families import Family, dump_family, inspect_family, model_from_story, parse_family, sample
 
 STORIES = [
     ("Ana has 52 pears. She sells 38. How many are left?", "a - b", "smaller-from-larger"),
@@ -143,3 +143,27 @@ def test_a_whole_key_from_decimals_still_has_a_misconception():
     )
     for one in drawn_from(story, choices=4):
         assert {option.misconception for option in one.options} - {None, "filler"}
+
+
+def test_unlike_fractions_are_renamed_in_the_solution():
+    story = "Ana has 3 1/4 cups of flour. She uses 1 2/3 cups of flour. How many cups of flour are left?"
+    for one in sample(Family("f", (model_from_story(story),)), 40, seed=1).instances:
+        given, renamed, _ = (side.split(" − ") for side in one.solution[0].split(" = "))
+        assert len({fraction.partition("/")[2] for fraction in renamed}) == 1
+        assert [sum(map(Fraction, f.split())) for f in renamed] == [sum(map(Fraction, f.split())) for f in given]
+
+
+@pytest.mark.parametrize(
+    ("story", "names"),
+    [
+        ("A price rises from $40 to $50. What is the percent increase?", {"percent-of-the-wrong-amount"}),
+        ("Ana has 6 bags. Each bag has 7 pears. How many pears does she have?", {"slips-by-one-group"}),
+        ("Ana has 52 pears. She sells 38. How many are left?", {"smaller-from-larger"}),
+    ],
+)
+def test_a_new_model_shows_several_misconceptions_and_moves_its_key(story, names):
+    model = model_from_story(story)
+    assert names <= {distractor.misconception for distractor in model.distractors}
+    report = inspect_family(Family("f", (model,))).models[0]
+    assert sum(not distractor.left_out for distractor in report.distractors) >= 2
+    assert max(report.key_ranks) < 0.42

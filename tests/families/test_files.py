@@ -12,6 +12,7 @@ from mwpgen.items.families import (
     SCHEMA,
     add_constraint,
     drop_distractor,
+    drop_model,
     dump_family,
     hold_feature,
     load_family,
@@ -104,6 +105,15 @@ def test_revising_one_model_leaves_alone_those_that_share_its_lists():
     assert revised.model("commission") == family.model("commission")
     assert revised.model("tax").constraints == ("r > 2", *family.model("tax").constraints)
     assert revised.model("tax").distractors == family.model("tax").distractors[1:]
+
+
+def test_dropping_a_model_leaves_the_lists_that_it_shared():
+    family = load_family(EXAMPLES[-1])
+    rest = drop_model(family, "tax")
+    assert rest.models == family.models[1:]
+    assert dump_family(rest).startswith("# A graduated rate")
+    with pytest.raises(InputError, match="only one"):
+        drop_model(rest, "commission")
 
 
 def test_a_feature_can_be_held_again():

@@ -13,6 +13,7 @@ ABOVE = [
     {"misconception": "adds-everything", "value": "a + b", "feedback": "{person} sells {b}, so there are fewer."},
 ]
 BELOW = {"misconception": "counts-the-start", "value": "key - 1"}
+EITHER_SIDE = [{"misconception": "slips-in-a-column", "value": f"key {sign} 10"} for sign in "-+"]
 EXAMPLE = {"a": 52, "b": 38}
 
 
@@ -22,6 +23,10 @@ def shown(instance):
 
 def position(instance):
     return [option.correct for option in instance.options].index(True)
+
+
+def rank(instance):
+    return sum(Fraction(option.value) < Fraction(instance.answer) for option in instance.options)
 
 
 @pytest.mark.parametrize("choices", [2, 3, 4, 5, 6])
@@ -36,11 +41,12 @@ def test_options_are_distinct_ordered_and_balanced(family, choices, distractors)
         assert [option.value for option in one.options if option.correct] == [one.answer]
         assert all(option.feedback and option.misconception for option in one.options if not option.correct)
     assert len({shown(one) for one in drawn}) == 1
-    assert max(Counter(map(position, drawn)).values()) <= 1.3 * 400 / choices
+    assert max(Counter(map(position, drawn)).values()) <= 1.45 * 400 / choices
+    assert max(Counter(map(rank, drawn)).values()) <= 1.9 * 400 / choices
 
 
 def test_a_misconception_gives_its_own_value_and_feedback(family):
-    for one in sample(family(distractors=ABOVE, example=EXAMPLE), 20, choices=4).instances:
+    for one in sample(family(distractors=ABOVE[1:], example=EXAMPLE), 20, choices=4).instances:
         added = next(option for option in one.options if option.misconception == "adds-everything")
         assert int(added.value) == int(one.values["a"]) + int(one.values["b"])
         assert added.feedback == f"{one.values['person']} sells {one.values['b']}, so there are fewer."
@@ -56,9 +62,29 @@ def test_a_distractor_that_would_pin_the_key_is_left_out_unless_the_author_insis
     assert shown(sample(insisted, 1, choices=4).instances[0]) == {"counts-the-start", "adds-everything"}
 
 
-def test_misconceptions_may_be_declared_to_vary(family):
+def test_the_key_takes_three_ranks_beside_a_one_sided_misconception_and_four_without(family):
+    drawn = sample(family(distractors=[*ABOVE, *EITHER_SIDE], example=EXAMPLE), 600, seed=1, choices=4).instances
+    assert {shown(one) for one in drawn} == {frozenset({"smaller-from-larger", "slips-in-a-column"})}
+    assert all(0.28 < count / 600 < 0.41 for count in Counter(map(rank, drawn)).values())
+    report = inspect_family(family(distractors=EITHER_SIDE, example=EXAMPLE)).models[0]
+    assert [one.misconception for one in report.distractors] == ["slips-in-a-column"]
+    assert all(0.22 < share < 0.28 for share in (*report.key_ranks, *report.key_positions))
+
+
+def test_misconceptions_that_vary_leave_every_rank_open(family):
     varied = family(distractors=[BELOW, *ABOVE], example=EXAMPLE, vary=["distractors"])
-    assert len({shown(one) for one in sample(varied, 50, seed=1, choices=4).instances}) > 2
+    drawn = sample(varied, 600, seed=1, choices=4).instances
+    assert len({shown(one) for one in drawn}) > 2
+    assert all(shown(one) for one in drawn)
+    assert all(0.22 < count / 600 < 0.28 for count in Counter(map(rank, drawn)).values())
+
+
+def test_typed_answers_get_every_misconception_and_the_same_instances(family):
+    pears = family(distractors=[*ABOVE, BELOW], example=EXAMPLE)
+    drawn = sample(pears, 30, seed=1, mistakes=True).instances
+    assert [one.id for one in drawn] == [one.id for one in sample(pears, 30, seed=1).instances]
+    assert all(one.options[0].correct and "adds-everything" in shown(one) for one in drawn)
+    assert max(len(shown(one)) for one in drawn) == 3
 
 
 def test_collisions_are_reported_and_never_drawn(family):

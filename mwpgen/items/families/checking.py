@@ -158,7 +158,7 @@ class Checked:
     def _each_word(self, draws: Draws) -> Iterator[Array]:
         for name, words in draws.words.items():
             is_drawn = self.parsed.variables[name].is_drawn
-            values = words.texts if is_drawn else words.each(lambda word: word.get("pronoun"))
+            values = words.texts if is_drawn else words.pronouns
             yield from (values == value for value in dict.fromkeys(values))
 
     def _require_units(self) -> None:

@@ -1,13 +1,17 @@
 """Exact arithmetic on many fractions at once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+# A numerator and a denominator.
+Pair = tuple[int, int]
 # Products of numbers below this, and the sum of two such products, fit in 64 bits.
 SAFE = 2**31
 
@@ -47,13 +51,24 @@ class Column:
     def defined(self) -> Array:
         return self.bottom != 0
 
+    @cached_property
+    def are_integers(self) -> bool:
+        """Whether every denominator is 1. Most stories are so, and their arithmetic needs no common denominators."""
+        return not np.count_nonzero(self.bottom != 1)
+
     @property
     def floor(self) -> Array:
-        return self.top // np.maximum(self.bottom, 1)
+        return self.top if self.are_integers else self.top // np.maximum(self.bottom, 1)
 
     @property
     def is_whole(self) -> Array:
-        return (self.top % np.maximum(self.bottom, 1) == 0) & self.defined
+        return self.defined if self.are_integers else (self.top % np.maximum(self.bottom, 1) == 0) & self.defined
+
+    @cached_property
+    def size_class(self) -> Array:
+        """A number for all that grammar can depend on: the sign, and being 0, under 1, 1, whole or neither."""
+        size = abs(self.top)
+        return (size > 0) * 1 + (size >= self.bottom) + (size > self.bottom) + 4 * self.is_whole + 8 * (self.top < 0)
 
     def is_multiple(self, grain: Fraction) -> Array:
         return (self / Column.of(grain, len(self.top))).is_whole
@@ -64,6 +79,9 @@ class Column:
     def at(self, row: int) -> Fraction:
         return Fraction(int(self.top[row]), int(self.bottom[row]))
 
+    def pairs(self) -> Iterator[Pair]:
+        return zip(self.top.tolist(), self.bottom.tolist(), strict=True)
+
     def __neg__(self) -> "Column":
         return Column(-self.top, self.bottom)
 
@@ -71,6 +89,8 @@ class Column:
         return Column(abs(self.top), self.bottom)
 
     def __add__(self, other: "Column") -> "Column":
+        if self.are_integers and other.are_integers:
+            return Column(wide(self.top) + wide(other.top), self.bottom)
         ours, theirs = wide(self.bottom), wide(other.bottom)
         return Column.reduced(wide(self.top) * theirs + wide(other.top) * ours, ours * theirs)
 
@@ -78,6 +98,8 @@ class Column:
         return self + -other
 
     def __mul__(self, other: "Column") -> "Column":
+        if self.are_integers and other.are_integers:
+            return Column(wide(self.top) * wide(other.top), self.bottom)
         return Column.reduced(wide(self.top) * wide(other.top), wide(self.bottom) * wide(other.bottom))
 
     def __truediv__(self, other: "Column") -> "Column":
@@ -91,10 +113,13 @@ class Column:
 def grouped(columns: list[Array], size: int) -> tuple[Array, Array]:
     """Group the rows that agree in every column. Returns each group's first row, and each row's group."""
     code, span = np.zeros(size, np.int64), 1
-    for column in columns:
-        low, high = (int(column.min()), int(column.max())) if size else (0, 0)
+    table = np.array(columns, np.int64).reshape(len(columns), size)
+    for column in table[(table != table[:, :1]).any(axis=1)]:
+        low, high = int(column.min()), int(column.max())
         if span * (high - low + 1) >= 2**62:
             code, span = np.unique(code, return_inverse=True)[1], size
-        code, span = code * (high - low + 1) + (column.astype(np.int64) - low), span * (high - low + 1)
+        code, span = code * (high - low + 1) + (column - low), span * (high - low + 1)
+    if span == 1:
+        return code[:1], code
     _, firsts, groups = np.unique(code, return_index=True, return_inverse=True)
     return firsts, groups

@@ -39,6 +39,11 @@ def _of_wholes(function: Callable[[Array, Array], Array]) -> Callable[[Column, C
     return applied
 
 
+def _renamed(value: Column, other: Column) -> Column:
+    common = np.lcm(wide(value.bottom), wide(other.bottom))
+    return Column(wide(value.top) * wide(common // np.maximum(value.bottom, 1)), common)
+
+
 FUNCTIONS: dict[str, Callable[..., Column]] = {
     "neg": operator.neg,
     "abs": abs,
@@ -50,6 +55,7 @@ FUNCTIONS: dict[str, Callable[..., Column]] = {
     "digits": lambda value: value.counted(digits(abs(value).floor)),
     "gcd": _of_wholes(np.gcd),
     "lcm": _of_wholes(np.lcm),
+    "renamed": _renamed,
     "min": _extreme(-1),
     "max": _extreme(1),
 }
@@ -65,12 +71,14 @@ class Words:
     def __getitem__(self, rows: Array | slice) -> "Words":
         return Words(self.entries, self.picks[rows])
 
-    def each(self, value: Callable[[Word], object], dtype: type = object) -> Array:
-        return np.array([value(entry) for entry in self.entries], dtype)[self.picks]
-
     @property
     def texts(self) -> Array:
-        return self.each(lambda entry: entry.text)
+        return np.array([entry.text for entry in self.entries], object)[self.picks]
+
+    @property
+    def pronouns(self) -> Array:
+        """The place of each person's pronoun in PRONOUNS."""
+        return np.array([entry.pronoun_index for entry in self.entries])[self.picks]
 
     def at(self, row: int) -> Word:
         return self.entries[self.picks[row]]
@@ -87,15 +95,18 @@ class Draws:
     _known: dict[Expr, Column] = field(default_factory=dict, repr=False)
 
     def __getitem__(self, rows: Array | slice) -> "Draws":
+        if not isinstance(rows, slice) and rows.dtype == bool:
+            rows = np.flatnonzero(rows)
         numbers = {name: column[rows] for name, column in self.numbers.items()}
         words = {name: column[rows] for name, column in self.words.items()}
         codes = None if self.codes is None else self.codes[rows]
-        return Draws(len(np.empty(self.size, bool)[rows]), numbers, words, codes)
+        return Draws(len(range(self.size)[rows] if isinstance(rows, slice) else rows), numbers, words, codes)
 
     def value(self, expr: Expr) -> Column:
-        if expr not in self._known:
-            self._known[expr] = self._work_out(expr)
-        return self._known[expr]
+        column = self._known.get(expr)
+        if column is None:
+            column = self._known[expr] = self._work_out(expr)
+        return column
 
     def _work_out(self, expr: Expr) -> Column:
         if isinstance(expr, Number):
@@ -128,6 +139,8 @@ class Draws:
         if isinstance(left, Text) and isinstance(right, Text):
             return COMPARISONS[sign](self._texts(left), self._texts(right))
         first, second = self.value(left), self.value(right)
+        if first.are_integers and second.are_integers:
+            return COMPARISONS[sign](first.top, second.top)
         order = COMPARISONS[sign](wide(first.top) * wide(second.bottom), wide(second.top) * wide(first.bottom))
         return order & first.defined & second.defined
 

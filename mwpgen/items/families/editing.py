@@ -35,6 +35,16 @@ def drop_distractor(family: Family, model: str, misconception: str) -> Family:
     return _revised(family, model, "distractors", partial(_drop, [name == misconception for name in names]))
 
 
+def drop_model(family: Family, model: str) -> Family:
+    """The family without one of its models."""
+    index = family.models.index(family.model(model))
+    if len(family.models) == 1:
+        raise InputError(f"Model {model} is the only one of the family {family.id}.")
+    document = read_document(dump_family(family))
+    del document["models"][index]
+    return parse_family(dump_document(document), "The revised family")
+
+
 def hold_feature(family: Family, model: str, feature: str) -> Family:
     """The family with a feature taken out of a model's `vary`, so that its instances share it."""
     varied = family.model(model).vary

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from mwpgen.equation import Expr, Name, Op, names, show
-from mwpgen.items.families.columns import Array, Column
+from mwpgen.items.families.columns import Array
 from mwpgen.items.families.domains import MAX_PLACES
 from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.model import FEATURES
@@ -75,14 +75,12 @@ def _has_percent(step: Op, parsed: Parsed) -> bool:
 def _digits(expr: Expr, most_places: int, draws: Draws) -> Array:
     """Ten times the digits before the point, plus those after it, with the number's sign."""
     column = draws.value(expr)
-    places = sum(~column.is_multiple(Fraction(1, 10**count)) * 1 for count in range(most_places) if _has_parts(column))
+    places = sum(
+        ~column.is_multiple(Fraction(1, 10**count)) * 1 for count in range(most_places) if not column.are_integers
+    )
     # Money shows two places or none.
     level = 10 * digits(abs(column).floor) + places * (2 if most_places == 1 else 1)
     return np.where(column.top < 0, -level, level)
-
-
-def _has_parts(column: Column) -> bool:
-    return bool((column.bottom > 1).any())
 
 
 def _regrouping(step: Op, draws: Draws) -> Array:

@@ -21,7 +21,7 @@ COMPARISONS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE
 ARITY = (
     dict.fromkeys(("ceil", "floor", "round", "abs", "numerator", "denominator", "digits", "whole"), 1)
     | dict.fromkeys(("gcd", "lcm", "carries", "borrows", "drop_carry", "smaller_from_larger"), 2)
-    | dict.fromkeys(("borrow_without_reducing", "stop_borrow_at_zero"), 2)
+    | dict.fromkeys(("borrow_without_reducing", "stop_borrow_at_zero", "renamed"), 2)
     | dict.fromkeys(("min", "max", "distinct"), 0)
 )
 TRUTHS = frozenset({*COMPARISONS.values(), "and", "or", "not", "whole", "distinct"})
@@ -160,6 +160,11 @@ class _Converter:
 def same(first: Expr, second: Expr) -> bool:
     """Whether two formulas are equal for all values. SymPy is spared those that differ at a sample point."""
     return first == second or (fingerprint(first) == fingerprint(second) and identical(first, second))
+
+
+def without_renaming(expr: Expr) -> Expr:
+    """`renamed(a, b)` is a, written over the common denominator of the two."""
+    return expr.arguments[0] if isinstance(expr, Apply) and expr.function == "renamed" else expr
 
 
 def percent_of(expr: Expr) -> Expr:

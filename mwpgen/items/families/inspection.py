@@ -2,16 +2,18 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from mwpgen.items.families.checking import Checked
 from mwpgen.items.families.instance import Instance
-from mwpgen.items.families.model import FEATURES, Family
-from mwpgen.items.families.options import Lure, Options
+from mwpgen.items.families.lures import equal
+from mwpgen.items.families.model import FEATURES, FILLER, Family
+from mwpgen.items.families.options import Options, options_for
 from mwpgen.items.families.parsed import naming
-from mwpgen.items.families.sampling import check_family, options_for, stream
+from mwpgen.items.families.sampling import check_family, stream
 from mwpgen.items.families.space import PATIENCE
 
 # A space is counted exactly up to this many combinations, and this many readings by the checker.
@@ -38,7 +40,8 @@ class ModelReport:
     """`size` counts instances, and `size_with_choices` those with no collision. Both are estimates unless `exact`.
 
     `rejections` gives the share of all combinations that each constraint rejects by itself, the largest first.
-    `held_out` is the share of the rest that lack the features which are `held`.
+    `held_out` is the share of the rest that lack the features which are `held`. `key_ranks` runs from the smallest
+    option to the largest.
     """
 
     id: str
@@ -54,6 +57,7 @@ class ModelReport:
     key_positions: tuple[float, ...]
     samples: tuple[Instance, ...]
     notes: tuple[str, ...]
+    key_ranks: tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,7 @@ def inspect_family(family: Family, *, choices: int = 4, samples: int = 2, seed: 
         options = options_for(model, choices)
         drawn = list(stream(replace(family, models=(model.model,)), seed=seed, choices=choices).take(POSITION_SAMPLE))
         positions = Counter(index for one in drawn for index, option in enumerate(one.options) if option.correct)
+        ranks = Counter(map(_rank, drawn))
         with naming(f"Model {model.model.id}"):
             size, with_choices, exact, rejections, held_out = _count(model, options)
         reports.append(
@@ -96,11 +101,13 @@ def inspect_family(family: Family, *, choices: int = 4, samples: int = 2, seed: 
                 held=_held(model),
                 held_out=held_out,
                 distractors=tuple(
-                    _distractor(lure, options) for lure in options.lures if lure not in options.own_fillers
+                    _distractor(name, options)
+                    for name in dict.fromkeys(lure.name for lure in options.lures if lure.name != FILLER)
                 ),
                 key_positions=tuple(positions[index] / len(drawn) for index in range(choices)),
                 samples=tuple(drawn[:samples]),
                 notes=tuple(model.notes),
+                key_ranks=tuple(ranks[index] / len(drawn) for index in range(choices)),
             )
         )
     return FamilyReport(family.id, choices, tuple(reports))
@@ -138,12 +145,23 @@ def _held(model: Checked) -> dict[str, str]:
     return {kind: ", ".join(parts) for kind, parts in said.items() if parts}
 
 
-def _distractor(lure: Lure, options: Options) -> DistractorReport:
-    pilot = options.model.pilot
-    equals_key = ~options.differ([lure], pilot) & pilot.value(lure.value).defined
-    value = pilot.value(lure.value)
-    differences = [value - pilot.value(other.value) for other in options.shown if other is not lure]
-    equals_other = np.any([(gap.top == 0) & gap.defined for gap in differences], axis=0)
-    name = lure.distractor.misconception
-    shares = [float(np.mean(mask)) for mask in (equals_key, equals_other, ~options.is_plausible(lure, pilot))]
-    return DistractorReport(name, shares[0], shares[1], shares[2], options.left_out.get(name, ""))
+def _distractor(name: str, options: Options) -> DistractorReport:
+    """A misconception with several values collides if one equals the key, or if all that are plausible are taken."""
+    pilot, answers = options.model.pilot, options.answers
+    values = [lure.value for lure in options.lures if lure.name == name]
+    others = [lure.value for lure in options.lures if lure.name != name and lure.name in options.shown]
+    plausible = np.array([answers.is_plausible(value, pilot) for value in values])
+    taken = np.zeros_like(plausible)
+    for other in others:
+        taken |= [equal(value, other, pilot) for value in values]
+    masks = (
+        np.any([equal(value, answers.key, pilot) for value in values], axis=0),
+        plausible.any(axis=0) & (taken | ~plausible).all(axis=0),
+        ~plausible.any(axis=0),
+    )
+    equals_key, equals_other, implausible = (float(np.mean(mask)) for mask in masks)
+    return DistractorReport(name, equals_key, equals_other, implausible, options.left_out.get(name, ""))
+
+
+def _rank(instance: Instance) -> int:
+    return sum(Fraction(option.value) < Fraction(instance.answer) for option in instance.options)

@@ -9,6 +9,7 @@ import numpy as np
 from mwpgen.items.families.checking import Checked
 from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.instance import Instance
+from mwpgen.items.families.mistakes import mistakes_in
 from mwpgen.items.families.options import Options
 from mwpgen.items.families.parsed import naming
 from mwpgen.items.families.space import PATIENCE, Rule, Space, passing
@@ -18,20 +19,25 @@ from mwpgen.items.families.writing import Style, form_of, symbol_for, write_colu
 SMALLEST_CHUNK, LARGEST_CHUNK, MOST_HELD = 32, 2048, 16384
 # The proof covers every instance. A fresh reading of one in so many guards the proof itself.
 GUARD_EVERY = 5000
-CODE = "{:014x}".format
-CODE_BITS = np.uint64(2**56 - 1)
 
 
 def codes_of(draws: Draws) -> list[str]:
+    """The last seven bytes of each hash, in hexadecimal."""
     assert draws.codes is not None
-    return list(map(CODE, (draws.codes & CODE_BITS).tolist()))
+    return draws.codes.astype(">u8").view(np.uint8).reshape(-1, 8)[:, 1:].tobytes().hex(" ", 7).split()
 
 
 class Source:
-    """The instances of a model, or of one level of it. `gave_up` is set if the search ended before the space did."""
+    """The instances of a model, or of one level of it. `gave_up` is set if the search ended before the space did.
 
-    def __init__(self, model: Checked, options: Options | None, exclude: Collection[str], recheck: bool) -> None:
+    With `mistakes` and no `options`, an instance's options are its key and the value of each misconception.
+    """
+
+    def __init__(
+        self, model: Checked, options: Options | None, exclude: Collection[str], recheck: bool, mistakes: bool
+    ) -> None:
         self.model, self.options, self.exclude, self.recheck = model, options, exclude, recheck
+        self._options_in = options.build if options else partial(mistakes_in, model) if mistakes else None
         self.gave_up = False
         self._unguarded = 0
 
@@ -50,7 +56,7 @@ class Source:
         largest = max(SMALLEST_CHUNK, min(LARGEST_CHUNK, MOST_HELD // streams))
         idle, size = 0, min(expected // streams + 1, largest)
         with naming(f"Model {self.model.model.id}"):
-            for batch in space.batches(seed, 16 * largest):
+            for batch in space.batches(seed, 16 * largest, first=max(6 * size, 512)):
                 if idle > patience:
                     self.gave_up = True
                     return
@@ -99,7 +105,7 @@ class Source:
             codes_of(draws),
             self._values(draws),
             self._features(draws),
-            self.options.build(draws) if self.options else repeat(()),
+            self._options_in(draws) if self._options_in else repeat(()),
         )
 
     def _with_unit(self, lines: list[str], draws: Draws, units: list[str]) -> list[str]:

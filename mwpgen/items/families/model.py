@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 
 from mwpgen.errors import InputError
 
 FILLER = "filler"
+PRONOUNS = ("she", "he", "they")
 FEATURES = ("digits", "regrouping", "denominators")
 Pairs = tuple[tuple[str, str], ...]
 
@@ -19,6 +21,14 @@ class Word:
 
     def get(self, name: str) -> str | None:
         return dict(self.fields).get(name)
+
+    @property
+    def pronoun(self) -> str:
+        return self.get("pronoun") or "they"
+
+    @cached_property
+    def pronoun_index(self) -> int:
+        return PRONOUNS.index(self.pronoun)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ from mwpgen.items.families.templates import NumberSlot, WordSlot, parse_template
 from mwpgen.items.families.wording import Wording
 from mwpgen.items.families.working import equation_side, operations, spellings, worked_steps
 
-RESERVED = frozenset({"x", "key", "mod", *ARITY, *keyword.kwlist})
+# Files from before `renamed` was a function may have a variable of that name.
+RESERVED = frozenset({"x", "key", "mod", *ARITY, *keyword.kwlist}) - {"renamed"}
 
 
 @contextmanager

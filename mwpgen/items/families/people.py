@@ -1,39 +1,26 @@
 """Giving built-in names to the people in a draw."""
 
 import re
-import tomllib
 from collections.abc import Collection, Sequence
-from functools import cache
 from itertools import product
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from mwpgen.errors import InputError
 from mwpgen.items.families.columns import Array
 from mwpgen.items.families.draws import Words
-from mwpgen.items.families.model import Variable, Word
+from mwpgen.items.families.knowledge import data
+from mwpgen.items.families.model import PRONOUNS, Variable, Word
 from mwpgen.items.families.shuffling import hash_of, mix
 from mwpgen.language.names import names_for
 
-PRONOUNS = ("she", "he", "they")
 MAX_PEOPLE = 5
 # How much likelier "she" and "he" each are than "they".
 WEIGHT = 3
 
 
-@cache
-def data(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
-
-
 def pronoun_form(pronoun: str, form: str) -> str:
     return data("people")["forms"][pronoun][form]
-
-
-def pronoun_of(person: Word) -> str:
-    return person.get("pronoun") or "they"
 
 
 def built_in(pronoun: str) -> list[str]:

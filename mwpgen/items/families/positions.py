@@ -1,43 +1,44 @@
-"""Spreading the key evenly over the positions.
+"""Spreading the key over the ranks and the positions.
 
-The misconceptions fix how many options lie below the key at least, and fillers can add to that. So each instance has
-a range of ranks open to its key, and each rank gives two positions: one ascending and one descending.
+A key's rank is the number of options below it. The misconceptions leave each instance a range of open ranks, and each
+rank gives two positions: one ascending and one descending.
 """
 
 import random
 from collections import defaultdict
 from collections.abc import Sequence
 
-
-def open_ranks(below: int, fillers: int, room: int) -> range:
-    """`below` misconceptions are less than the key, and `room` plausible values in all."""
-    return range(below, max(below, min(below + fillers, room)) + 1)
+# Where a rank is closed, the one opposite must serve two positions. It is dealt this much more often than the others.
+LEAN = 1.2
+# A rank, and whether the options descend.
+Place = tuple[int, bool]
 
 
 class Positions:
-    """Deals positions to the instances of a pilot, in turn. Any other instance takes one in the same proportions."""
+    """Deals places to the instances of a pilot, in turn. Any other instance takes one in the same proportions."""
 
     def __init__(self, choices: int, codes: Sequence[int], ranks: Sequence[range]) -> None:
-        self.choices = choices
-        self.counts = [0] * choices
-        self._by_code: dict[int, int] = {}
-        self._by_ranks: dict[range, list[int]] = defaultdict(list)
-        options = {each: self._open(each) for each in set(ranks)}
+        self.rank_counts, self.position_counts = [0] * choices, [0] * choices
+        self._by_code: dict[int, Place] = {}
+        self._by_ranks: dict[range, list[Place]] = defaultdict(list)
         # The instances with least choice go first, and the others even things out.
-        for code, each in sorted(zip(codes, ranks, strict=True), key=lambda pair: (len(options[pair[1]]), pair[0])):
-            turn = code % len(options[each])
-            position = min(options[each][turn:] + options[each][:turn], key=self.counts.__getitem__)
-            self.counts[position] += 1
-            self._by_code[code] = position
-            self._by_ranks[each].append(position)
+        for code, open_ranks in sorted(zip(codes, ranks, strict=True), key=lambda pair: (len(pair[1]), pair[0])):
+            turn = code % len(open_ranks)
+            rank = min((*open_ranks[turn:], *open_ranks[:turn]), key=self._load)
+            ascending, descending = self.position_counts[rank], self.position_counts[-1 - rank]
+            descends = descending < ascending if descending != ascending else bool(code >> 32 & 1)
+            self.rank_counts[rank] += 1
+            self.position_counts[-1 - rank if descends else rank] += 1
+            self._by_code[code] = rank, descends
+            self._by_ranks[open_ranks].append((rank, descends))
 
-    def _open(self, ranks: range) -> list[int]:
-        return [place for place in range(self.choices) if place in ranks or self.choices - 1 - place in ranks]
+    def _load(self, rank: int) -> tuple[float, int]:
+        """How well a pupil would do by always picking this rank, or one of its positions."""
+        own = self.rank_counts[rank]
+        return max(own / LEAN, (own + self.rank_counts[-1 - rank]) / 2), own
 
-    def place(self, code: int, ranks: range, rng: random.Random) -> tuple[int, bool]:
-        """The key's rank, and whether the options descend."""
-        position = self._by_code.get(code)
-        if position is None:
-            position = rng.choice(self._by_ranks.get(ranks) or self._open(ranks))
-        ways = [(position, False), (self.choices - 1 - position, True)]
-        return rng.choice([way for way in ways if way[0] in ranks])
+    def place(self, code: int, ranks: range, rng: random.Random) -> Place:
+        if place := self._by_code.get(code):
+            return place
+        dealt = self._by_ranks.get(ranks)
+        return rng.choice(dealt) if dealt else (rng.choice(ranks), rng.random() < 0.5)

@@ -20,7 +20,6 @@ from mwpgen.items.families.conditions import General, Placed, generalize
 from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.formulas import apply, percent_of, same
 from mwpgen.items.families.parsed import Parsed
-from mwpgen.items.families.wording import size_class
 
 # How many draws of a case may be flawed, for no reason that a condition shows, before the case is given up.
 PATIENCE = 40
@@ -57,7 +56,7 @@ class Prover:
         self._sized = [parsed.key, *roundings, *percents, *parts]
 
     def signature(self, draws: Draws) -> list[Array]:
-        columns = self.parsed.stem.signature(draws) + [size_class(draws.value(expr)) for expr in self._sized]
+        columns = self.parsed.stem.signature(draws) + [draws.value(expr).size_class for expr in self._sized]
         # The checker's algebra takes the 1 of a unit fraction as a constant, and it rounds only endless decimals.
         columns += [abs(column.top) % column.bottom == 1 for column in draws.numbers.values()]
         return [*columns, 10**18 % np.maximum(draws.value(self.parsed.key).bottom, 1) == 0]
@@ -74,7 +73,7 @@ class Prover:
                 members[case].append(group)
         admitted, units = np.zeros(draws.size, bool), np.empty(draws.size, object)
         for case, its_groups in members.items():
-            rows = np.isin(groups, its_groups) & _meets(draws, case.conditions)
+            rows = np.bincount(its_groups, minlength=len(firsts)).astype(bool)[groups] & _meets(draws, case.conditions)
             if case.answer and (wrong := rows & ~draws.holds(apply("==", case.answer, self.parsed.key))).any():
                 raise self._wrong_key(draws[wrong], case.answer)
             admitted |= rows

@@ -1,11 +1,12 @@
 """Drawing instances from a family: seeded, exact and without repeats."""
 
+import gc
 import math
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from itertools import combinations, islice, product
+from functools import partial
+from itertools import combinations, cycle, islice, product
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.features import Feature
 from mwpgen.items.families.instance import Instance
 from mwpgen.items.families.instances import Source
+from mwpgen.items.families.lures import lures_of
 from mwpgen.items.families.model import Family
-from mwpgen.items.families.options import CHOICES, Options, lures_of
+from mwpgen.items.families.options import options_for
 from mwpgen.items.families.parsed import naming
 from mwpgen.items.families.space import Rule, Space
 from mwpgen.seeds import choose_seed
@@ -52,13 +54,6 @@ def check_family(family: Family) -> list[Checked]:
     return models
 
 
-@lru_cache(maxsize=512)
-def options_for(model: Checked, choices: int) -> Options:
-    if choices not in CHOICES:
-        raise InputError(f"The number of choices must be from {CHOICES[0]} to {CHOICES[-1]}, not {choices}.")
-    return Options(model, choices, model.model.distractors)
-
-
 class Stream(Iterator[Instance]):
     """Instances, from each model in turn, until the item space is spent. Memory does not grow with their number."""
 
@@ -79,26 +74,26 @@ class Stream(Iterator[Instance]):
         ]
         pairs = combinations((source.model for source in sources), 2)
         twins = {model.model.id: model for pair in pairs if _may_overlap(*pair) for model in pair}
-        yield from _without_twins(_in_turn(streams), twins) if twins else _in_turn(streams)
+        for instance in _without_twins(_in_turn(streams), twins) if twins else _in_turn(streams):
+            self.count += 1
+            yield instance
 
     def take(self, n: int) -> Iterator[Instance]:
         """Up to `n` more. Knowing the number saves work, and changes no instance."""
         require_count(n)
         self._expected = n
-        return islice(self, n)
+        return islice(self._instances, n)
 
     def __next__(self) -> Instance:
-        instance = next(self._instances)
-        self.count += 1
-        return instance
+        return next(self._instances)
 
     def notes(self, requested: int) -> tuple[str, ...]:
         """What to tell someone who asked for so many, once they have been drawn."""
         notes = [f"Model {s.model.model.id}: {note}" for s in self._sources for note in s.model.notes]
         options = [source.options for source in self._sources if source.options]
         if left_out := sum(len(option.left_out) for option in options):
-            notes.append(f"Distractor models not shown: {left_out}. `mwpgen family check` says why.")
-        if bare := [option.model.model.id for option in options if not option.shown]:
+            notes.append(f"Misconceptions not shown: {left_out}. `mwpgen family check` says why.")
+        if bare := [option.model.model.id for option in options if not (option.shown or option.rotating)]:
             notes.append(f"Every wrong option is a filler in: {', '.join(bare)}. Add `distractors` to show mistakes.")
         models = [source.model.model for source in self._sources]
         if self._systematic and not any(m.vary or any(v.role == "radical" for v in m.variables) for m in models):
@@ -130,6 +125,7 @@ def stream(
     exclude: Collection[str] = (),
     systematic: bool = False,
     recheck: bool = False,
+    mistakes: bool = False,
 ) -> Stream:
     """Instances one by one. docs/reference/families.md describes each option."""
     seed = choose_seed(seed)
@@ -138,7 +134,9 @@ def stream(
         every[family.model(id).id] for id in dict.fromkeys([models] if isinstance(models, str) else models or every)
     ]
     excluded = frozenset([exclude] if isinstance(exclude, str) else exclude)
-    sources = [Source(model, options_for(model, choices) if choices else None, excluded, recheck) for model in chosen]
+    sources = [
+        Source(model, options_for(model, choices) if choices else None, excluded, recheck, mistakes) for model in chosen
+    ]
     return Stream(sources, seed, systematic)
 
 
@@ -152,12 +150,27 @@ def sample(
     exclude: Collection[str] = (),
     systematic: bool = False,
     recheck: bool = False,
+    mistakes: bool = False,
 ) -> Sampling:
     """`n` different instances, or all that there are. `exclude` holds the ids of instances that were used before."""
     drawn = stream(
-        family, seed=seed, choices=choices, models=models, exclude=exclude, systematic=systematic, recheck=recheck
+        family,
+        seed=seed,
+        choices=choices,
+        models=models,
+        exclude=exclude,
+        systematic=systematic,
+        recheck=recheck,
+        mistakes=mistakes,
     )
-    instances = tuple(drawn.take(n))
+    was_collecting = gc.isenabled()
+    # Instances hold no cycles, and searching them for some takes as long as making them.
+    gc.disable()
+    try:
+        instances = tuple(drawn.take(n))
+    finally:
+        if was_collecting:
+            gc.enable()
     return Sampling(instances, n, drawn.seed, drawn.notes(n))
 
 
@@ -167,13 +180,12 @@ def require_count(n: int) -> None:
 
 
 def _in_turn(streams: Iterable[Iterator[Instance]]) -> Iterator[Instance]:
-    waiting = deque(streams)
-    while waiting:
-        if instance := next(waiting[0], None):
-            waiting.rotate(-1)
-            yield instance
-        else:
-            waiting.popleft()
+    live = list(streams)
+    waiting: Iterator[Iterator[Instance]] = iter(live)
+    for count in range(len(live), 0, -1):
+        # `map` ends at the first stream that is spent, and the next cycle starts just after it.
+        waiting = cycle(islice(waiting, count))
+        yield from map(next, waiting)
 
 
 def _may_overlap(first: Checked, second: Checked) -> bool:

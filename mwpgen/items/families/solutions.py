@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from mwpgen.equation import NUMERAL, Call, Expr, Number, Op, constant, parse_numeral, walk
 from mwpgen.errors import InputError
-from mwpgen.items.families.formulas import parse_formula, percent_of, same
+from mwpgen.items.families.formulas import parse_formula, percent_of, same, without_renaming
 from mwpgen.items.families.templates import NumberSlot, Template
 from mwpgen.language.nouns import singular
 from mwpgen.language.units import Unit, find_unit
@@ -74,7 +74,7 @@ def _tokens(template: Template, key: Expr) -> Iterator[Term | str]:
     raw: list[Term | str] = []
     for piece in template:
         if isinstance(piece, NumberSlot):
-            raw.append(Term(piece.value, is_slot=True))
+            raw.append(Term(without_renaming(piece.value), is_slot=True))
         elif isinstance(piece, str):
             raw += [
                 Term(Number(parse_numeral(match[0]).value), False) if match["numeral"] else match[0].lower()

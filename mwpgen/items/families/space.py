@@ -17,7 +17,7 @@ from mwpgen.items.families.draws import Draws, Words
 from mwpgen.items.families.formulas import apply
 from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.parsed import Parsed
-from mwpgen.items.families.shuffling import LARGEST_BATCH, hash_of, mix, shuffled
+from mwpgen.items.families.shuffling import FIRST_BATCH, LARGEST_BATCH, hash_of, mix, shuffled
 from mwpgen.items.families.templates import NumberSlot, Template
 
 MAX_COMBINATIONS = 10**18
@@ -98,8 +98,8 @@ class Space:
                 words[name] = column
         return Draws(len(indices), numbers, words)
 
-    def batches(self, seed: str, largest: int = LARGEST_BATCH) -> Iterator[Draws]:
-        return map(self.draws, shuffled(self.size, seed, largest))
+    def batches(self, seed: str, largest: int = LARGEST_BATCH, first: int = FIRST_BATCH) -> Iterator[Draws]:
+        return map(self.draws, shuffled(self.size, seed, largest, first))
 
     def named(self, draws: Draws, salt: str) -> Draws:
         """The draws with their codes and their built-in people."""

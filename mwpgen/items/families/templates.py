@@ -8,8 +8,8 @@ from mwpgen.checker import MAX_LENGTH
 from mwpgen.equation import Expr, constant
 from mwpgen.errors import InputError
 from mwpgen.items.families.formulas import parse_formula
+from mwpgen.items.families.knowledge import data
 from mwpgen.items.families.model import Variable
-from mwpgen.items.families.people import data
 from mwpgen.language.currencies import CURRENCIES
 
 MAX_SLOTS = 40

@@ -11,10 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from mwpgen.equation import Name
-from mwpgen.items.families.columns import Array, Column, grouped
+from mwpgen.items.families.columns import Array, grouped
 from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.model import Variable, Word
-from mwpgen.items.families.people import PRONOUNS, pronoun_form, pronoun_of
+from mwpgen.items.families.people import pronoun_form
 from mwpgen.items.families.pronouns import agree_with
 from mwpgen.items.families.templates import Choice, NumberSlot, Template, WordSlot, escape, number_slots
 from mwpgen.items.families.writing import Style, form_of, write_column
@@ -31,14 +31,6 @@ ARTICLE = re.compile(r"\b([Aa])n? $")
 COLLECTIVES = ("dozen", "hundred", "thousand", "million", "billion")
 PHRASE_END = re.compile(rf"^(?: [a-z]+)?? ([a-z]+s)(?:$|[.,?!]| (?:{'|'.join(sorted(FUNCTION_WORDS))})\b)")
 SENTENCE_START = re.compile(r"(?:^|[.?!][\"”]? )[\"“]?$")
-
-
-def size_class(column: Column) -> Array:
-    """A number for all that grammar can depend on: the sign, and being 0, under 1, 1, whole or neither."""
-    size = abs(column.top)
-    return (
-        (size > 0) * 1 + (size >= column.bottom) + (size > column.bottom) + 4 * column.is_whole + 8 * (column.top < 0)
-    )
 
 
 def singular_phrase(phrase: str) -> str:
@@ -82,23 +74,21 @@ class Wording:
 
     def signature(self, draws: Draws) -> list[Array]:
         """Draws that agree in these columns differ only in their digits and their built-in names."""
-        columns = [size_class(draws.value(count)) for count in self.counts]
+        columns = [draws.value(count).size_class for count in self.counts]
         for slot in self.after_article:
             whole = abs(draws.value(slot.parts[0])).floor
             lead = whole // 1000 ** (np.maximum(digits(whole) - 1, 0) // 3)
             columns += [np.isin(lead, (8, 11, 18)) | (lead // 10 == 8) | (lead // 100 == 8)]
         for variable in self.wordy:
             words = draws.words[variable.name]
-            columns.append(
-                words.picks if variable.is_drawn else words.each(lambda w: PRONOUNS.index(pronoun_of(w)), int)
-            )
+            columns.append(words.picks if variable.is_drawn else words.pronouns)
         return columns
 
     def render(self, draws: Draws) -> list[str]:
         signature = self.signature(draws)
         firsts, groups = grouped(signature, draws.size)
-        formats = np.array([self._format(draws, row, signature) for row in firsts], object)[groups]
-        return list(map(str.format, formats.tolist(), *self._fillings(draws)))
+        formats = [self._format(draws, row, signature) for row in firsts]
+        return list(map(str.format, np.array(formats, object)[groups].tolist(), *self._fillings(draws)))
 
     def spans(self, draws: Draws) -> list[range]:
         """Where each number slot stands in the text of the first draw."""
@@ -193,13 +183,13 @@ def _agreeing(
 
 def _chosen(choice: Choice, one: Draws) -> str:
     if isinstance(choice.subject, str):
-        return choice.many if pronoun_of(one.words[choice.subject].at(0)) == "they" else choice.one
+        return choice.many if one.words[choice.subject].at(0).pronoun == "they" else choice.one
     return choice.one if abs(one.value(choice.subject).at(0)) == 1 else choice.many
 
 
 def _spelled(slot: WordSlot, word: Word) -> str:
     if slot.is_person:
-        return pronoun_form(pronoun_of(word), slot.form)
+        return pronoun_form(word.pronoun, slot.form)
     if own := word.get(slot.form):
         return own
     if slot.form == "many" and singular_phrase(word.text) == word.text:

@@ -1,6 +1,6 @@
 """Writing a model's equation and its worked steps as templates."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from mwpgen.checker.proving.explaining import DIRECTIONS, SIGNS, rounded_division
 from mwpgen.equation import Call, Expr, Name, Number, Op, show, walk
@@ -70,8 +70,13 @@ def told_steps(key: Expr, spelled: Mapping[Expr, str]) -> list[Op | Call]:
     return [step for step in steps if isinstance(step, Op) or step.function != "neg" or step == key]
 
 
-def worked_steps(key: Expr, spelled: Mapping[Expr, str], results: Mapping[Expr, str]) -> tuple[str, ...]:
-    """A line for each step. `results` holds, for steps whose unit is known, a pattern such as "{} boxes"."""
+def worked_steps(
+    key: Expr, spelled: Mapping[Expr, str], results: Mapping[Expr, str], unlike: Collection[Expr] = ()
+) -> tuple[str, ...]:
+    """A line for each step. `results` holds, for steps whose unit is known, a pattern such as "{} boxes".
+
+    The steps in `unlike` rename their fractions first.
+    """
 
     def slot(node: Expr) -> str:
         return "{key}" if node == key else f"{{{show(node)}}}"
@@ -90,6 +95,9 @@ def worked_steps(key: Expr, spelled: Mapping[Expr, str], results: Mapping[Expr, 
         if isinstance(step, Op):
             if step.op == "mod":
                 return f"{divided(step)}, so the leftover is {result}"
+            if step in unlike:
+                left, right = show(step.left), show(step.right)
+                result = f"{{renamed({left}, {right})}} {SIGNS[step.op]} {{renamed({right}, {left})}} = {result}"
             return f"{operand(step.left)} {SIGNS[step.op]} {operand(step.right)} = {result}"
         if step.function == "neg":
             return f"The answer is {result}"

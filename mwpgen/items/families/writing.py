@@ -38,8 +38,8 @@ def symbol_for(unit: str, stem: str) -> str:
 
 
 def write_column(column: Column, style: Style) -> list[str]:
-    if not style.symbol and (column.bottom == 1).all():
-        if column.top.dtype != object and ((column.top >= 0) & (column.top < SMALL)).all():
+    if not style.symbol and column.are_integers:
+        if column.top.dtype != object and not np.count_nonzero(column.top // SMALL):
             return _small_numbers(style.plain)[column.top].tolist()
         return list(map(str if style.plain else "{:,}".format, column.top.tolist()))
     return list(map(writer(style), column.top.tolist(), column.bottom.tolist()))

@@ -9,15 +9,13 @@ from mwpgen.items.families.columns import Array, Column
 
 # Decimals are lined up to this many places.
 SCALE = 10**4
+POWERS = 10 ** np.arange(19, dtype=np.int64)
 Method = Callable[[Array, Array], Array]
 
 
 def digits(values: Array) -> Array:
-    """How many digits each whole number has. Zero has none, as in 0.5."""
-    count, rest = np.zeros(len(values), np.int64), abs(values)
-    while rest.any():
-        count, rest = count + (rest > 0), rest // 10
-    return count
+    """How many digits each whole number has. Zero has none, as in 0.5, and none has more than 19."""
+    return np.searchsorted(POWERS, np.minimum(abs(values), POWERS[-1]).astype(np.int64), "right")
 
 
 def _places(upper: Array, lower: Array) -> Iterator[tuple[int, Array, Array]]:
@@ -73,11 +71,14 @@ FAULTS: dict[str, Method] = {
 
 def work(method: str, left: Column, right: Column) -> Column:
     """Apply a method to two numbers without their signs, lined up with the larger on top."""
-    scale = 1 if (left.bottom == 1).all() and (right.bottom == 1).all() else SCALE
-    lined_up = [(abs(side) * Column.of(Fraction(scale), len(left.top))).floor for side in (left, right)]
-    result = (COUNTS | FAULTS)[method](np.maximum(*lined_up), np.minimum(*lined_up))
-    whole = (left + right).counted(result)
-    return whole if method in COUNTS else whole / Column.of(Fraction(scale), len(result))
+    compute = (COUNTS | FAULTS)[method]
+    if left.are_integers and right.are_integers:
+        sizes = abs(left.top), abs(right.top)
+        return Column(compute(np.maximum(*sizes), np.minimum(*sizes)), left.bottom)
+    scale = Column.of(Fraction(SCALE), len(left.top))
+    lined_up = [(abs(side) * scale).floor for side in (left, right)]
+    whole = (left + right).counted(compute(np.maximum(*lined_up), np.minimum(*lined_up)))
+    return whole if method in COUNTS else whole / scale
 
 
 def product_carries(left: Array, right: Array) -> Array:

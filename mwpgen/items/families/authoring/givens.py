@@ -11,7 +11,7 @@ from mwpgen.equation import NUMERAL, Expr, Name, Number, parse_numeral
 from mwpgen.errors import InputError
 from mwpgen.items.families.conditions import Placed
 from mwpgen.items.families.formulas import percent_of
-from mwpgen.items.families.people import data
+from mwpgen.items.families.knowledge import data
 from mwpgen.items.families.templates import SYMBOLS
 from mwpgen.language.units import find_unit
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from mwpgen.checker import Reading
 from mwpgen.equation import Expr, Op
 from mwpgen.items.families.parsed import Parsed
+from mwpgen.items.families.space import example_of
 from mwpgen.items.families.wording import plural_in
 from mwpgen.items.families.working import told_steps, worked_steps
 from mwpgen.items.families.writing import symbol_for
@@ -58,4 +59,14 @@ def solution_for(parsed: Parsed, labels: Labels, thing: str) -> tuple[str, ...]:
             results[step] = symbol + "{}"
         else:
             results[step] = f"{{}} {'{thing}' if thing and many == thing else many}".strip()
-    return worked_steps(parsed.key, parsed.spelled, results)
+    return worked_steps(parsed.key, parsed.spelled, results, _unlike_sums(parsed))
+
+
+def _unlike_sums(parsed: Parsed) -> list[Op]:
+    """The sums and differences of fractions whose denominators differ in the story."""
+    example = example_of(parsed.model)
+    sums = [step for step in parsed.steps if isinstance(step, Op) and step.op in ("+", "-")]
+    bottoms = ({example.value(side).bottom[0] for side in (step.left, step.right)} for step in sums)
+    return [
+        step for step, both in zip(sums, bottoms, strict=True) if parsed.form == "fraction" and len(both - {1}) == 2
+    ]

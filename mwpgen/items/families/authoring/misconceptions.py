@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import add
 
-from mwpgen.equation import Call, Expr, Name, Op, constant, evaluate, names, walk
+from mwpgen.equation import Call, Expr, Name, Number, Op, constant, evaluate, names, walk
 from mwpgen.items.families.authoring.givens import Given
 from mwpgen.items.families.formulas import apply
+from mwpgen.items.families.knowledge import data
 from mwpgen.items.families.parsed import Parsed
-from mwpgen.items.families.people import data
 
 Slip = tuple[str, Expr]
 OPPOSITES = {"+": "-", "-": "+", "*": "+", "/": "*"}
@@ -26,24 +26,27 @@ def misconceptions_for(parsed: Parsed, givens: Sequence[Given], situations: Sequ
         slips.fractions,
         slips.comparisons,
         slips.measures,
+        slips.percents,
         slips.steps,
+        slips.undoing,
         slips.columns,
         slips.general,
     ):
         yield from kind()
 
 
-def _swapped(expr: Expr, old: Expr, new: Expr) -> Expr:
+def swapped(expr: Expr, old: Expr, new: Expr) -> Expr:
     if expr == old:
         return new
     if isinstance(expr, Op):
-        return Op(expr.op, _swapped(expr.left, old, new), _swapped(expr.right, old, new))
-    return Call(expr.function, _swapped(expr.argument, old, new)) if isinstance(expr, Call) else expr
+        return Op(expr.op, swapped(expr.left, old, new), swapped(expr.right, old, new))
+    return Call(expr.function, swapped(expr.argument, old, new)) if isinstance(expr, Call) else expr
 
 
 class _Slips:
     def __init__(self, parsed: Parsed, givens: Sequence[Given], situations: Sequence[str]) -> None:
         self.key, self.stem, self.situations = parsed.key, parsed.model.stem, situations
+        self.is_implicit = not (parsed.model.equation or "x =").startswith("x =")
         self.is_decimal = parsed.form == "decimal"
         self.operations = [step for step in parsed.steps if isinstance(step, Op)]
         self.givens: dict[Expr, Given] = {
@@ -52,7 +55,7 @@ class _Slips:
         self.values = {given.name: given.value for given in givens}
 
     def _with(self, old: Expr, new: Expr) -> Expr:
-        return _swapped(self.key, old, new)
+        return swapped(self.key, old, new)
 
     def _role(self, expr: Expr) -> str:
         given = self.givens.get(expr)
@@ -137,6 +140,31 @@ class _Slips:
             case Op("*", share, whole) if any(g.is_percent and g.meaning == share for g in self.givens.values()):
                 yield "gives-the-other-part", whole - self.key
 
+    def percents(self) -> Iterator[Slip]:
+        shares = {given.meaning: name for name, given in self.givens.items() if given.is_percent}
+        match self.key:
+            case Op("+" | "-" as sign, amount, change):
+                for share in shares.keys() & set(walk(change)):
+                    yield "percent-as-amount", Op(sign, amount, shares[share])
+            case Op("/", result, Op("+" | "-" as sign, Number(value=1), share)) if share in shares:
+                yield "percent-of-the-wrong-amount", Op(OPPOSITES[sign], result, share * result)
+                yield "percent-as-amount", Op(OPPOSITES[sign], result, shares[share])
+            case Op("/", part, share) if share in shares:
+                yield "percent-of-the-wrong-amount", share * part
+            case Op("*", Op("/", Op("-", first, second) as change, base), Number(value=100) as hundred):
+                if base in (first, second):
+                    yield "percent-as-amount", change
+                    other = first if base == second else second
+                    yield "percent-of-the-wrong-amount", apply("round", change / other * hundred)
+
+    def undoing(self) -> Iterator[Slip]:
+        """Solving px + q = r by doing to r what the story did to x."""
+        match self.key:
+            case Op("/", Op("+" | "-" as sign, total, extra), size) if self.is_implicit:
+                yield "repeats-the-operation", Op(OPPOSITES[sign], total, extra) / size
+            case Op("+" | "-" as sign, Op("/") as each, extra) if self.is_implicit:
+                yield "repeats-the-operation", Op(OPPOSITES[sign], each, extra)
+
     def steps(self) -> Iterator[Slip]:
         last = self.key
         if not isinstance(last, Op):
@@ -144,9 +172,6 @@ class _Slips:
         for operand in (last.left, last.right):
             if operand in self.operations:
                 yield "stops-after-one-step", operand
-        for name, given in self.givens.items():
-            if given.is_percent and last.op in ("+", "-") and name in walk(last.right):
-                yield "percent-as-amount", Op(last.op, last.left, name)
         match last:
             case Op("+" | "-" as sign, first, Op("*", second, third)) if {first, second, third} <= set(self.givens):
                 yield "works-left-to-right", Op(sign, first, second) * third
@@ -191,5 +216,5 @@ class _Slips:
             yield "wrong-operation", apply("abs", flipped) if last.op == "+" and not is_signed else flipped
             if last.op == "/":
                 yield "wrong-operation", last.left - last.right
-        for given in sorted(plain, key=lambda name: -abs(evaluate(name, self.values)))[:2]:
+        for given in sorted(plain, key=lambda name: -abs(evaluate(name, self.values)))[:3]:
             yield "repeats-a-given", given

@@ -18,18 +18,17 @@ from mwpgen.equation.numerals import format_number
 from mwpgen.errors import InputError
 from mwpgen.items.drawing import Span, Spans
 from mwpgen.items.families.authoring.constraints import constraints_for, formula_text
+from mwpgen.items.families.authoring.distractors import distractors_for
 from mwpgen.items.families.authoring.equations import own_key, story_order
 from mwpgen.items.families.authoring.givens import Given, find_givens
 from mwpgen.items.families.authoring.labels import Labels, guess_unit, labels_of, solution_for
-from mwpgen.items.families.authoring.misconceptions import misconceptions_for
 from mwpgen.items.families.authoring.ranges import variable_for
 from mwpgen.items.families.authoring.routes import plainest
 from mwpgen.items.families.authoring.stems import with_numbers, with_people, with_thing
 from mwpgen.items.families.checking import NOBODY_THEY, checked
 from mwpgen.items.families.conditions import generalize
 from mwpgen.items.families.formulas import parse_formula
-from mwpgen.items.families.model import Distractor, ItemModel, Variable
-from mwpgen.items.families.options import LEAST_USABLE, Lure, Options
+from mwpgen.items.families.model import ItemModel, Variable
 from mwpgen.items.families.parsed import Parsed
 from mwpgen.items.families.space import example_of
 from mwpgen.items.magnitudes import spans_for
@@ -39,7 +38,6 @@ from mwpgen.language.currencies import CURRENCIES, DOLLAR
 from mwpgen.language.fitness import plain
 from mwpgen.language.rendering import Rendering
 
-MOST_DISTRACTORS = 4
 NO_SCENE = Scene("any", "")
 
 
@@ -103,7 +101,7 @@ def model_from_story(
     # The checker's constants differ in form from those that are parsed from the file.
     labels = {parse_formula(formula_text(step, percents), parsed.scope): label for step, label in labels.items()}
     model = _most_varied(model, parsed, reading, labels)
-    return replace(model, distractors=_distractors(model, givens, reading, percents))
+    return replace(model, distractors=distractors_for(model, givens, reading.situations if reading else ()))
 
 
 def name_for(subject: str, *contents: str) -> str:
@@ -165,21 +163,3 @@ def _most_varied(model: ItemModel, parsed: Parsed, reading: Reading | None, labe
             if NOBODY_THEY not in ready.notes and not any(case.fault for case in cases):
                 return varied
     return checked(replace(model, solution=solution_for(parsed, labels, "")), "").model
-
-
-def _distractors(
-    model: ItemModel, givens: Sequence[Given], reading: Reading | None, percents: Sequence[str]
-) -> tuple[Distractor, ...]:
-    """The misconceptions that give a plausible value of their own in most instances."""
-    ready = checked(model, "")
-    situations = [*(reading.situations if reading else ()), model.situation or ""]
-    slips = list(misconceptions_for(ready.parsed, givens, situations))
-    distractors = tuple(Distractor(name, formula_text(value, percents, ready.parsed.key)) for name, value in slips)
-    options = Options(ready, 4, distractors)
-    kept: list[Lure] = []
-    for lure in options.lures:
-        is_new = all(other.distractor.misconception != lure.distractor.misconception for other in kept)
-        differs = all(options.differ([lure, other], ready.pilot).mean() >= LEAST_USABLE for other in kept)
-        if is_new and differs and options.usable(ready.pilot, [lure]).mean() >= LEAST_USABLE:
-            kept.append(lure)
-    return tuple(lure.distractor for lure in kept[:MOST_DISTRACTORS])

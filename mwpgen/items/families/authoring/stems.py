@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from mwpgen.checker import Reading
 from mwpgen.items.families.authoring.givens import Given
-from mwpgen.items.families.model import Variable, Word
-from mwpgen.items.families.people import PRONOUNS, data
+from mwpgen.items.families.knowledge import data
+from mwpgen.items.families.model import PRONOUNS, Variable, Word
 from mwpgen.items.families.templates import escape
 from mwpgen.items.families.wording import plural_in, singular_phrase
 from mwpgen.language.agreement import FUNCTION_WORDS

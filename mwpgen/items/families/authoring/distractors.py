@@ -1,0 +1,54 @@
+"""Choosing a new model's distractors."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from mwpgen.items.families.authoring.constraints import formula_text
+from mwpgen.items.families.authoring.givens import Given
+from mwpgen.items.families.authoring.misconceptions import misconceptions_for
+from mwpgen.items.families.authoring.slips import slips_for
+from mwpgen.items.families.checking import checked
+from mwpgen.items.families.columns import Array
+from mwpgen.items.families.lures import Lure, equal, offers_of
+from mwpgen.items.families.model import Distractor, ItemModel
+from mwpgen.items.families.options import LEAST_USABLE, Options
+
+# So many misconceptions are kept for typed answers, whether or not they are shown among four options.
+MOST_MISCONCEPTIONS = 4
+# A further value of a misconception must reach a new side of the key in this share of instances.
+LEAST_GAIN = 0.25
+
+
+def distractors_for(model: ItemModel, givens: Sequence[Given], situations: Sequence[str]) -> tuple[Distractor, ...]:
+    """The misconceptions that give a plausible value of their own in most instances, the most telling first."""
+    ready = checked(model, "")
+    percents = [given.name for given in givens if given.is_percent]
+    slips = [
+        *misconceptions_for(ready.parsed, givens, [*situations, model.situation or ""]),
+        *slips_for(ready.parsed, {given.name: given.value for given in givens}),
+    ]
+    order = list(Counter(name for name, _ in slips))
+    slips.sort(key=lambda slip: order.index(slip[0]))
+    every = tuple(Distractor(name, formula_text(value, percents, ready.parsed.key)) for name, value in slips)
+    useful = tuple(lure.distractor for lure in _useful(Options(ready, 4, every)))
+    names = [*dict.fromkeys(distractor.misconception for distractor in useful)][:MOST_MISCONCEPTIONS]
+    names += Options(ready, 4, useful).shown
+    return tuple(distractor for distractor in useful if distractor.misconception in names)
+
+
+def _useful(options: Options) -> list[Lure]:
+    pilot, answers = options.model.pilot, options.answers
+    kept: list[Lure] = []
+    sides: dict[str, Array] = {}
+    for lure in options.lures:
+        offer = offers_of([*kept, lure], answers, pilot)[-1]
+        reached = np.array([offer.where & offer.is_below, offer.where & ~offer.is_below])
+        gain = (reached & ~sides.get(lure.name, np.zeros_like(reached))).any(axis=0).mean()
+        # Instances in which a value hits the key are lost.
+        gain -= equal(lure.value, answers.key, pilot).mean() * (lure.name in sides)
+        if gain >= (LEAST_GAIN if lure.name in sides else LEAST_USABLE):
+            kept.append(lure)
+            sides[lure.name] = reached | sides.get(lure.name, False)
+    return kept
