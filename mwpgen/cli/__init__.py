@@ -10,6 +10,7 @@ import gc
 import importlib
 import io
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -43,6 +44,9 @@ EPILOG = """examples:
 
 exit status: 0 done, 1 the answer is no, 2 bad input"""
 
+# How ONNX Runtime, PyTorch, the loader of libraries and threads each say that memory has run out.
+NO_MEMORY = re.compile(r"bad_alloc|(?:Failed to|can't) allocate memory|failed to map segment|can't start new thread")
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     # A pipe on Windows, or an ASCII locale, would otherwise refuse "×" and pupils' names.
@@ -60,8 +64,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
-    except MemoryError:
-        return _fail("There is not enough memory for this. Close other programs, or ask for less at once.")
     except BrokenPipeError:
         # The reader left early, as `head` does.
         _drop_unwritten_output()
@@ -69,6 +71,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         _drop_unwritten_output()
         return _fail(f"{error.filename or 'Cannot finish writing'}: {error.strerror or error}.")
+    except Exception as error:
+        if not (isinstance(error, MemoryError) or NO_MEMORY.search(str(error))):
+            raise
+        return _fail("There is not enough memory for this. Close other programs, or ask for less at once.")
     return status
 
 
@@ -92,7 +98,11 @@ def _run(words: list[str]) -> int:
             module = importlib.import_module(f"mwpgen.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
-    args = parser.parse_args(words)
+    args, extra = parser.parse_known_args(words)
+    if extra:
+        advice = "" if extra[0].startswith("--") else ' Put quotes around anything with spaces, as in "x = a + b".'
+        command = words[0] + " " if words[0] in COMMANDS else ""
+        parser.exit(2, f"mwpgen: did not expect {' '.join(extra)!r}.{advice} See `mwpgen {command}--help`.\n")
     if args.version:
         from importlib.metadata import version
 

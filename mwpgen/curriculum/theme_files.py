@@ -3,6 +3,7 @@
 import math
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,7 @@ def shipped_themes() -> list[Theme]:
 def load_theme(path: Path) -> Theme:
     """Read one theme. Raises `InputError` naming the file, the scene and the field at fault."""
     try:
-        return parse_theme(theme_name(path), tomllib.loads(read_text(path, MIB)))
+        return parse_theme(theme_name(path), tomllib.loads(unicodedata.normalize("NFKC", read_text(path, MIB))))
     except (tomllib.TOMLDecodeError, ThemeError) as error:
         raise InputError(f"{path}: {error}.") from None
     except RecursionError:
@@ -148,7 +149,8 @@ def _noun(value: Any, name: str, _: str) -> Noun:
 
 def _verb(value: Any, name: str, kind: str) -> str:
     wanted = VERB_CLASSES[kind if name == "verb" else name]
-    if not verbs.classes().get(_phrase(value), frozenset()).intersection(wanted):
+    value = _phrase(value).lower()
+    if not verbs.classes().get(value, frozenset()).intersection(wanted):
         known = [verb for verb, found in verbs.classes().items() if found.intersection(wanted)]
         raise ThemeError(f"is not a verb that the checker knows here. Try {', '.join(known[:8])}")
     return str(value)

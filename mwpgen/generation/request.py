@@ -21,6 +21,7 @@ MAX_NUMBER = 10**9
 MAX_KEYWORDS = 12
 MIXED_THEMES = 12
 KEYWORD = re.compile(r"[^\W\d_]+(?:(?:[ '’-]|\. )[^\W\d_]+)*")
+LIKE_A_STANDARD = re.compile(r"(?i)\s*[1-8K]\.[A-Z]{1,3}\.\w")
 UNIT_SYSTEMS = {"metric": "metric", "si": "metric", "us": "us", "customary": "us", "imperial": "us"}
 
 
@@ -68,6 +69,8 @@ def read_request(options: Options, themes: Path | str | None, rng: random.Random
 
 
 def read_equation(text: str) -> Equation:
+    if LIKE_A_STANDARD.match(text):
+        raise InputError(f"{text[:40]} looks like a standard, not an equation. Give it as: --standard {text[:40]}")
     equation = parse_equation(text)
     steps = [node for node in walk(equation.solution) if isinstance(node, Op | Call)]
     if not any(isinstance(step, Op) for step in steps):
