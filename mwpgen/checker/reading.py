@@ -7,7 +7,7 @@ from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.outline import Outline, outline_of
-from mwpgen.checker.proving import explaining, relevance, system
+from mwpgen.checker.proving import explaining, kinds, relevance, system
 from mwpgen.checker.questions import foresee, read_question
 from mwpgen.checker.questions.question import is_one
 from mwpgen.checker.statements.statement import read_statement
@@ -35,7 +35,7 @@ def read_into(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     expression, unit = _answer(outline, refs)
     relevance.require_numbers_read(facts, sentences)
     relevance.require_events_used(facts, unit)
-    relevance.require_kinds_apart(facts)
+    kinds.require_kinds_apart(facts)
     system.note_everything(facts)
     solution = system.solve(facts)
     rounded = solution(expression)

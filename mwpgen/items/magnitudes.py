@@ -40,7 +40,7 @@ PERCENTS = {
 }
 CHANGE = re.compile(r"\b(grow|grew|rise|rose|fall|fell|drop|go(es)? (up|down)|went|warm|cool|increase|decrease)")
 # Answers that count no thing, by their unit.
-ANSWERS = {"times as many": Span(*TIMES), "percent": Span(5, 100, ONE)}
+ANSWERS = {"times": Span(*TIMES), "percent": Span(5, 100, ONE)}
 
 
 def spans_for(reading: Reading, rendering: Rendering, scene: Scene, limits: Limits, currency: Currency) -> Spans:
@@ -58,8 +58,8 @@ def spans_for(reading: Reading, rendering: Rendering, scene: Scene, limits: Limi
 
 def _proportions(story: Told) -> Iterator[tuple[Expr, Span]]:
     """Shapes keep their proportions, and nothing is 43 times as many or 500 percent dearer."""
-    if story.unit in ANSWERS:
-        yield story.expression, ANSWERS[story.unit]
+    if span := ANSWERS.get(story.unit.partition(" as ")[0]):
+        yield story.expression, span
     measures = {
         slot: story.clause(quantity)
         for slot, quantity in story.quantities.items()

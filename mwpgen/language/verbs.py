@@ -70,7 +70,7 @@ def _doubled(verb: str) -> str:
 def forms() -> dict[str, dict[str, frozenset[str]]]:
     """For each written form of a verb's first word, its verbs and which of their forms it is."""
     found: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for verb in {verb.split()[0] for verb in classes()}:
+    for verb in sorted({verb.split()[0] for verb in classes()}):
         for form in ("base", "third", "past", "participle", "ing"):
             found[_inflect(verb, form)][verb].add(form)
         if verb in ("burn", "leap", "dive", "knit", "shine", "light"):

@@ -74,8 +74,9 @@ def _require_no_capacity(facts: Facts, moves: list[Move], thing: Thing) -> None:
     asks_contents = "stock" in facts.asks and "capacity" not in facts.asks
     if not asks_contents and not any(move.sign for move in moves):
         return
+    is_filled = any(move.sign > 0 for move in moves[1:2])
     for entry in (move.entry for move in moves):
-        if "capacity" in entry.flags:
+        if "capacity" in entry.flags or (is_filled and entry.verb == "hold" and entry.agent):
             raise Unreadable(
                 f"This says how many {thing.words()} would fit, and not how many there are.", entry.sentence
             )

@@ -1,9 +1,10 @@
 """Whose stock goes up when things are gathered, made, received, bought or taken, and whose goes down."""
 
-from mwpgen.checker.bookkeeping.holders import Change, only
+from mwpgen.checker.bookkeeping.holders import Change, is_account, only
 from mwpgen.checker.facts.record import Entry, Move, Stock
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.statement_words import VERBS
+from mwpgen.checker.words.statement_words import NOUNS, VERBS
+from mwpgen.language import nouns
 
 MAKING = VERBS["making"]
 
@@ -19,8 +20,10 @@ def apply_gain(change: Change) -> None:
     sole = only(others)
     if change.source is None and sole and _comes_from(entry, sole, own):
         origin = sole
-    if origin:
-        origin.moves.append(Move(entry, -1))
+    if origin and change.source is None and _may_be_new(entry, origin):
+        change.doubt(origin)
+    elif origin:
+        origin.moves.append(Move(entry, -1, only_if_left=entry.verb in VERBS["marring"] and not change.source))
     elif entry.kind == "take" and own and entry.verb not in VERBS["seizing"]:
         _take_from_own(change, own, others)
         return
@@ -76,12 +79,25 @@ def _comes_from(entry: Entry, stock: Stock, own: Stock | None) -> bool:
     return entry.kind == "take" and own is None and _removes(entry)
 
 
+def _may_be_new(entry: Entry, stock: Stock) -> bool:
+    """Whether what is picked may go to the stock: "There are 5 plums in a basket. Bo picks 3"."""
+    if "partitive" in entry.flags or any(move.sign < 0 for move in stock.moves):
+        return False
+    is_container = stock.holder is not None and stock.holder.head in nouns.listed("container")
+    return "more" in entry.flags or (is_container and entry.verb in (*VERBS["picking"], "cut"))
+
+
 def _is_by_customers(entry: Entry, stock: Stock) -> bool:
     """As in "customers buy 3" and "3 are borrowed"."""
     is_custom = entry.kind == "buy" or (entry.verb in VERBS["borrowing"] and stock.is_place)
     if entry.kind == "buy" and (entry.agent is None or "more" in entry.flags):
         return False  # "3 are bought" may be bought for the stock
-    return is_custom and (entry.agent is None or (entry.agent.plural and not entry.agent.members))
+    agent, holder = entry.agent, stock.holder
+    if not is_custom or agent is None:
+        return is_custom
+    sells = holder is None or not holder.is_place or holder.head in NOUNS["sellers"]
+    are_children = agent.head in ("child", "student") or "child" in nouns.categories(agent.head)
+    return agent.plural and (agent.head in NOUNS["customers"] or (sells and are_children))
 
 
 def _removes(entry: Entry) -> bool:
@@ -91,8 +107,10 @@ def _removes(entry: Entry) -> bool:
 
 def _take_from_own(change: Change, own: Stock, others: list[Stock]) -> None:
     """An owner who "removes 3" has fewer; one who "takes 3" may have more or fewer."""
-    if change.entry.verb != "take" and not others and change.source is None:
-        own.moves.append(Move(change.entry, -1))
+    entry = change.entry
+    is_unclear = entry.verb == "take" or (entry.verb == "withdraw" and not is_account(own))
+    if not is_unclear and not others and change.source is None:
+        own.moves.append(Move(entry, -1, only_if_left=entry.verb in VERBS["marring"]))
     else:
         change.doubt(own)
 
@@ -128,7 +146,9 @@ def _moves_of_thing(stock: Stock, entry: Entry) -> list[Move]:
 
 
 def _may_rework(entry: Entry, own: Stock) -> bool:
-    """Whether the things made may be ones that the agent had: "Ana has 9 eggs. She paints 4 eggs"."""
-    if entry.kind not in ("make", "fill") or entry.verb in MAKING or "more" in entry.flags:
-        return False
-    return any(move.sign == 0 or move.entry.verb != entry.verb for move in _moves_of_thing(own, entry))
+    """Whether the things may be ones that the agent had: "Ana has 9 eggs. She paints 4", "earns $9 and saves $4"."""
+    others = [move for move in _moves_of_thing(own, entry) if move.sign == 0 or move.entry.verb != entry.verb]
+    if entry.verb == "save":
+        return any(move.sign > 0 for move in others)
+    reworks = entry.verb in VERBS["handling"] or (entry.kind in ("make", "fill") and entry.verb not in MAKING)
+    return reworks and "more" not in entry.flags and bool(others)

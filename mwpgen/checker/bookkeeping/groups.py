@@ -8,6 +8,7 @@ from mwpgen.checker.bookkeeping.supplies import shortfall, supply
 from mwpgen.checker.facts.containment import insides, sample_kind, stocks_any
 from mwpgen.checker.facts.record import Entry, Facts, Rate, Value
 from mwpgen.checker.facts.things import ONE, Entity, Thing, in_unit, over, times
+from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.ledger_words import listed
 from mwpgen.equation import Call, Expr
@@ -24,12 +25,28 @@ def count_of(facts: Facts, rate: Rate) -> Expr:
     if (given := _count_in_question(facts, rate)) is not None:
         return given
     if (known := supply(facts, rate.per, rate.agent, skip=rate)) is not None:
+        _require_applies(facts, rate)
         return known
     for other in facts.rates:
         if other is not rate and other.per == rate.per and other.unknown_count:
             return other.unknown_count
     rate.unknown_count = facts.unknown(f"how many {rate.per.words()} there are")
     return facts.note(rate.unknown_count, rate.per, rule="count")
+
+
+def _require_applies(facts: Facts, rate: Rate) -> None:
+    """Reject a wage for weekends on Monday's hours, and one for each car washed on cars that are only seen."""
+    counted = [entry for entry in facts.entries if rate.per.overlaps(entry.thing) and entry.rate is not rate]
+    times = {tag for tag in rate.tags if span_of(tag) is not None}
+    is_other_time = bool(times) and rate.per.unit and any(_is_dated_otherwise(entry, times) for entry in counted)
+    deeds = {tag.label for tag in rate.tags if tag.head == f"{tag.label}ing"}
+    told = {word for entry in counted for word in (entry.verb, *(tag.label for tag in entry.tags))}
+    if is_other_time or (rate.kind == "earn" and deeds and counted and not rate.per.unit and not deeds & told):
+        raise Unreadable(f"I cannot tell whether this holds for all the {rate.per.words()}.", rate.sentence)
+
+
+def _is_dated_otherwise(entry: Entry, times: set[Thing]) -> bool:
+    return any(span_of(tag) is not None for tag in entry.tags) and times.isdisjoint(entry.tags)
 
 
 def _count_in_question(facts: Facts, rate: Rate) -> Expr | None:
@@ -45,7 +62,7 @@ def _count_in_question(facts: Facts, rate: Rate) -> Expr | None:
 
 def _is_dated(rate: Rate) -> bool:
     """Whether the rate is tied to a day or a longer time: "on Mondays"."""
-    return any(map(ledger.span_of, rate.tags))
+    return any(map(span_of, rate.tags))
 
 
 def made(facts: Facts, rate: Rate) -> Expr:

@@ -3,6 +3,7 @@
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.facts.record import Entry, Facts, Stock
 from mwpgen.checker.facts.things import Entity, Thing
+from mwpgen.checker.words.statement_words import NOUNS
 
 
 def stocks_with(facts: Facts, thing: Thing, stated: bool = True) -> list[Stock]:
@@ -64,3 +65,10 @@ class Change:
         """Note that the entry may or may not have changed these stocks."""
         for stock in stocks:
             stock.doubts.append(self.entry)
+
+
+def is_account(stock: Stock) -> bool:
+    """Whether the stock is money in a bank, which a deposit adds to, and not money in hand, which it takes from."""
+    places = [stock.holder, *(move.entry.place for move in stock.moves if move.is_start)]
+    is_balance = any("signed" in move.entry.flags for move in stock.moves)
+    return is_balance or any(place and place.head in NOUNS["accounts"] for place in places)

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from mwpgen.checker.bookkeeping.certainty import require_certain, require_clear
 from mwpgen.checker.bookkeeping.matching import NOT_DEEDS, does
-from mwpgen.checker.bookkeeping.repeats import is_summary, repackages, require_distinct, restates, span_of, summed_by
+from mwpgen.checker.bookkeeping.repeats import is_summary, repackages, require_distinct, restates, summed_by
 from mwpgen.checker.facts import wording
 from mwpgen.checker.facts.containment import as_thing, coin_value, holds, insides, is_sample, stocks_any
 from mwpgen.checker.facts.record import Entry, Facts, Move, Stock, Value
@@ -39,7 +39,6 @@ __all__ = [
     "is_sample",
     "part_value",
     "running_total",
-    "span_of",
     "sum_of",
     "worth",
 ]

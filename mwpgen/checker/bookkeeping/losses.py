@@ -15,7 +15,7 @@ def apply_loss(change: Change) -> None:
         raise Unreadable(f"{entry.agent.label} cannot {entry.verb} things to {entry.agent.label}.")
     stock = _named_stock(change)
     if stock is None and (sole := _possible_origin(change, receiver)):
-        if _may_be_delivery(entry, sole):
+        if _may_be_delivery(entry, sole) or _may_be_apart(entry, sole):
             change.doubt(sole)
         elif _comes_from(entry, sole):
             stock = sole
@@ -24,7 +24,7 @@ def apply_loss(change: Change) -> None:
             return
     stock = stock or _joint_stock(change, receiver) or _unstated_stock(change, receiver)
     if stock:
-        stock.moves.append(Move(entry, -1))
+        stock.moves.append(Move(entry, -1, only_if_left=entry.verb in VERBS["marring"]))
     if entry.other and entry.kind in ("give", "sell", "pay"):
         (receiver or change.facts.stock_of(entry.other)).moves.append(Move(entry, 1))
     elif entry.kind == "give":
@@ -52,7 +52,16 @@ def _may_be_delivery(entry: Entry, stock: Stock) -> bool:
     if entry.kind != "give" or not stock.is_place or "partitive" in entry.flags:
         return False
     is_first_more = "more" in entry.flags and not any(move.sign < 0 for move in stock.moves)
-    return is_first_more or (entry.verb in VERBS["delivering"] and entry.other is None)
+    goes_to_place = entry.other is None or entry.other.is_place
+    return is_first_more or (entry.verb in VERBS["delivering"] and goes_to_place)
+
+
+def _may_be_apart(entry: Entry, stock: Stock) -> bool:
+    """As in "A bakery has 9 cakes. A cafe sells 3" and "There are 9 pears in the kitchen. At school, Bo eats 2"."""
+    if not stock.is_place or stock.holder is None or "partitive" in entry.flags:
+        return False
+    is_elsewhere = "located" in entry.flags and entry.place is not None and entry.place.is_place
+    return is_elsewhere or (entry.agent is not None and entry.agent.is_place)
 
 
 def _comes_from(entry: Entry, stock: Stock) -> bool:

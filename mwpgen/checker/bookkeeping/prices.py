@@ -1,20 +1,23 @@
 """Prices, and the discounts, taxes, tips and interest that change them."""
 
 from mwpgen.checker.bookkeeping import ledger
-from mwpgen.checker.bookkeeping.repeats import is_summary, span_of
+from mwpgen.checker.bookkeeping.repeats import is_summary
 from mwpgen.checker.facts.record import Adjustment, Entry, Facts, Rate
 from mwpgen.checker.facts.things import ONE, Thing, in_unit, times
+from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.ledger_words import listed
+from mwpgen.checker.words.vocabulary import DESCRIPTIVE
 from mwpgen.equation import Expr, Name
 
 
 def listed_prices(facts: Facts, thing: Thing) -> list[Rate]:
-    """The prices for this very thing, or else for a wider kind, or else for a narrower one."""
+    """The prices for this very thing, or else for a wider kind, or else for a narrower one that is no size or color."""
     rates = [rate for rate in facts.rates if rate.kind == "cost" and rate.thing.is_money]
     exact = [rate for rate in rates if rate.per == thing]
     wider = [rate for rate in rates if rate.per.covers(thing) or _is_any(rate.per)]
-    return exact or wider or [rate for rate in rates if thing.covers(rate.per)]
+    narrower = (rate for rate in rates if thing.covers(rate.per))
+    return exact or wider or [rate for rate in narrower if DESCRIPTIVE.isdisjoint(rate.per.modifiers - thing.modifiers)]
 
 
 def _is_any(per: Thing) -> bool:
@@ -60,6 +63,8 @@ def _require_same_occasion(entry: Entry, rates: list[Rate]) -> None:
 
 def _cost_of_contents(facts: Facts, entry: Entry, money: Thing) -> Expr | None:
     inner = [rate.per for rate in facts.rates if rate.kind == "cost" and ledger.holds(facts, entry, rate.per)]
+    if inner and entry.thing.head == "pair":
+        raise Unreadable("I cannot tell whether the price is for one or for a pair.", entry.sentence)
     terms = [(ledger.worth(facts, entry, thing), price_of(facts, thing, money)) for thing in inner]
     return ledger.sum_of(times(times(term.count, term.size), price) for term, price in terms) if terms else None
 

@@ -6,11 +6,9 @@ from mwpgen.checker.bookkeeping.matching import NOT_DEEDS, does
 from mwpgen.checker.facts.containment import holds
 from mwpgen.checker.facts.record import Entry, Facts, Move, Stock
 from mwpgen.checker.facts.things import Entity, Thing
+from mwpgen.checker.facts.times import DAY, is_when, span_of
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.language import nouns
-from mwpgen.language.resources import load
-
-DAY = 1  # as a rank of `span_of`
 
 
 def restates(facts: Facts, stock: Stock, move: Move) -> bool:
@@ -117,12 +115,16 @@ def _may_be_one_repeat(deeds: list[Entry]) -> bool:
 def _may_overlap(first: Entry, second: Entry) -> bool:
     """Whether two deeds may be one deed told twice: a team's and a player's, or a week's and a Monday's."""
     if first.agent is not second.agent:
-        return _may_be_team_and_member(first.agent, second.agent)
-    if first.sentence == second.sentence or "implied" in first.flags | second.flags or "then" in second.flags:
+        return _may_be_team_and_member(first.agent, second.agent) or _may_be_joint(first, second)
+    if first.sentence == second.sentence or "implied" in first.flags or "then" in second.flags:
         return False
+    if "implied" in second.flags:
+        return not first.tags and not first.rate and len(second.tags) == 1 and second.kind == "pay"
     one, other = _longest_span(first), _longest_span(second)
     if one is not None and other is not None:
         return one != other and max(one, other) > DAY
+    if first.thing == second.thing and not second.flags & {"also", "later"} and _may_be_one_occasion(first, second):
+        return True
     narrower = first.thing != second.thing and first.thing.covers(second.thing)
     return narrower and "also" not in second.flags and first.tags == second.tags
 
@@ -131,13 +133,29 @@ def _may_be_team_and_member(one: Entity | None, other: Entity | None) -> bool:
     if one is None or other is None or one.head == other.head:
         return False
     heads = {agent.head for agent in (one, other) if not agent.is_name}
-    return len(heads & nouns.listed("collective")) == 1
+    if len(heads & nouns.listed("collective")) == 1:
+        return True
+    groups = [agent for agent in (one, other) if not agent.is_name and not agent.owner and not agent.members]
+    return (one.is_name or other.is_name) and any(agent.plural or agent.is_place for agent in groups)
+
+
+def _may_be_joint(first: Entry, second: Entry) -> bool:
+    """As in "Ana picks 5 with Bo. Bo picks 3" and "Ana sees 5 birds. Bo sees 3 of them"."""
+    if second.kind == "do" and "partitive" in second.flags and "partitive" not in first.flags:
+        return True
+    return first.other is None and any(second.agent and tag.head == second.agent.head for tag in first.tags)
+
+
+def _may_be_one_occasion(first: Entry, second: Entry) -> bool:
+    """Whether nothing sets two deeds apart: "$12 at the fair" may take in "$5 on rides" or "$5 in the morning"."""
+    sorts = [_sorts_of_tags(entry) for entry in (first, second)]
+    return any(sorts) and not sorts[0] & sorts[1]
+
+
+def _sorts_of_tags(entry: Entry) -> set[str]:
+    other = "where" if "located" in entry.flags else "what"
+    return {"when" if is_when(tag) else other for tag in entry.tags}
 
 
 def _longest_span(entry: Entry) -> int | None:
     return max((span for span in map(span_of, entry.tags) if span is not None), default=None)
-
-
-def span_of(tag: Thing) -> int | None:
-    """How long a time is, as a rank: a morning is 0, a day 1, and so on. None if it is no time."""
-    return next((rank for rank, words in enumerate(load("nouns")["spans"]) if tag.head in words.split()), None)

@@ -57,10 +57,18 @@ def measure(facts: Facts, entity: Entity, aspect: str, unit: Thing) -> Expr:
     sides = [value for name, value in values if name == "side"]
     is_triangle = bool(shape & listed("triangles"))
     if not is_triangle and len(sides) <= 1:
+        if not _is_rectangular(entity, shape):
+            raise Unreadable(f'I cannot tell what shape {entity.label} is. Say that it is "rectangular", if it is.')
         return _Block(facts, entity, shape, length, dict(values)).measure(aspect)
     if aspect != "perimeter" or not len(sizes) == len(sides) == (3 if is_triangle else 4):
         raise _cannot_work_out(entity, aspect)
     return _around(facts, sides, length)
+
+
+def _is_rectangular(entity: Entity, shape: set[str]) -> bool:
+    if any(word.endswith("-shaped") for word in shape):
+        return False
+    return bool(shape & (listed("rectangles") | listed("equal_sided"))) or entity.head in listed("usually_rectangular")
 
 
 def _may_have_changed(facts: Facts, sizes: list[Size]) -> bool:

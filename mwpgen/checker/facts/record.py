@@ -40,7 +40,8 @@ class Value:
 class Entry:
     """So much of a thing was had or was acted on: "Bo gives 2 pears to Ana on Monday".
 
-    Flags are the clause's adverbs and: more, listed, partitive, article, regroup, placeholder, implied, earlier.
+    Flags are the clause's adverbs and: more, comparative ("3 more", but not "another 3"), listed, partitive, article,
+    regroup, placeholder, implied, earlier, and how its place was named: located ("at", "in") or upon ("on").
     """
 
     kind: str  # the verb's class, or part ("5 are red"), goal ("needs 9") or span ("for 3 days")
@@ -146,7 +147,7 @@ class Adjustment:
 class Note:
     """A value that must make sense for its thing.
 
-    `rule` is amount, size (never negative), count (always whole), gap (above zero) or plain.
+    `rule` is amount, size (never negative), count (always whole), gap (above zero), room (time to spare) or plain.
     """
 
     value: Expr

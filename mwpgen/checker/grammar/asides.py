@@ -89,7 +89,9 @@ def _relative_with_amount(phrase: Phrase, inner: Clause, outer: Clause) -> list[
     phrase.relative = None
     subject = _relative_subject(phrase, inner)
     outer.flags -= inner.flags & {"total"}
-    return [inner.copy(subject=subject, flags=inner.flags - {"each"}, objects=[item]) for item in inner.objects]
+    return [
+        inner.copy(subject=subject, flags=inner.flags - {"each"} | {"aside"}, objects=[item]) for item in inner.objects
+    ]
 
 
 def _relative_subject(phrase: Phrase, inner: Clause) -> Phrase:

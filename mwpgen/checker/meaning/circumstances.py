@@ -1,9 +1,10 @@
 """Putting into a frame what has no amount of its own: times, places, other people and purposes."""
 
 from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.facts.times import is_time_noun
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.references import References
-from mwpgen.checker.meaning.roles import Frame, is_people, is_time_noun
+from mwpgen.checker.meaning.roles import Frame, is_people
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.vocabulary import word_list
 
@@ -47,6 +48,7 @@ def _take_entity(frame: Frame, word: str, phrase: Phrase, refs: References) -> N
         frame.source = refs.entity(phrase, frame.agent)
     elif _is_place(frame, word) and not frame.place:
         frame.place = refs.entity(phrase, frame.agent)
+        frame.flags |= {"located"} if word in ("at", "in") else {"upon"} if word == "on" else set()
         frame.flags |= {"new place"} if phrase.amount == "one" else set()
         frame.flags |= {"elsewhere"} if word in ("into", "onto") and frame.kind == "hold" else set()
     elif _is_destination(frame, word, phrase):

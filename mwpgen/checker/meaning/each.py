@@ -3,6 +3,7 @@
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.facts.record import Value
 from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.references import References
@@ -56,6 +57,6 @@ def _referred_to(frame: Frame, refs: References, thing: Thing) -> Thing:
 def _named(phrase: Phrase, refs: References) -> Thing:
     """The noun of "each box". A period becomes its unit, and "each morning" means each day."""
     per = refs.thing(phrase)
-    is_daily = ledger.span_of(per) == 0 and per.head not in refs.facts.counted
+    is_daily = span_of(per) == 0 and per.head not in refs.facts.counted
     unit = find_unit("day" if is_daily else per.head)
     return Thing(unit=unit) if unit and not per.unit and not per.modifiers else per

@@ -4,12 +4,12 @@ from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.circumstances import take_adjunct
 from mwpgen.checker.meaning.phrase_roles import BOUNDS, labelled, take_phrase
 from mwpgen.checker.meaning.references import References
-from mwpgen.checker.meaning.roles import Frame, is_money, is_when
+from mwpgen.checker.meaning.roles import Frame, is_money
 from mwpgen.checker.meaning.verb_senses import WEATHER_VERBS, main_amount, sense
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.language import nouns
 
-__all__ = ["BOUNDS", "Frame", "frame_of", "is_money", "is_when", "labelled"]
+__all__ = ["BOUNDS", "Frame", "frame_of", "is_money", "labelled"]
 
 
 def frame_of(clause: Clause, refs: References) -> Frame:

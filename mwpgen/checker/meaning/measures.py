@@ -9,9 +9,10 @@ from mwpgen.checker.facts import wording
 from mwpgen.checker.facts.containment import holds, is_sample, moves_of, stocks_any
 from mwpgen.checker.facts.record import Entry, Facts, Move, Stock, Value
 from mwpgen.checker.facts.things import Entity, Thing
-from mwpgen.checker.meaning.frames import is_when
+from mwpgen.checker.facts.times import is_when
 from mwpgen.checker.meaning.occasions import has_tag, is_setting, with_tag
 from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.words.ledger_words import PLACE_RANKS
 from mwpgen.equation import Expr
 
 # Entries of these kinds show how many things there are without stating a stock: "puts 12 pens in boxes".
@@ -202,8 +203,13 @@ def _stated(facts: Facts, stocks: list[Stock], wanted: Description) -> list[Move
 def _require_separate(stocks: list[Stock]) -> None:
     """Reject adding up "the farm" and "the farm pond"."""
     places = dict.fromkeys(stock.holder for stock in stocks if stock.holder and not stock.holder.is_name)
-    if any(outer.head in inner.modifiers or inner.owner is outer for outer, inner in permutations(places, 2)):
+    if any(_may_contain(outer, inner) for outer, inner in permutations(places, 2)):
         raise Unreadable("I cannot tell whether one of these places is inside the other.")
+
+
+def _may_contain(outer: Entity, inner: Entity) -> bool:
+    is_larger = PLACE_RANKS.get(outer.head, 0) > PLACE_RANKS.get(inner.head, 0)
+    return is_larger or outer.head in inner.modifiers or inner.owner is outer
 
 
 def _after_joint_changes(facts: Facts, total: Expr, stocks: list[Stock], thing: Thing, time: float) -> Expr:
@@ -224,6 +230,7 @@ def _at_place(facts: Facts, stock: Stock, wanted: Description) -> Stock:
     """The part of an owner's stock that is at the place asked about."""
     moves = moves_of(facts, stock, wanted.thing)
     places = {move.entry.place for move in moves if move.sign == 0 and move.entry.place}
+    places |= {move.entry.place for move in moves if places and "located" in move.entry.flags and move.entry.place}
     if wanted.place is None or stock.holder is wanted.place or places <= {wanted.place}:
         return stock
     if wanted.place not in places or any(move.sign for move in moves):

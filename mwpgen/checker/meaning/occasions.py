@@ -1,9 +1,8 @@
 """Picking out the entries of one time, place or purpose: "on Monday", "at the park"."""
 
-from mwpgen.checker.bookkeeping.repeats import DAY, span_of
 from mwpgen.checker.facts.record import Entry, Facts
 from mwpgen.checker.facts.things import Thing
-from mwpgen.checker.meaning.frames import is_when
+from mwpgen.checker.facts.times import DAY, is_when, span_of
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.ledger_words import listed
 

@@ -1,7 +1,8 @@
 """Finding the role of a prepositional phrase: a price, contents, a number of groups, a rate or a circumstance."""
 
-from mwpgen.checker.bookkeeping import groups, ledger
+from mwpgen.checker.bookkeeping import groups
 from mwpgen.checker.facts.things import ONE, Thing
+from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.circumstances import take_circumstance
 from mwpgen.checker.meaning.references import References
@@ -87,9 +88,9 @@ def _sums_up(phrase: Phrase, refs: References) -> bool:
     told = [entry for entry in refs.facts.entries if not entry.flags & {"implied", "article"}]
     if refs.facts.rates or (phrase.head and any(entry.thing.head == phrase.head for entry in told)):
         return False
-    rank = ledger.span_of(Thing(phrase.unit.name if phrase.unit else phrase.head))
+    rank = span_of(Thing(phrase.unit.name if phrase.unit else phrase.head))
     tags = {tag for entry in told for tag in entry.tags}
-    named = [tag for tag in tags if tag.head == phrase.head or (rank is not None and ledger.span_of(tag) == rank)]
+    named = [tag for tag in tags if tag.head == phrase.head or (rank is not None and span_of(tag) == rank)]
     return phrase.count == len(named or told)
 
 

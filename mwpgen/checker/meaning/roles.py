@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from mwpgen.checker.facts.things import Entity, Thing
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.vocabulary import DAYS, ORDINALS, word_list
+from mwpgen.checker.words.vocabulary import word_list
 from mwpgen.language import nouns
 
 MONEY_NOUNS = word_list("money_nouns")
@@ -63,12 +63,3 @@ def is_money(phrase: Phrase) -> bool:
 
 def is_people(phrase: Phrase) -> bool:
     return phrase.head == "person" or "person" in nouns.categories(phrase.head)
-
-
-def is_time_noun(head: str) -> bool:
-    return head in nouns.listed("time") or head in DAYS
-
-
-def is_when(tag: Thing) -> bool:
-    """Whether the tag tells occasions apart: "Monday", "the first game"."""
-    return is_time_noun(tag.head) or bool(tag.modifiers & (ORDINALS | {"one", "another"}))

@@ -133,8 +133,8 @@ class Values:
             self._start_unknown(whole, thing)
         elif _is_one_whole(earlier) and is_single:
             return None
-        elif whole.pronoun == "it" and not thing.unit and thing.head not in nouns.listed("mass"):
-            raise Unreadable('I cannot tell what "it" means.')
+        elif is_single and thing.head not in nouns.listed("mass") and (whole.pronoun or _is_countable(whole)):
+            raise Unreadable(f"I cannot tell which {thing.words(False)} this is a part of.")
         time = self._time_of_base(whole, earlier)
         return Value(lambda: self.supply(thing, time, whole.amount == "rest"))
 
@@ -165,6 +165,11 @@ def _is_anothers(entry: Entry, who: Entity) -> bool:
 
 def _has_gained(who: Entity, entries: list[Entry]) -> bool:
     return any(who is entry.other or (entry.kind not in LOSSES and not _is_anothers(entry, who)) for entry in entries)
+
+
+def _is_countable(phrase: Phrase) -> bool:
+    """Whether "the pizza" is surely one of several, as "the sheep" and "the class" need not be."""
+    return phrase.head in nouns.listed("divisible") or "fruit" in nouns.categories(phrase.head)
 
 
 def _is_fractional(value: Expr) -> bool:

@@ -1,8 +1,10 @@
 """Choosing a clause's main amount, and which of its verb's classes is meant: "grows 3 inches", "grows 3 roses"."""
 
 from mwpgen.checker.grammar.syntax import Clause, Phrase
-from mwpgen.checker.meaning.roles import is_money
+from mwpgen.checker.meaning.roles import is_money, is_people
+from mwpgen.checker.words.statement_words import VERBS
 from mwpgen.checker.words.vocabulary import word_list
+from mwpgen.language import nouns
 from mwpgen.language.resources import load, words
 
 WITH_OBJECT = words(load("grammar")["object_classes"])
@@ -89,12 +91,22 @@ def _idiomatic_sense(clause: Clause, item: Phrase, dimension: str) -> str:
         return "travel"
     if clause.verb in ("take", "last") and _is_requirement(clause, item):
         return "need"
+    if clause.verb in VERBS["tending"] and _may_be_alive(clause, item):
+        return "do"
     if clause.verb in ("win", "lose") and item.head in CONTESTS:
         return "do"
     if clause.verb == "take" and item.head == "photo" and not clause.find("from", "out of", "off"):
         return "make"
     asks_how_long = item.aspect == "long" and item.amount == "ask"
     return "do" if asks_how_long and clause.classes & {"travel", "do", "stay"} else ""
+
+
+def _may_be_alive(clause: Clause, item: Phrase) -> bool:
+    """Whether the object of "feeds" may be who eats, and not what is eaten."""
+    noun = item if item.head or item.of is None else item.of
+    if len(clause.objects) > 1 or clause.find("to"):
+        return False
+    return is_people(noun) or "animal" in nouns.categories(noun.head) or (clause.verb == "feed" and not noun.head)
 
 
 def _is_requirement(clause: Clause, item: Phrase) -> bool:

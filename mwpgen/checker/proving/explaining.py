@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from mwpgen.checker.facts.record import Facts
+from mwpgen.checker.facts.record import Facts, Note
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.proving.retelling import facts_in_words
 from mwpgen.equation import Call, Expr, Number, Op, evaluate, format_value, names, show, walk
@@ -31,19 +31,19 @@ def steps(facts: Facts, expression: Expr, solve: Callable[[Expr], Expr], unit: T
     nodes = dict.fromkeys(node for node in walk(expression) if isinstance(node, Op | Call))
     told_with_rounding = {rounded_division(node) for node in nodes}
     lines = (
-        _step(node, unit if node == expression else labels.get(fingerprint(symbolic(node))), form)
+        _step(node, with_unit(evaluate(node), unit, form) if node == expression else _result(node, labels, form), form)
         for node in nodes
         if node not in told_with_rounding
     )
     return tuple(line for line in lines if line)
 
 
-def _labels(facts: Facts, solve: Callable[[Expr], Expr]) -> dict[int, Thing]:
+def _labels(facts: Facts, solve: Callable[[Expr], Expr]) -> dict[int, Note]:
     """What each worked-out value counts, by its fingerprint."""
-    labels: dict[int, Thing] = {}
+    labels: dict[int, Note] = {}
     for note in facts.notes:
         if not isinstance(note.value, Number) and not names(value := solve(note.value)):
-            labels.setdefault(fingerprint(symbolic(value)), note.thing)
+            labels.setdefault(fingerprint(symbolic(value)), note)
     return labels
 
 
@@ -53,9 +53,16 @@ def rounded_division(node: Expr) -> Op | None:
     return node.argument if isinstance(node.argument, Op) and node.argument.op == "/" else None
 
 
-def _step(node: Op | Call, thing: Thing | None, form: str) -> str:
+def _result(node: Expr, labels: dict[int, Note], form: str) -> str:
+    """A value on the way. A part of something that is counted whole is a rate, and says what it is for."""
+    note, value = labels.get(fingerprint(symbolic(node))), evaluate(node)
+    if note is None or note.rule != "plain" or note.thing.unit or value.denominator == 1:
+        return with_unit(value, note.thing if note else None, form)
+    return f"{_written(value, form)} {note.label if 'for each' in note.label else ''}".strip()
+
+
+def _step(node: Op | Call, result: str, form: str) -> str:
     """The line for one operation. A change of sign needs none."""
-    result = with_unit(evaluate(node), thing, form)
     if isinstance(node, Op):
         if node.op == "mod":
             return f"{_with_remainder(node, form)}, so the leftover is {result}"

@@ -7,11 +7,13 @@ from functools import partial
 
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.facts.record import Entry, Facts, Later, Move, Note, Rate, Stock
-from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.facts.things import ONE, Thing, in_unit
+from mwpgen.checker.facts.times import DAY, span_of
 from mwpgen.checker.verdicts import Flawed, Rejection
 from mwpgen.checker.words.ledger_words import listed
 from mwpgen.equation import Expr, evaluate, format_value, names
 from mwpgen.language import nouns
+from mwpgen.language.units import find_unit
 
 MOMENT = 0.1  # less than the time between any two entries
 
@@ -34,6 +36,8 @@ def _jobs(facts: Facts) -> list[Later]:
             if _may_overdraw(stock, move):
                 jobs.append(partial(ledger.balance, facts, stock, entry.thing, entry.time + MOMENT, left=True))
     jobs += [partial(_note_entry, facts, entry) for entry in unnoted]
+    jobs += [partial(_note_time_fits, facts, entry) for entry in facts.entries if entry.thing.dimension == "time"]
+    jobs += [partial(_note_pace_fits, facts, rate) for rate in facts.rates if rate.thing.dimension == "time"]
     return jobs + [partial(_note_rate, facts, rate) for rate in facts.rates if rate.total is None]
 
 
@@ -52,6 +56,24 @@ def _note_entry(facts: Facts, entry: Entry) -> Expr:
 def _note_rate(facts: Facts, rate: Rate) -> Expr:
     rule = "plain" if rate.per.unit or rate.kind == "ratio" else "size" if rate.kind == "cost" else "amount"
     return facts.note(rate.size(), rate.thing, rule=rule, sentence=rate.sentence)
+
+
+def _note_time_fits(facts: Facts, entry: Entry) -> Expr:
+    """Nobody works 26 hours on Monday."""
+    is_on_one_day = any(span_of(tag) in (0, DAY) for tag in entry.tags) and "spans" not in entry.flags
+    if entry.rate or not is_on_one_day or entry.kind == "hold":
+        return ONE
+    return _note_fits(facts, entry.value(), entry.thing, Thing(unit=find_unit("day")), entry.sentence)
+
+
+def _note_pace_fits(facts: Facts, rate: Rate) -> Expr:
+    """Nobody works 26 hours a day, or 9 days a week."""
+    return _note_fits(facts, rate.size(), rate.thing, rate.per, rate.sentence) if rate.per.dimension == "time" else ONE
+
+
+def _note_fits(facts: Facts, value: Expr, thing: Thing, period: Thing, sentence: int) -> Expr:
+    room = in_unit(ONE, period, thing) - value
+    return facts.note(room, thing, f"{thing.words()} than one {period.words(False)} has", "room", sentence)
 
 
 def value_of(expr: Expr, sentence: int | None = None) -> Fraction:
@@ -82,6 +104,8 @@ def value_fault(facts: Facts, note: Note, value: Fraction) -> str:
     thing = note.thing
     if note.rule == "gap" and value <= 0:
         return "The difference comes to {amount}, so the comparison is the wrong way round or empty."
+    if note.rule == "room":
+        return f"This is more {note.label}." if value < 0 else ""
     if value < 0 and (note.rule == "size" or not _may_be_negative(facts, thing)):
         return "This would make {amount}."
     if value.denominator == 1 or note.rule == "plain":

@@ -5,9 +5,11 @@ from functools import partial
 from mwpgen.checker.bookkeeping import prices
 from mwpgen.checker.facts.record import Facts, Later
 from mwpgen.checker.facts.things import Thing, in_unit
+from mwpgen.checker.grammar.rewriting import is_time
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.frames import is_money
 from mwpgen.checker.meaning.references import References
+from mwpgen.checker.meaning.roles import is_people
 from mwpgen.checker.questions.question import Answer, asked_in
 from mwpgen.checker.statements.money import AFTER, BEFORE, PRICE_NOUNS
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -36,7 +38,7 @@ def _require_payer(clause: Clause, noun: Phrase, refs: References) -> None:
     facts, subject = refs.facts, clause.subject
     if subject is None or subject is noun:
         return
-    is_person = subject.is_name or subject.pronoun in ("he", "she")
+    is_person = subject.is_name or subject.pronoun in ("he", "she") or is_people(subject)
     if is_person and ("change" in facts.asks or facts.adjustments):
         person = refs.entity(subject)
         payers = [entry.agent for entry in facts.entries if entry.kind == "pay"] or refs.subjects
@@ -50,6 +52,8 @@ def _answer(clause: Clause, noun: Phrase, money: Thing, refs: References) -> Lat
         return _change(facts, money)
     if any(each.kind == "interest" for each in facts.adjustments):
         return _interest(clause, noun, money, facts)
+    if facts.adjustments and any(is_time(phrase) for _, phrase in clause.phrases):
+        raise Unreadable("I cannot tell whether the change in price holds at that time.")
     if kind := _adjustment_named(clause, noun, facts):
         return _adjustment(facts, kind, money)
     if clause.than or _has_amounts(clause):
@@ -174,4 +178,7 @@ def _total(clause: Clause, noun: Phrase, money: Thing, facts: Facts) -> Later:
         return partial(prices.bill, facts, money)
     if set(noun.modifiers) - AFTER or clause.flags & {"start", "left"}:
         raise Unreadable(f'I do not know how to work out "{noun.label}".')
+    says_total = "total" in clause.flags or noun.is_total or noun.head == "total" or clause.find("with", "after")
+    if any(each.kind == "tip" for each in facts.adjustments) and clause.verb not in PAYING_VERBS and not says_total:
+        raise Unreadable("I cannot tell whether the question takes in the tip.")
     return partial(_amount_due, facts, money)

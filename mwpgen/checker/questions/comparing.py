@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mwpgen.checker.bookkeeping import groups, ledger
+from mwpgen.checker.bookkeeping import groups
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.meaning import measures
 from mwpgen.checker.meaning.measures import Description
@@ -33,12 +33,22 @@ def read(question: Question) -> Answer:
     first, second = _sides(question)
     if asked.aspect == "times":
         facts.situation("times-compare")
-        return lambda: _amount(question, first) / _amount(question, second), Thing(label="times as many")
+        return lambda: _amount(question, first) / _amount(question, second), Thing(
+            label=f"times as {_degree(question)}"
+        )
     if asked.direction in ("", "other"):
         raise Unreadable("I cannot follow this comparison.")
     big, small = (first, second) if asked.direction == "more" else (second, first)
     facts.situation("compare")
     return lambda: facts.note(_amount(question, big) - _amount(question, small), thing, rule="gap"), thing
+
+
+def _degree(question: Question) -> str:
+    """The "long" of "How many times as long?". Money and measures are "much", and things "many"."""
+    asked = question.asked
+    if asked.modifiers and not asked.head:
+        return asked.modifiers[0]
+    return "much" if question.thing.unit and not asked.unit else "many"
 
 
 def _sides(question: Question) -> tuple[Description, Description]:
@@ -48,22 +58,9 @@ def _sides(question: Question) -> tuple[Description, Description]:
     if clause.verb in STAYING_VERBS:
         first = replace(first, flags=first.flags | {"left"})
     second = comparisons.other_side(first, clause.than, question.frame, question.refs)
-    if _is_time_unclear(question, first) or _is_time_unclear(question, second):
+    if any(comparisons.is_time_unclear(question.facts, side, clause.tense) for side in (first, second)):
         raise Unreadable("I cannot tell whether the question is about the start or the end.")
     return first, second
-
-
-def _is_time_unclear(question: Question, side: Description) -> bool:
-    """Once a stock has changed, "How many more did she have?" could be about the start or the end."""
-    if side.kind != "hold" or side.flags & {"start", "now", "left", "still", "total", "then"}:
-        return False
-    facts, tense = question.facts, question.clause.tense
-    stocks = measures.stocks_for(facts, side)
-    moves = [move for stock in stocks for move in stock.moves if ledger.holds(facts, move.entry, side.thing)]
-    is_stated, has_changed = any(move.sign == 0 for move in moves), any(move.sign for move in moves)
-    if not (is_stated and has_changed) or tense == "future":
-        return False
-    return tense == "past" or any(move.entry.tense == "future" for move in moves)
 
 
 def _amount(question: Question, side: Description) -> Expr:

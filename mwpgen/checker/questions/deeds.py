@@ -4,10 +4,11 @@ from functools import partial
 
 from mwpgen.checker.bookkeeping import effects, groups, ledger
 from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Later, Move, Value
+from mwpgen.checker.facts.times import is_when
 from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.meaning import measures
 from mwpgen.checker.meaning.asking import counted_thing
-from mwpgen.checker.meaning.frames import frame_of, is_when
+from mwpgen.checker.meaning.frames import frame_of
 from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions.question import Answer, Question

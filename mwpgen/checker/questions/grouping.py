@@ -4,15 +4,17 @@ from dataclasses import replace
 from functools import partial
 
 from mwpgen.checker.bookkeeping import effects, groups, ledger
-from mwpgen.checker.facts.record import Entry, Facts, Later, Rate
+from mwpgen.checker.facts.record import GAINS, Entry, Facts, Later, Rate
 from mwpgen.checker.facts.things import Thing, in_unit
 from mwpgen.checker.meaning import measures
 from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.questions import needs
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.question_words import GIVING_VERBS, GROUP_VERBS
+from mwpgen.checker.words.question_words import ANY_ACTIVITY, GIVING_VERBS, GROUP_VERBS
 from mwpgen.equation import Expr, names
+
+ACTIVITIES = frozenset({"travel", "do", "make"})
 
 
 def is_asked(question: Question) -> bool:
@@ -54,14 +56,24 @@ def _is_filling(entry: Entry) -> bool:
 
 def read(question: Question) -> Later:
     thing = question.thing
-    asks_for_stock = question.clause.flags & {"start", "left"} and not question.target
+    asks_for_stock = question.clause.flags & {"start", "left", "over"} and not question.target
     if asks_for_stock or not _verb_fits(question):
         raise Flawed(f'The story does not say how many {thing.words()} one would "{question.frame.verb}".')
+    _require_same_activity(question)
     if not any(_is_same_group(thing, per) for per, _ in groups.links(question.facts)):
         raise Flawed(f"The story says nothing about {thing.words()}.")
     if question.target:
         _claim_target(question.facts, *question.target)
     return partial(_count, question)
+
+
+def _require_same_activity(question: Question) -> None:
+    """How fast Ana walks does not say how long she takes "to swim 6 miles"."""
+    paced = {rate.verb for rate in _rates(question) if rate.per.dimension == "time" and rate.kind in ACTIVITIES}
+    for purpose in question.clause.adjuncts:
+        is_activity = purpose.classes & ACTIVITIES and any(item.amount == "number" for item in purpose.objects)
+        if paced and is_activity and purpose.verb not in paced and not (paced | {purpose.verb}) & ANY_ACTIVITY:
+            raise Flawed(f'The story gives no rate for "{purpose.verb}".')
 
 
 def _is_same_group(asked: Thing, per: Thing) -> bool:
@@ -164,7 +176,19 @@ def _to_divide(question: Question, source: Thing, skip: Rate | None) -> Expr:
     asks_what_was_bought = question.frame.kind == "buy" and not question.says_can and not has_goal
     if asks_what_was_bought and not any(entry.kind == "pay" or entry.verb == "spend" for entry in others):
         raise Flawed("The story does not say how much money is spent.")
+    if skip and skip.kind in ("need", "cost") and not has_goal:
+        _require_asks_what_is_possible(question, source, others)
     return question.supply(source, skip)
+
+
+def _require_asks_what_is_possible(question: Question, source: Thing, amounts: list[Entry]) -> None:
+    """Having 24 eggs says how many cakes one can make, and not how many one has, needs or sells."""
+    frame, facts = question.frame, question.facts
+    if question.thing.unit or any(entry.kind not in ("hold", *GAINS) for entry in amounts[-1:]):
+        return
+    is_earned = any(entry.kind == "earn" for entry in amounts)
+    if frame.kind == "hold" or "up" in facts.asks or (frame.kind == "sell" and not is_earned):
+        raise Flawed(f"The story does not say how many {source.words()} go on {question.thing.words()}.")
 
 
 def _all_used_up(question: Question, source: Thing) -> Expr | None:

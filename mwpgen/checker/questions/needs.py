@@ -104,6 +104,8 @@ def _is_requirement(question: Question) -> bool:
 
 def _verb_fits(question: Question) -> bool:
     frame, rates = question.frame, _rates(question)
+    if frame.kind == "earn" and rates and all(rate.verb == "cost" for rate in rates) and not question.facts.given:
+        return any("sell" in (entry.kind, entry.verb) for entry in question.facts.entries)
     if _is_requirement(question) or any(_is_same_deed(rate, frame) for rate in rates):
         return True
     asks_what_is_held = frame.kind in ("hold", "weigh") or frame.verb == "ride"
@@ -143,6 +145,9 @@ def _demand_of_supply(question: Question) -> Expr:
     if not is_single:
         return ledger.sum_of(facts.note(question.convert(question.supply(each), each), thing) for each in sources)
     source = sources[0]
+    kinds = {entry.kind for entry in facts.entries if entry.thing.overlaps(source)}
+    if any(rate.kind == "ratio" for rate in facts.rates) and "hold" in kinds and len(kinds) > 1:
+        raise Unreadable("I cannot tell whether the ratio holds before or after the change.")
     if any(rate.count and rate.total for rate in _rates(question)) and not _is_counted(facts, source):
         raise Flawed(f"The story does not say how many {source.words()} the question is about.")
     return question.convert(question.supply(source), source)

@@ -47,6 +47,8 @@ def read_share(clause: Clause, refs: References) -> Answer | None:
         return None
     whole = refs.thing(asked.of) if asked.of else refs.latest()
     pieces = [entry for entry in facts.entries if "of one" in entry.flags and whole.covers(entry.thing)]
+    if len({entry.agent for entry in pieces if "own" in entry.flags}) > 1:
+        raise Unreadable(f"I cannot tell which {whole.words(False)} the question is about.")
     if pieces and not _is_stated(facts, whole):
         _suppose_one(facts, whole, pieces)
     counting = _as_count(clause, whole)

@@ -2,8 +2,8 @@
 
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.facts.things import Entity, Thing
+from mwpgen.checker.facts.times import is_when
 from mwpgen.checker.meaning.asking import story_things
-from mwpgen.checker.meaning.frames import is_when
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed
 from mwpgen.checker.words.question_words import ALWAYS_KNOWN

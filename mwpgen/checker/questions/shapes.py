@@ -54,7 +54,9 @@ def _has_shape_with(facts: Facts, aspect: str) -> bool:
 
 def _is_plain(clause: Clause, asked: Phrase) -> bool:
     """False of "How much wider is it?" and "How many square feet does she paint?"."""
-    if clause.than or asked.direction or "not" in clause.flags:
+    is_part = clause.subject is not None and clause.subject.amount in ("number", "rest")
+    is_beside = asked.aspect != "perimeter" and clause.find("around", "outside", "beside", "near")
+    if clause.than or asked.direction or "not" in clause.flags or is_part or is_beside:
         return False
     return not _aspect_by_unit(asked) or clause.verb in EXTENT_VERBS
 

@@ -6,12 +6,13 @@ from functools import partial
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.facts.record import Entry, Later
 from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.facts.times import is_when
 from mwpgen.checker.meaning import measures
-from mwpgen.checker.meaning.frames import is_when
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.statements import sizes
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.question_words import EXTENTS, MEALS, STAYING_VERBS
+from mwpgen.checker.words.statement_words import VERBS
 
 
 def read(question: Question) -> Later:
@@ -22,6 +23,8 @@ def read(question: Question) -> Later:
     for tag in wanted.tags:
         if not _is_harmless(question, tag):
             raise Unreadable(f'I cannot tell how "{tag.label}" bears on the question.')
+    if question.clause.verb == "own" and any(entry.verb in VERBS["lending"] for entry in question.entries()):
+        raise Unreadable("I cannot tell who owns what is lent or borrowed.")
     _require_same_posture(question)
     if "start" not in facts.asks:
         _require_about_end(question)
@@ -46,6 +49,9 @@ def _is_harmless(question: Question, tag: Thing) -> bool:
         return "start" in facts.asks and _comes_first(tagged, _changes(question))
     if "after" in tag.modifiers:
         return _comes_last(bare, tagged, _changes(question))
+    changes = _changes(question)
+    if is_when(tag) and tagged and changes and tagged[-1].time < changes[-1].time:
+        return False
     if is_when(tag) and not all(measures.has_tag(e, tag) for e in facts.entries if e.kind == "hold" and e.tags):
         return _ends_story(tagged, facts.entries)
     return _excludes_nothing(question, tag, tagged)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from mwpgen.checker.facts.record import Adjustment
+from mwpgen.checker.facts.record import Adjustment, Facts
+from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.grammar.rewriting import is_time
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.frames import is_money
 from mwpgen.checker.meaning.references import References
@@ -36,6 +38,8 @@ def read_adjustment(clause: Clause, refs: References) -> bool:
         raise mention.unclear()
     if mention.kind == "interest" and not _is_simple_and_yearly(clause, mention.name):
         raise Unreadable("I read only simple interest by the year.")
+    if _may_not_apply(clause, mention, refs.facts):
+        raise mention.unclear()
     _add(mention, number.value, refs)
     paid = any(is_money(phrase) and phrase.amount == "number" for phrase in clause.objects if phrase is not number)
     if _comes_after(clause, mention) and (paid or _has_price(clause)):
@@ -95,6 +99,23 @@ def _is_for_each(clause: Clause, mention: Mention) -> bool:
     if "each" in clause.flags:
         return True
     return mention.kind != "interest" and any(phrase.amount == "each" for phrase in clause.within())
+
+
+def _may_not_apply(clause: Clause, mention: Mention, facts: Facts) -> bool:
+    """Whether it is for other goods or people, or the price told before has it already: "costs $40 with tax"."""
+    if any(tag.head == ("sale" if mention.kind == "discount" else mention.kind) for tag in _price_tags(facts)):
+        return True
+    subject, goods = clause.subject, clause.find("on", "for")
+    is_for_some = subject is not None and subject.plural and subject.is_undetermined and not subject.members
+    if is_for_some and clause.verb != "be" and "passive" not in clause.flags:
+        return True
+    if mention.kind == "tip" or goods is None or facts.priced is None or is_money(goods) or is_time(goods):
+        return False
+    return goods.head not in ("", "sale", "purchase", "order", *NOUNS["price"], facts.priced.head)
+
+
+def _price_tags(facts: Facts) -> list[Thing]:
+    return [tag for rate in facts.rates if rate.kind == "cost" for tag in rate.tags]
 
 
 def _is_simple_and_yearly(clause: Clause, name: Phrase) -> bool:

@@ -8,7 +8,7 @@ from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements.amounts import TO_EACH_OR_ALL, item_of
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.statement_words import PREPOSITIONS, VERBS
+from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS, VERBS
 from mwpgen.checker.words.vocabulary import ORDINALS
 from mwpgen.language import nouns
 
@@ -41,8 +41,21 @@ def _require_one_meaning(frame: Frame, item: Phrase, facts: Facts) -> None:
         raise Unreadable("I cannot tell whether this adds to the amount before, or compares with it.")
     if not frame.price_per and ("at", frame.price) in frame.clause.phrases:
         raise Unreadable(ONE_OR_ALL)
+    if "change" in (item.head, item.of and item.of.head) and frame.kind != "hold":
+        raise Unreadable("I cannot tell what was handed over for this change.")
+    if frame.kind in ("buy", "pay") and (means := frame.clause.find("with")) and _is_not_own_money(means):
+        raise Unreadable("I cannot tell whose money pays for this.")
+    if item.of and item.of.determiner == "another":
+        raise Unreadable(f"I cannot tell which {item.of.label} the question is about.")
     if item.relative or item.members or (item.of and item.of.relative):
         raise Unreadable("I cannot tell which things are meant here.")
+
+
+def _is_not_own_money(means: Phrase) -> bool:
+    """As in "with a gift card" and "with her mom's money"."""
+    if means.head == "money":
+        return means.owner is not None and not means.owner.pronoun
+    return means.head in NOUNS["vouchers"] and not means.plural
 
 
 def _is_nested(item: Phrase) -> bool:

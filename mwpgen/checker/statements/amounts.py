@@ -5,6 +5,7 @@ from dataclasses import replace
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.facts.record import GAINS, Entry, Move, Stock, Value
 from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.facts.times import weekdays_in
 from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.naming import known_thing
@@ -47,6 +48,7 @@ class AmountReader:
     def entry(self, thing: Thing, value: Value, kind: str = "") -> Entry:
         """What the clause says, of this much of this thing."""
         frame, flags = self.frame, self._flags()
+        is_to_come = frame.clause.intent == "plan" or any(tag.head == "tomorrow" for tag in frame.tags)
         return Entry(
             kind or frame.kind,
             frame.verb,
@@ -59,7 +61,7 @@ class AmountReader:
             frame.place,
             tuple(frame.tags),
             flags,
-            "future" if frame.clause.intent == "plan" else frame.clause.tense,
+            "future" if is_to_come else frame.clause.tense,
             told=self.time,
         )
 
@@ -119,9 +121,16 @@ class AmountReader:
     def _is_flashback(self) -> bool:
         """As in "Ana has 5 pens. Yesterday she lost 2"."""
         frame = self.frame
+        if frame.clause.link == "because" or self._is_on_earlier_day():
+            return frame.kind != "hold"
         dated = "past" in frame.flags or any(MODIFIERS["earlier"] & {tag.head, *tag.modifiers} for tag in frame.tags)
         after_present = any(entry.kind == "hold" and entry.tense == "present" for entry in self.facts.entries)
         return frame.clause.tense == "past" and dated and after_present
+
+    def _is_on_earlier_day(self) -> bool:
+        """As in "Ana has 5 pens on Friday. She loses 2 on Thursday"."""
+        stated = [day for entry in self.facts.entries if entry.kind == "hold" for day in weekdays_in(entry.tags)]
+        return any(day < other for day in weekdays_in(self.frame.tags) for other in stated)
 
     def _is_start_told_late(self) -> bool:
         """As in "Ana bought 5 pens. She already had 2"."""
@@ -135,6 +144,7 @@ def _item_flags(item: Phrase) -> set[str]:
     of_known = item.of and (item.of.is_definite or item.of.amount == "rest")
     applies = {
         "more": item.direction or item.modifiers[:1] == ("other",),
+        "comparative": item.direction == "more" and item.amount == "number",
         "vague": item.amount not in ("number", "one", "same"),
         "article": item.amount == "one",
         "elided": not item.head and not item.unit,

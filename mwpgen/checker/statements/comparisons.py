@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+from mwpgen.checker.bookkeeping import effects
+from mwpgen.checker.facts.containment import moves_of
 from mwpgen.checker.facts.record import Entry, Facts
 from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.facts.times import is_when
 from mwpgen.checker.grammar.rewriting import is_time
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning import measures
-from mwpgen.checker.meaning.frames import Frame, frame_of, is_when
+from mwpgen.checker.meaning.frames import Frame, frame_of
 from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements import sizes
@@ -40,7 +43,9 @@ def priced_thing(phrase: Phrase, refs: References) -> Thing:
         if refs.facts.priced is None:
             raise Unreadable("I cannot tell what has this price.")
         return refs.facts.priced
-    return refs.thing(phrase)
+    thing, owner = refs.thing(phrase), phrase.owner
+    # "A child's ticket" is a kind of ticket.
+    return replace(thing, modifiers=thing.modifiers | {owner.head}) if owner and owner.amount == "one" else thing
 
 
 def other_side(first: Description, than: Clause | None, frame: Frame, refs: References) -> Description:
@@ -169,3 +174,13 @@ def _with_context(side: Description, than: Clause, frame: Frame, refs: Reference
     return replace(
         side, tags=() if is_other_place else (*kept, *context.tags), place=context.place, other=context.other
     )
+
+
+def is_time_unclear(facts: Facts, side: Description, tense: str) -> bool:
+    """Once a stock has changed, "Bo had 3 more than Ana" could be about the start or the end."""
+    if side.kind != "hold" or side.flags & {"start", "now", "left", "still", "total", "then"} or tense == "future":
+        return False
+    stock = effects.stock_at(facts, side.agent or side.place, side.thing)
+    stocks = [stock] if stock else [] if side.agent or side.place else effects.stocks_with(facts, side.thing)
+    changes = [move.entry for stock in stocks for move in moves_of(facts, stock, side.thing)[1:] if move.sign]
+    return any(tense == "past" or entry.tense == "future" for entry in changes)

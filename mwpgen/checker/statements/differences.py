@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from mwpgen.checker.bookkeeping import effects
-from mwpgen.checker.facts.containment import moves_of
 from mwpgen.checker.facts.record import LOSSES, Entry, Facts, Move, Value
 from mwpgen.checker.facts.things import Thing, in_unit
 from mwpgen.checker.grammar.rewriting import is_time
@@ -15,7 +13,7 @@ from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.meaning.values import is_percent, share_situation
 from mwpgen.checker.statements.comparison_lines import comparison_line
-from mwpgen.checker.statements.comparisons import describe, other_side
+from mwpgen.checker.statements.comparisons import describe, is_time_unclear, other_side
 from mwpgen.checker.statements.scenes import main_phrase
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.statement_words import PRONOUNS
@@ -38,7 +36,7 @@ def read_comparison(clause: Clause, refs: References) -> bool:
         return False
     stated = _stated_number(clause, item)
     first, second = _sides(clause, refs)
-    if _is_time_unclear(clause, facts, first) or _is_time_unclear(clause, facts, second):
+    if any(is_time_unclear(facts, side, clause.tense) for side in (first, second)):
         raise Unreadable("I cannot tell whether this compares the amounts at the start, or after the changes.")
     number = facts.register(stated, "factor" if _is_factor(item) else "difference", first.thing)
     if item.unit and not _is_factor(item):
@@ -50,15 +48,6 @@ def read_comparison(clause: Clause, refs: References) -> bool:
     facts.priced = first.priced or facts.priced
     refs.focus = [first.thing]
     return True
-
-
-def _is_time_unclear(clause: Clause, facts: Facts, side: Description) -> bool:
-    """As in "Ana had 9 pens and lost 2. Bo had twice as many as Ana"."""
-    if side.kind != "hold" or clause.tense != "past" or clause.flags & {"start", "now", "left", "still", "then"}:
-        return False
-    stock = effects.stock_at(facts, side.agent or side.place, side.thing)
-    moves = moves_of(facts, stock, side.thing) if stock else []
-    return any(move.sign for move in moves[1:])
 
 
 def _is_about_that(clause: Clause) -> bool:

@@ -11,8 +11,9 @@ from mwpgen.checker.statements import dealing
 from mwpgen.checker.statements.amounts import TO_EACH_OR_ALL, AmountReader
 from mwpgen.checker.statements.recording import record
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.statement_words import PREPOSITIONS
+from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS
 from mwpgen.equation import Expr, Number
+from mwpgen.language import nouns
 
 UNRELATED = "I cannot tell which of these numbers belong together."
 # Dealing with a verb of these kinds is still that deed: "she sells 12 pens in 3 equal lots" is a sale.
@@ -25,6 +26,8 @@ def read_groups(reader: AmountReader) -> None:
         raise Unreadable(UNRELATED)
     word, phrase = frame.groups[0]
     per, count = _groups(reader, phrase)
+    if reader.thing.dimension == "time" and word in ("subject", "to") and _may_work_together(per):
+        raise Unreadable(f"I cannot tell whether more {per.words()} take more time or less.")
     sizes = _sizes(frame, phrase)
     reader.require_each_is(per)
     deals = _deals(frame, reader.item, word)
@@ -58,6 +61,12 @@ def _groups(reader: AmountReader, phrase: Phrase) -> tuple[Thing, Value | None]:
         facts.labels.add(facts.quantities.pop(number.at).at)
         return per, Value(ONE)
     return per, count
+
+
+def _may_work_together(group: Thing) -> bool:
+    """Twice the workers take half the time, where twice the laps take double."""
+    is_alive = bool({group.head, *nouns.categories(group.head)} & {"person", "animal"})
+    return is_alive or group.head in NOUNS["workers"] or (not group.unit and group.head.endswith(("er", "or")))
 
 
 def _sizes(frame: Frame, phrase: Phrase) -> list[Phrase]:

@@ -46,7 +46,9 @@ def _read_offer(clause: Clause, subject: Phrase, refs: References) -> bool:
     price = clause.find("for")
     if clause.verb != "be" or price is None or not is_money(price) or price.value is None:
         return False
-    others = [(word, phrase) for word, phrase in clause.phrases if phrase is not price and phrase.head != "sale"]
+    is_reduced = any(each.kind == "discount" for each in refs.facts.adjustments)
+    others = [(word, phrase) for word, phrase in clause.phrases if phrase is not price]
+    clause = clause.copy(flags=clause.flags | {"adjusted"}) if is_reduced and clause.find("on") else clause
     return _read_price(clause.copy(verb="cost", phrases=others, objects=[price]), subject, refs)
 
 
@@ -64,6 +66,8 @@ def _read_price(clause: Clause, subject: Phrase, refs: References) -> bool:
         payments.claim_total(item, refs)
     elif subject.head in PRICE_NOUNS and AFTER.intersection(subject.modifiers):
         raise Unreadable("I cannot tell what the price was before.")
+    elif any(each.kind == "discount" for each in facts.adjustments) and not _is_old_price(clause, subject):
+        raise Unreadable("I cannot tell whether this price is before or after the discount.")
     else:
         _read_price_of(_goods(clause, subject, facts), clause, subject, refs)
     return True
@@ -83,6 +87,10 @@ def _is_final_price(clause: Clause, subject: Phrase, facts: Facts) -> bool:
         return True
     is_later = AFTER.intersection(subject.modifiers) or clause.flags & {"now", "adjusted"}
     return bool(facts.adjustments and is_later)
+
+
+def _is_old_price(clause: Clause, subject: Phrase) -> bool:
+    return bool(BEFORE.intersection(subject.modifiers) or clause.flags & {"start", "aside"} or clause.find("before"))
 
 
 def _goods(clause: Clause, subject: Phrase, facts: Facts) -> Phrase:
@@ -184,7 +192,7 @@ def _add_price(thing: Thing, clause: Clause, money: Thing, refs: References) -> 
     earlier = [rate for rate in facts.rates if (rate.kind, rate.per, rate.thing) == ("cost", thing, money)]
     if earlier and "now" in clause.flags and not facts.change:
         facts.change = "", earlier[0].size(), price, money
-    context = [phrase for _, phrase in clause.phrases if phrase.amount != "each"]
+    context = [phrase for word, phrase in clause.phrases if phrase.amount != "each" and word != "before"]
     tags = tuple(refs.tag(phrase) for phrase in context if phrase.head)
     facts.rates.append(Rate("cost", "cost", thing, money, Value(price), facts.time, facts.sentence, tags=tags))
     facts.setting += [Thing.named(phrase.head, phrase.modifiers) for phrase in context]

@@ -121,6 +121,8 @@ def _add_part(facts: Facts, subject: Phrase, thing: Thing, whole: Thing, sibling
     time, sentence = facts.time, facts.sentence
     total = siblings[0].whole if siblings and siblings[0].whole else Value(lambda: _supply(facts, whole, time))
     if subject.amount == "rest":
+        if len({_sort_of(part, whole) for part in (thing, *(entry.thing for entry in siblings))}) > 1:
+            raise Unreadable("I cannot tell whether some of these are of both kinds.")
         value = _rest(total, siblings)
     elif subject.amount == "number" and subject.value:
         value = _stated(facts, subject, subject.value, whole, total)
@@ -132,6 +134,14 @@ def _add_part(facts: Facts, subject: Phrase, thing: Thing, whole: Thing, sibling
     facts.entries.append(entry)
     facts.checks.append(lambda: facts.note(_less(total(), [*siblings, entry]), whole, sentence=sentence))
     return entry
+
+
+def _sort_of(part: Thing, whole: Thing) -> str:
+    """How a part is told from the whole. Parts that are told in different ways may overlap: "red" and "big"."""
+    words = part.modifiers - whole.modifiers
+    if words & MODIFIERS["sizes"]:
+        return "size"
+    return "noun" if part.head != whole.head else "other"
 
 
 def _supply(facts: Facts, whole: Thing, time: float) -> Expr:

@@ -3,6 +3,7 @@
 from mwpgen.checker.bookkeeping import effects, ledger
 from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Facts
 from mwpgen.checker.facts.things import ONE, Entity, Thing
+from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.values import REMOVALS
 from mwpgen.checker.statements.amounts import EACH_OR_ALL, AmountReader
@@ -151,8 +152,8 @@ def _is_part_of_deed(facts: Facts, entry: Entry, earlier: Entry) -> bool:
 
 def _are_other_occasions(one: Thing, other: Thing) -> bool:
     """As "the first shift" and "the second shift" are, and Monday and Tuesday."""
-    span = ledger.span_of(one)
-    return one != other and (one.head == other.head or (span is not None and span == ledger.span_of(other)))
+    span = span_of(one)
+    return one != other and (one.head == other.head or (span is not None and span == span_of(other)))
 
 
 def _is_payment_for(frame: Frame, entry: Entry, earlier: Entry) -> bool:

@@ -4,6 +4,7 @@ from mwpgen.checker.bookkeeping import effects
 from mwpgen.checker.facts import geometry
 from mwpgen.checker.facts.record import Entry, Facts, Value
 from mwpgen.checker.facts.things import Entity, Thing
+from mwpgen.checker.grammar.rewriting import is_time
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.frames import labelled
 from mwpgen.checker.meaning.references import References
@@ -77,6 +78,8 @@ def _record_measure(clause: Clause, entity: Entity, value: Expr, refs: Reference
     """Record a size for geometry. An object's only measure is also an amount, which later sentences may change."""
     facts, item, by = refs.facts, clause.objects[-1], clause.find("by")
     thing, aspect = Thing(unit=item.unit), _aspect(item)
+    if aspect == "old" and any(is_time(phrase) for _, phrase in clause.phrases):
+        raise Unreadable("I do not read ages at different times.")
     if by and by.unit and by.value:
         geometry.record(facts, entity, "long", value, thing)
         geometry.record(facts, entity, "wide", by.value, Thing(unit=by.unit))
@@ -95,6 +98,7 @@ def _add_amount(facts: Facts, clause: Clause, entity: Entity, number: Expr, thin
     value = Value(facts.register(number, "amount", thing))
     flags = clause.flags | {"measure"}
     entry = Entry("hold", "be", thing, value, facts.time, facts.sentence, entity, flags=flags, tense=clause.tense)
+    entry.tags = tuple(Thing.named(p.head, p.modifiers, p.label) for _, p in clause.phrases if is_time(p))
     facts.entries.append(entry)
     effects.apply(facts, entry, None)
     facts.setting += [Thing.named(phrase.head, phrase.modifiers) for _, phrase in clause.phrases]

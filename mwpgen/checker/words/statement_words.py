@@ -15,5 +15,6 @@ NOUNS = _lists("nouns")
 MODIFIERS = _lists("modifiers")
 PRONOUNS = _lists("pronouns")
 PREPOSITIONS = _lists("prepositions")
+REVERSED_AT = _lists("reversed_at")
 DIMENSION_OF: dict[str, str] = _DATA["dimensions"]
 SAME_ASPECT: dict[str, str] = _DATA["same_aspect"]
