@@ -3,7 +3,6 @@
 import difflib
 import os
 import re
-import tomllib
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from mwpgen.curriculum.theme_files import SHIPPED, load_theme, parse_synonyms, t
 from mwpgen.errors import InputError
 from mwpgen.language.fitness import plain
 from mwpgen.language.nouns import singular
+from mwpgen.shipped import shipped_header
 
 TYPO_LIKENESS = 0.83
 MIN_TYPO_LENGTH = 5
@@ -90,4 +90,4 @@ _shipped = cache(load_theme)
 
 @cache
 def _synonyms(path: Path) -> tuple[str, ...]:
-    return parse_synonyms(tomllib.loads(path.read_text(encoding="utf-8").partition("\n[[")[0]))
+    return parse_synonyms(shipped_header(path))

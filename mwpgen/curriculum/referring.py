@@ -1,25 +1,20 @@
 """How a story speaks of a scene's actor and things after it has named them once."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.language.agreement import FUNCTION_WORDS
+from mwpgen.shipped import shipped_table
 
 # "Baker" and "bakery" echo each other.
 ECHO_LETTERS = 4
 
 
 @cache
-def _table() -> dict[str, str]:
-    return tomllib.loads((Path(__file__).parent / "data" / "referring.toml").read_text(encoding="utf-8"))
-
-
-@cache
 def listed(name: str) -> frozenset[str]:
     """One of the lists in `data/referring.toml`."""
-    text = _table()[name]
+    text = shipped_table(Path(__file__).parent / "data" / "referring.toml")[name]
     return frozenset(" ".join(entry.split()) for entry in text.split("," if "," in text else None))
 
 

@@ -1,13 +1,13 @@
 """The Common Core standards that problems can be written for."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from mwpgen.errors import InputError
+from mwpgen.shipped import shipped_table
 
 NO_LIMIT = 10**15
 SPELLING = re.compile(r"(K|\d+)\W*(OA|NBT|NF|MD|RP|NS|EE|SP|CC|G|F)\W*([A-Z])?\W*(\d+)?\W*([A-Z])?\W*")
@@ -51,8 +51,7 @@ class Standard:
 
 @cache
 def standards() -> tuple[Standard, ...]:
-    with (Path(__file__).parent / "data" / "standards.toml").open("rb") as file:
-        table = tomllib.load(file)
+    table = shipped_table(Path(__file__).parent / "data" / "standards.toml")
     return tuple(_standard(key, row, table["shapes"]) for key, row in table.items() if key[0].isdigit())
 
 

@@ -5,16 +5,15 @@ after "about". It lists its `members`, and in `also` the classes whose scenes it
 is a singular noun. "Viking/the Vikings" gives both forms. The members and the scenes are model-written.
 """
 
-import tomllib
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 from mwpgen.curriculum.catalog import topic_key
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.curriculum.theme_files import parse_theme
 from mwpgen.language.nouns import plural
+from mwpgen.shipped import shipped_header, shipped_table
 
 FOLDER = Path(__file__).parent / "classes"
 ANY_TOPIC = Path(__file__).parent / "data" / "any-topic.toml"
@@ -35,7 +34,7 @@ def members() -> dict[str, Member]:
     """Every member, by its topic key."""
     found = {}
     for path in sorted(FOLDER.glob("*.toml")):
-        header = tomllib.loads(path.read_text(encoding="utf-8").partition("\n[[")[0])
+        header = shipped_header(path)
         for entry in filter(None, (" ".join(text.split()) for text in header.get("members", "").split(","))):
             one, _, subject = entry.partition("/")
             subject = subject or (plural(one) if header["counted"] else one)
@@ -47,7 +46,7 @@ def members() -> dict[str, Member]:
 def class_scenes(name: str, member: Member) -> tuple[Scene, ...]:
     """The scenes of a member's class, for the topic called `name`."""
     own = FOLDER / f"{member.class_name}.toml"
-    paths = [own, *(FOLDER / f"{other}.toml" for other in _table(own).get("also", ()))]
+    paths = [own, *(FOLDER / f"{other}.toml" for other in shipped_table(own).get("also", ()))]
     return tuple(scene for path in paths for scene in scenes_about(path, name, member.modifier, member.subject))
 
 
@@ -60,9 +59,6 @@ def scenes_about(path: Path, name: str, modifier: str, subject: str) -> tuple[Sc
 
 @cache
 def _scenes(path: Path) -> tuple[Scene, ...]:
-    return parse_theme(path.stem, {key: value for key, value in _table(path).items() if key not in HEADER}).scenes
-
-
-@cache
-def _table(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+    return parse_theme(
+        path.stem, {key: value for key, value in shipped_table(path).items() if key not in HEADER}
+    ).scenes

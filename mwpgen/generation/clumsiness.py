@@ -83,8 +83,12 @@ def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
     written = {word for phrase in scene.phrases for word in re.findall(r"\w+", phrase)}
     if any(word not in written and word.lower() in written for word in MID_CAPITAL.findall(text)):
         yield "a stray capital"
-    if scene.who and is_person(scene.who) and PERSON_AS_IT.search(text):
+    who = re.escape(scene.who)
+    then_it = rf"\b{who} \w+ [^.]*\d[^.]*\. (?:It|(?:Then|Next,|Later,) it) (?!h[oe]ld|is|was|took|takes)"
+    if who and is_person(scene.who) and (PERSON_AS_IT.search(text) or re.search(then_it, text)):
         yield "a person called it"
+    if who and re.search(rf"(?:^|\. ){who} ", text):
+        yield "a role with no article"
 
 
 def _measure_faults(text: str) -> Iterator[str]:
@@ -119,7 +123,9 @@ def _event_faults(text: str, scene: Scene) -> Iterator[str]:
     if scene.verb == "use" and AIMS.search(text):
         yield "an aim that nobody has"
     for activity in scene.activities:
-        if re.search(rf"{re.escape(activity)}(?: and|\. Then [^.]*\d minutes) {re.escape(activity)}", text):
+        if re.search(
+            rf"{re.escape(activity)}(?: and(?: \d+ \w+)?|\. Then [^.]*\d minutes) {re.escape(activity)}", text
+        ):
             yield "an activity told twice"
 
 

@@ -127,7 +127,8 @@ def _preposition_slip(text: str, scene: Scene) -> str:
         if noun and re.search(rf"(?i)\b(?:{other}) (?:{each})\b", text):
             return "the wrong preposition"
     word, _, place = scene.place.partition(" ")
-    if word == "on" and re.search(rf"(?i)\b(?:at|in) {re.escape(place)}\b", text):
+    wrong = {"on": "at|in", "in": "at"}.get(word)
+    if wrong and re.search(rf"(?i)\b(?:{wrong}) {re.escape(place)}\b", text):
         return "the wrong preposition"
     return ""
 

@@ -31,6 +31,7 @@ HOUR_PARTS, CLOCK_PARTS, RATE_PARTS = (2, 3, 4, 6), (1, 2, 3, 4, 6, 12), (1, 2, 
 IN_ONE = re.compile(r"\b[io]n (?:one|another) |\b(?:large|small) [\w ]+ h[oe]lds? (?![\d/. ]+ times)")
 FOR_ONE = re.compile(r"\bfor (?:an?|one|another) ")
 RATIO = re.compile(r"\bratio\b|\d [a-z -]+ for every \d")
+IN_ALL = re.compile(r"\b(?:in all|altogether|in total)\b")
 MOST_DEBT = 40
 PERCENTS = {
     "interest": (2, 3, 4, 5, 6, 8),
@@ -88,7 +89,9 @@ def _asked(story: Told) -> Span | None:
         low, high = price_of(story, named.one) if named else wallet(story)
         return Span(low * story.currency.scale, high * story.currency.scale)
     if scene.product and re.match(r"how long \w+ the second piece", story.question):
-        return Span(rate_range(scene)[0] / 2, rate_range(scene)[1] * 3)
+        return Span(rate_range(scene)[0] / 2, rate_range(scene)[1] * 2)
+    if scene.kind == "tally" and re.search(r"\d times as many", text) and not IN_ALL.search(story.question):
+        return Span(high=max(3 * rate_range(scene)[1], 12))
     if re.search(r"use[sd] some of it for an? ", text):
         return Span(*rate_range(scene))
     if (
@@ -121,7 +124,7 @@ def _given(story: Told, slot: str, quantity: Quantity) -> Span:
     if scene.side and unit and unit.dimension != "money":
         low, high = side_range(scene, story.measure)
         power = {"area": 2, "space": 3}.get(unit.dimension)
-        return Span(min(low, 2) ** power, high**power) if power else Span(0, 4 * high)
+        return Span(min(low, story.limits.side / 4) ** power, high**power) if power else Span(0, 4 * high)
     if quantity.per:
         return Span(*(HOURLY_DEGREES if scene.kind == "temperature" else _each(story, quantity.thing)))
     if quantity.thing == "hour" and "/" in story.written(slot):

@@ -11,6 +11,7 @@ from mwpgen.items.rules import Rules, Values
 
 # Nobody makes 7 bagels and then 81 more, or pays for $11 of ice cream with $100.
 MOST_LOPSIDED = 8
+LARGEST_DENOMINATOR = 24
 CANDIDATES = 6
 
 
@@ -28,9 +29,10 @@ def choose_numbers(
 
 
 def _blemishes(rules: Rules, values: Values, taken: Container[Fraction]) -> int:
-    """How many things there are to dislike: an answer of 1, one that is `taken` already, and each lopsided step."""
+    """Counts an answer that is 1, `taken` or in tiny parts, and each lopsided step."""
     answer = evaluate(rules.shape.equation.solution, values)
-    return (abs(answer) == 1) + (answer in taken) + sum(_is_lopsided(step, values) for step in rules.steps)
+    is_fiddly = "fraction" in rules.forms and answer.denominator > LARGEST_DENOMINATOR
+    return (abs(answer) == 1) + (answer in taken) + is_fiddly + sum(_is_lopsided(step, values) for step in rules.steps)
 
 
 def _is_lopsided(step: Op, values: Values) -> bool:

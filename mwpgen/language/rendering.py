@@ -32,10 +32,6 @@ class Rendering:
         return next((slot for start, end, slot in self.spans if offset in range(start, end)), None)
 
 
-def slots_in(story: str) -> list[str]:
-    return [match[1] for match in SLOT.finditer(story)]
-
-
 def draw_names(rng: random.Random, avoid: str = "") -> dict[str, str]:
     """A name for each placeholder. No two share an initial, and none is in the text `avoid`."""
     names: dict[str, str] = {}

@@ -1,15 +1,15 @@
 """Loading the word lists in `data/`."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from mwpgen.shipped import shipped_table
+
 
 @cache
 def load(name: str) -> dict[str, Any]:
-    with (Path(__file__).parent / "data" / f"{name}.toml").open("rb") as file:
-        return tomllib.load(file)
+    return shipped_table(Path(__file__).parent / "data" / f"{name}.toml")
 
 
 def words(text: str) -> list[str]:

@@ -19,7 +19,7 @@ from mwpgen.generation.prompt import prompt_text, scene_keywords
 from mwpgen.generation.training_record import load_record
 from mwpgen.items.shapes import parse_shape
 from mwpgen.language.proofreading import find_slip
-from mwpgen.language.rendering import slots_in
+from mwpgen.language.rendering import SLOT
 from training import corpus
 from training.composer import compose, recipes_for, training_recipes
 from training.grammar import FIELD, all_patterns, data, grammars
@@ -63,7 +63,7 @@ def test_every_shape_of_a_standard_has_a_training_recipe(standard):
 @given(st.integers())
 def test_a_story_holds_its_shapes_slots_and_ends_in_a_question(seed):
     draft = compose(random.Random(seed))
-    assert sorted(slots_in(draft.story)) == sorted(parse_shape(draft.shape).slots)
+    assert sorted(match[1] for match in SLOT.finditer(draft.story)) == sorted(parse_shape(draft.shape).slots)
     assert draft.story.endswith("?") and draft.story.count("?") == 1
     assert not re.search(r"[{}~@\[\]|\d]|  | [,.?]", draft.story)
     if not is_person(draft.setting.scene.who):
@@ -124,7 +124,7 @@ def test_the_writer_answers_themed_generic_and_loose_prompts():
     stories = ComposerWriter().write([*prompts, prompt_text(keywords[0], "x = J * J * J")], seed=1, temperature=1)
     for story, thing in zip(stories, (themed.thing.many, generic.thing.many, "acorns"), strict=False):
         assert thing in story.lower() or thing in story
-        assert sorted(slots_in(story)) == ["B", "C", "D"]
+        assert sorted(match[1] for match in SLOT.finditer(story)) == ["B", "C", "D"]
     assert stories[-1] == ""
 
 

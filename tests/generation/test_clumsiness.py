@@ -38,6 +38,8 @@ HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
         ("Al has 4 bone bones.", BONES, "a noun that describes itself"),
         ("Al gives away 4 of his balls.", BONES, "a phrase that makes a class giggle"),
         ("How many shelves must Al buy?", replace(BONES, group=Noun("shelf", "shelves")), "buying what is not sold"),
+        ("A museum worker has 4 bones. It has 2 shells.", BONES, "a person called it"),
+        ("Lego fan has 4 bones.", replace(BONES, who="Lego fan"), "a role with no article"),
         ("Soon, 2 come. Soon, 3 come.", BONES, "an opening told twice"),
         ("There are 4 guests left. How many guests left?", BONES, "left in two senses"),
         ("A museum worker finds 4 bones. How many does it have?", BONES, "a person called it"),
