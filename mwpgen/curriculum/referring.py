@@ -1,5 +1,6 @@
 """How a story speaks of a scene's actor and things after it has named them once."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -35,6 +36,17 @@ def is_fixed_phrase(phrase: str) -> bool:
     """Whether the last word alone names something else, as in "hot dog"."""
     words = phrase.lower().split()
     return len(words) > 1 and bool({words[-1], " ".join(words[-2:])} & listed("whole"))
+
+
+def with_whole_names(story: str, scene: Scene) -> str:
+    """The story with "dream catchers" wherever the model cut that to "catchers"."""
+    for noun in scene.nouns:
+        is_shared = any(head(noun.one) in other and noun.one not in other for other in scene.phrases)
+        if is_fixed_phrase(noun.one) and not is_shared and head(noun.one) != "area":
+            lead = noun.one.rpartition(" ")[0]
+            last = f"{re.escape(head(noun.one))}|{re.escape(head(noun.many))}"
+            story = re.sub(rf"(?<= )(?<!(?i:{re.escape(head(lead))}) )(?=(?:{last})\b)", f"{lead} ", story)
+    return story
 
 
 def can_shorten(phrase: str, scene: Scene) -> bool:

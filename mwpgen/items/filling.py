@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from mwpgen.checker import Check, check
+from mwpgen.curriculum.referring import with_whole_names
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.curriculum.standards import Limits
 from mwpgen.equation import Equation, Number
@@ -68,6 +69,7 @@ def fill(story: str, brief: Brief, rng: random.Random, taken: Container[Fraction
     The story is read once with provisional numbers, to learn what each quantity is, and again with its own.
     Its answer is none of those `taken`, where others can be found.
     """
+    story = with_whole_names(story, brief.scene)
     names = draw_names(rng, avoid=story)
     nouns = [(noun.one, noun.many) for noun in brief.scene.nouns]
 

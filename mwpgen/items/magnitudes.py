@@ -8,10 +8,10 @@ from fractions import Fraction
 from mwpgen.checker.verdicts import Quantity, Reading
 from mwpgen.curriculum.scenes import Range, Scene
 from mwpgen.curriculum.standards import Limits
-from mwpgen.equation import Call, Expr, Number, Op, names, walk
+from mwpgen.equation import Call, Expr, Name, Number, Op, names, walk
 from mwpgen.items import proportions
 from mwpgen.items.drawing import CENT, Span, Spans
-from mwpgen.items.prices import money_span, named_goods, price_of, wallet
+from mwpgen.items.prices import BILLS, money_span, named_goods, price_of, wallet
 from mwpgen.items.scales import capacity, least_longest_side, rate_range, share_of, side_range
 from mwpgen.items.told import Told, is_noun
 from mwpgen.language.currencies import Currency
@@ -54,7 +54,15 @@ def spans_for(reading: Reading, rendering: Rendering, scene: Scene, limits: Limi
         for node in walk(story.expression)
         if isinstance(node, Op | Call) and node not in rounded
     )
-    return Spans(slots, (*((node, span) for node, span in results if span), *_proportions(story)))
+    return Spans(
+        slots, (*((node, span) for node, span in results if span), *_proportions(story), *_change(story, slots))
+    )
+
+
+def _change(story: Told, slots: dict[str, Span]) -> Iterator[tuple[Expr, Span]]:
+    """People pay with about the smallest bill that will do."""
+    if "change" in story.question:
+        yield from ((story.expression / Name(slot), Span(high=0.6)) for slot in slots if slots[slot].choices == BILLS)
 
 
 def _proportions(story: Told) -> Iterator[tuple[Expr, Span]]:

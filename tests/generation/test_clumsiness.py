@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from mwpgen.curriculum.referring import with_whole_names
 from mwpgen.curriculum.scenes import Noun, Scene
 from mwpgen.generation.clumsiness import find_clumsiness
 
@@ -62,3 +63,10 @@ def test_clumsy_wording_is_found(text, scene, fault):
 )
 def test_plain_wording_passes(text, scene):
     assert find_clumsiness(text, scene) == ""
+
+
+def test_a_name_that_cannot_be_cut_short_is_made_whole():
+    story = "Hot dogs cost B dollars. Mary has C hot dogs and eats D dogs. How much is each dog?"
+    whole = "Hot dogs cost B dollars. Mary has C hot dogs and eats D hot dogs. How much is each hot dog?"
+    assert with_whole_names(story, HOT_DOGS) == with_whole_names(whole, HOT_DOGS) == whole
+    assert with_whole_names("Mary has B dinosaur bones and C bones.", BONES) == "Mary has B dinosaur bones and C bones."
