@@ -1,30 +1,25 @@
 """`mwpgen export`: families, or problems made earlier, as a quiz or a worksheet."""
 
 import argparse
-import re
 from dataclasses import replace
 from pathlib import Path
 
-from mwpgen.classroom.saving import load_worksheet, save_worksheet, set_path
+from mwpgen.cli.export_sources import DEFAULT_COUNT, DRAWING_OPTIONS, draw_content, laid_out, saved_content
 from mwpgen.cli.printing import add_print_arguments, describe_files, next_step, quoted, say
-from mwpgen.cli.records import read_records
 from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, Document, Quiz, choose_format, save
-from mwpgen.export.content import DEFAULT_TITLE, Content, as_quiz, check_title
-from mwpgen.export.drawing import draw, title_of
+from mwpgen.export.content import Content, as_quiz, check_title
 from mwpgen.export.formats import PRINTERS, QUIZZES, TABLES
-from mwpgen.export.retakes import canvas_quizzes, used_ids
-from mwpgen.items.families import Family, load_family
+from mwpgen.export.swapping import SUFFIX, PrintedDraw, find_draw, load_draw, save_draw, swap
 
-DEFAULT_COUNT = 10
 SAVED = {".json", *(each.suffix for each in FORMATS.values())}
-DRAWING_OPTIONS = ("n", "choices", "by_model", "forms", "seed", "retake_of")
 EPILOG = """examples:
   mwpgen export family.yaml -n 10 -o sheet.pdf
+  mwpgen export sheet.pdf --replace 7
+  mwpgen export sheet.pdf -o sheet.docx
   mwpgen export family.yaml --to moodle --choices 4 -n 20 -o bank.xml
   mwpgen export unit/*.yaml --to canvas -n 20 -o quiz.zip
   mwpgen export unit/*.yaml --to canvas -n 20 --retake-of quiz.zip -o retake.zip
-  mwpgen export sheet.set.json -o sheet.docx
 
 exit status: 0 done, 1 fewer problems than asked, 2 bad input"""
 
@@ -36,10 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="FILE",
-        help="family files; or one saved worksheet (sheet.pdf or sheet.set.json) or .jsonl file",
+        help="family files; or one worksheet made earlier (sheet.pdf or sheet.set.json), or a .jsonl file",
     )
     output = parser.add_argument_group("output")
-    output.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help="the file to write")
+    output.add_argument("-o", "--output", type=Path, metavar="FILE", help="the file to write")
     output.add_argument(
         "--to",
         "--format",
@@ -60,78 +55,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     what.add_argument(
         "--retake-of", type=Path, nargs="+", action="extend", metavar="FILE", help="repeat no variant of these exports"
     )
+    parser.add_argument_group("changing a sheet that was drawn from families").add_argument(
+        "--replace", type=int, nargs="+", action="extend", metavar="N", help="swap problem N for another variant"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    format = choose_format(args.output, args.to)
     if args.title is not None:
         check_title(args.title)
     is_drawn = not any(path.suffix.lower() in SAVED for path in args.sources)
-    content, complete = _drawn(args, format) if is_drawn else (_saved(args, format), True)
+    if not is_drawn:
+        _require_no_drawing(args)
+    if args.replace:
+        if is_drawn:
+            raise InputError("--replace changes a sheet that is already made: mwpgen export sheet.pdf --replace 7")
+        return _replace(args)
+    if args.output is None:
+        raise InputError("Name the file to write with -o, as in: -o sheet.pdf")
+    format = choose_format(args.output, args.to)
+    if is_drawn:
+        content, complete, spent = draw_content(args, format)
+        drawn = PrintedDraw(content, tuple(args.sources), spent) if isinstance(content, Document) else None
+    else:
+        drawn, complete = find_draw(args.sources[0]), True
+        content = laid_out(drawn.document, args) if drawn else saved_content(args, format)
     outputs = _outputs(content, args.output, format)
     for path in outputs:
         if path.exists() and any(path.samefile(read) for read in [*args.sources, *(args.retake_of or ())]):
             raise InputError(f"{path} is one of the files being read, and would be lost. Give -o another name.")
-    is_set = not is_drawn and args.sources[0].suffix.lower() != ".jsonl"
-    if (
-        isinstance(content, Document)
-        and is_set
-        and set_path(args.output).resolve() == set_path(args.sources[0]).resolve()
-    ):
-        # The set then lists this format, and a later swap writes it again.
-        worksheet = replace(load_worksheet(args.sources[0]), title=content.title, paper=content.paper)
-        paths = save_worksheet(worksheet, args.output, format, on_note=say)
-    else:
-        paths = [path for output, part in outputs.items() for path in save(part, output, format, on_note=say)]
+    paths = _write(outputs, format, drawn, None if is_drawn or drawn else args.sources[0])
     say(f"Wrote {_size(content)} to {describe_files(paths)}.")
     has_variants = any(len(group.problems) > 1 for part in outputs.values() for group in as_quiz(part).groups)
     has_names = isinstance(content, Document) and any(sheet.student for sheet in content.sheets)
     if step := next_step(format, has_variants, has_names):
         say(step)
+    if paths[-1].name.endswith(SUFFIX):
+        say(f"To swap one problem and keep the rest: mwpgen export {quoted(args.output)} --replace NUMBER")
     if is_drawn and format not in TABLES:
         earlier = " ".join(map(quoted, [*(args.retake_of or ()), *outputs]))
         say(f"This command always gives these variants. For a retake, use another -o and: --retake-of {earlier}")
     return 0 if complete else 1
 
 
-def _drawn(args: argparse.Namespace, format: str) -> tuple[Content, bool]:
-    families = [load_family(path) for path in args.sources]
-    drawn = draw(
-        families,
-        DEFAULT_COUNT if args.n is None else args.n,
-        seed=1 if args.seed is None else args.seed,
-        choices=args.choices or 0,
-        # Canvas gives full marks to any typed answer that has feedback.
-        feedback=format in QUIZZES and format != "canvas",
-        by_model=bool(args.by_model),
-        forms=1 if args.forms is None else args.forms,
-        exclude=used_ids(args.retake_of or (), families),
-        skip=_given_before(args, families) if format == "canvas" and args.seed is None else (),
-    )
-    for note in drawn.notes:
-        say(note)
-    title = title_of(families[0]) if len(families) == 1 else DEFAULT_TITLE
-    title = args.title or title
-    if args.retake_of and not args.title:
-        title += " (retake)" if len(args.retake_of) == 1 else f" (retake {len(args.retake_of)})"
-    if format in PRINTERS or len(drawn.sheets) > 1:
-        return Document(title, drawn.sheets, args.paper or "letter"), drawn.complete
-    return Quiz(title, drawn.groups, typed=not args.choices), drawn.complete
-
-
-def _given_before(args: argparse.Namespace, families: list[Family]) -> set[str]:
-    """The variants of the folder's other Canvas quizzes. Those of the quiz being replaced stay, so its ids do."""
-    quizzes = canvas_quizzes(args.output.parent, families)
-    own = re.compile(re.escape(args.output.stem) + "-[A-Z]" * ((args.forms or 1) > 1))
-    kept = {id for path, ids in quizzes.items() if own.fullmatch(path.stem) for id in ids}
-    named = {path.resolve() for path in args.retake_of or ()}
-    others = {path: ids - kept for path, ids in quizzes.items() if ids - kept and path.resolve() not in named}
-    if others:
-        say(f"The variants in {describe_files(list(others))} are left out. To allow them, add --seed 1.")
-    return {id for ids in others.values() for id in ids}
-
-
-def _saved(args: argparse.Namespace, format: str) -> Content:
+def _require_no_drawing(args: argparse.Namespace) -> None:
     source, *others = args.sources
     if others:
         raise InputError("A saved set or a .jsonl file is exported on its own. Name just that file.")
@@ -139,13 +105,26 @@ def _saved(args: argparse.Namespace, format: str) -> Content:
         if getattr(args, name) is not None:
             flag = "-n" if name == "n" else f"--{name.replace('_', '-')}"
             raise InputError(f"{flag} is for families. The problems in {source} are exported as they are.")
-    if source.suffix.lower() != ".jsonl":
-        document = load_worksheet(source).document()
-        return replace(document, title=args.title or document.title, paper=args.paper or document.paper)
-    groups, sheets = read_records(source)
-    title = args.title or DEFAULT_TITLE
-    is_quiz = format in QUIZZES and not any(sheet.student for sheet in sheets)
-    return Quiz(title, groups) if is_quiz else Document(title, sheets, args.paper or "letter")
+
+
+def _replace(args: argparse.Namespace) -> int:
+    from mwpgen.classroom.saving import set_path
+
+    source = args.sources[0]
+    if args.output or args.to:
+        raise InputError(f"--replace changes {source} itself. Leave out -o and --to.")
+    if find_draw(source) is None and set_path(source).is_file():
+        raise InputError(f"{source} holds stories, not variants. Run: mwpgen worksheet {quoted(source)} --replace N")
+    old = load_draw(source)
+    new = swap(replace(old, document=laid_out(old.document, args)), args.replace)
+    paths = save_draw(new, source, was=old, on_note=say)
+    for sheet in new.document.sheets:
+        for number in dict.fromkeys(args.replace):
+            problem = sheet.problems[number - 1]
+            print(f"{f'{sheet.label}, problem' if sheet.label else 'Problem'} {number}: {problem.text}")
+            print(f"  Answer: {problem.key}")
+    say(f"Wrote {describe_files(paths)}.")
+    return 0
 
 
 def _outputs(content: Content, path: Path, format: str) -> dict[Path, Content]:
@@ -156,6 +135,21 @@ def _outputs(content: Content, path: Path, format: str) -> dict[Path, Content]:
         path.with_stem(f"{path.stem}-{sheet.label[-1]}"): Document(f"{content.title}, {sheet.label}", [sheet])
         for sheet in content.sheets
     }
+
+
+def _write(outputs: dict[Path, Content], format: str, drawn: PrintedDraw | None, source: Path | None) -> list[Path]:
+    """`source` is a saved set or a .jsonl file."""
+    path, content = next(iter(outputs.items()))
+    if isinstance(content, Document) and drawn and format in PRINTERS:
+        return save_draw(replace(drawn, document=content), path, format, on_note=say)
+    if isinstance(content, Document) and source and source.suffix.lower() != ".jsonl":
+        from mwpgen.classroom.saving import load_worksheet, save_worksheet, set_path
+
+        if set_path(path).resolve() == set_path(source).resolve():
+            # The set then lists this format, and a later swap writes it again.
+            worksheet = replace(load_worksheet(source), title=content.title, paper=content.paper)
+            return save_worksheet(worksheet, path, format, on_note=say)
+    return [each for output, part in outputs.items() for each in save(part, output, format, on_note=say)]
 
 
 def _size(content: Content) -> str:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mwpgen.cli.family_text import instance_text, report_text
+from mwpgen.cli.printing import say
 from mwpgen.cli.streams import open_input, open_output
 from mwpgen.errors import InputError
+from mwpgen.export.saving import check_place
 from mwpgen.files import read_text
 from mwpgen.items.families import (
     SCHEMA,
     dump_family,
-    inspect_family,
     load_family,
     parse_family,
     stream,
@@ -77,8 +78,8 @@ def _new(args: argparse.Namespace) -> int:
     from mwpgen.generation.families import new_family
 
     output: Path | None = args.output
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"Cannot write {output}: name a file in a folder that exists.")
+    if output:
+        check_place(output)
     if output and output.exists() and not args.force:
         raise InputError(f"{output} exists, and may hold your edits. Name another file, or add --force.")
     options = "standard n siblings variants vary own id seed situation currency units themes model"
@@ -86,16 +87,17 @@ def _new(args: argparse.Namespace) -> int:
         args.equation,
         source=None if args.source is None else _source_text(args.source),
         topics=args.topic,
-        on_note=_say,
+        on_note=say,
         **{name: getattr(args, name) for name in options.split()},
     )
-    _say(*made.notes)
+    for note in made.notes:
+        say(note)
     if made.family:
         text = dump_family(made.family)
         count = len(parse_family(text).models)
         with open_output(output) as out:
             out.write(text)
-        _say(f"{count} model{'s' * (count != 1)}{f', in {output}' if output else ''} (seed {made.seed}).")
+        say(f"{count} model{'s' * (count != 1)}{f', in {output}' if output else ''} (seed {made.seed}).")
     return 0 if made.complete else 1
 
 
@@ -103,11 +105,6 @@ def _source_text(given: str) -> str:
     """A problem has spaces and a question, so anything else is taken for the name of a file."""
     is_file = "?" not in given and (len(given.split()) == 1 or (len(given) < 250 and Path(given).is_file()))
     return read_text(Path(given)) if is_file else given
-
-
-def _say(*messages: str) -> None:
-    for message in messages:
-        print(message, file=sys.stderr)
 
 
 def _sample_arguments(parser: argparse.ArgumentParser) -> None:
@@ -162,7 +159,8 @@ def _sample(args: argparse.Namespace) -> int:
     done = (
         f"{drawn.count:,} instance{'s' * (drawn.count != 1)}{f', in {output}' if output else ''} (seed {drawn.seed})."
     )
-    _say(*drawn.notes(args.n), done)
+    for note in (*drawn.notes(args.n), done):
+        say(note)
     return 0 if drawn.count == args.n else 1
 
 
@@ -179,6 +177,8 @@ def _used_ids(name: str) -> Iterator[str]:
 
 
 def _check(args: argparse.Namespace) -> int:
+    from mwpgen.items.families import inspect_family
+
     report = inspect_family(load_family(args.family), choices=args.choices)
     print(json.dumps(report.as_dict(), ensure_ascii=False, indent=2) if args.format == "json" else report_text(report))
     return 0

@@ -3,13 +3,8 @@
 import textwrap
 from string import ascii_uppercase
 
-from mwpgen.items.families import (
-    FamilyReport,
-    Instance,
-    ModelReport,
-)
-
-WIDTH = 88
+from mwpgen.cli.printing import WIDTH
+from mwpgen.items.families import FamilyReport, Instance, ModelReport
 
 
 def instance_text(instance: Instance, label: str) -> str:

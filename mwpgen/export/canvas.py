@@ -6,7 +6,8 @@ from functools import cache
 from lxml.builder import ElementMaker
 
 from mwpgen.export.content import Quiz, digest
-from mwpgen.export.markup import Element, maker, to_html, xml_bytes, zipped
+from mwpgen.export.markup import Element, maker, to_html, xml_bytes
+from mwpgen.export.packages import zipped
 from mwpgen.export.questions import Question, questions_of
 from mwpgen.export.text import one_line
 

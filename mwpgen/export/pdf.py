@@ -32,6 +32,8 @@ NOTO_NAMES = {
 }
 # PDF/A allows a string 32,767 characters.
 MAX_KEYWORDS = 32_000
+# The layouts of ten files with so few problems take a few megabytes.
+MOST_KEPT = 30
 MISSING_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
 
 
@@ -76,7 +78,8 @@ def _typeset(template: str, document: Document, sheets: Sequence[PupilSheet | Ke
             raise InputError(_missing_font(missing[1])) from None
         raise InputError(f"Cannot typeset the PDF: {error.message}") from None
     finally:
-        _forget_layouts(fonts)
+        if len(ids) > MOST_KEPT:
+            _forget_layouts(fonts)
 
 
 def _forget_layouts(fonts: typst.Fonts) -> None:

@@ -3,7 +3,8 @@
 import re
 
 from mwpgen.export.content import Quiz
-from mwpgen.export.markup import Element, maker, xml_bytes, zipped
+from mwpgen.export.markup import Element, maker, xml_bytes
+from mwpgen.export.packages import zipped
 from mwpgen.export.questions import Answer, Question, questions_of
 from mwpgen.export.tables import write_csv
 from mwpgen.export.text import one_line

@@ -6,9 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from mwpgen.errors import InputError
-from mwpgen.export.markup import entries
-from mwpgen.export.seals import MAX_BYTES
-from mwpgen.files import read_bytes
+from mwpgen.export.packages import searchable
 from mwpgen.items.families import Family
 
 CANVAS_ENTRY = re.compile(r"quiz_[0-9a-f]{16}/assessment_meta\.xml")
@@ -37,12 +35,6 @@ def canvas_quizzes(folder: Path, families: Sequence[Family]) -> dict[Path, set[s
             # The user did not name this file, and a folder may hold any archive.
             continue
     return found
-
-
-def searchable(path: Path) -> bytes:
-    """A file's content, unpacked if it is a zip."""
-    data = read_bytes(path, MAX_BYTES)
-    return b"\n".join(entries(data, MAX_BYTES, str(path)).values()) if data.startswith(b"PK") else data
 
 
 def _ids(path: Path, families: Sequence[Family]) -> set[str]:

@@ -1,13 +1,16 @@
 """Writing an export's files, without losing what was under their names."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
 from mwpgen.errors import InputError
 from mwpgen.export.content import Content
 from mwpgen.export.formats import FORMATS, PRINTERS, export, find_format, format_for
-from mwpgen.files import read_bytes, write_atomically
+from mwpgen.export.packages import MAX_BYTES, searchable
+from mwpgen.export.seals import holds_work, seal_of
+from mwpgen.files import read_bytes, replacing
 
 
 def save(
@@ -30,11 +33,15 @@ def save(
     if printed := next((name for name in targets if name in PRINTERS), None):
         marking = export(content, printed, "marking")
         files[_marking_path(targets[printed], marking, targets.values())] = marking
-    for handout in handouts:
-        if (note := _set_aside(list(handout))) and on_note:
-            on_note(note)
-    for each, data in files.items():
-        write_atomically(each, data)
+    # Every file is written out before any takes its name, so a full disk cannot leave new problems with an old key.
+    with ExitStack() as staged:
+        for each, data in files.items():
+            file = staged.enter_context(replacing(each))
+            file.write(data)
+            file.flush()
+        for handout in handouts:
+            if (note := _set_aside(list(handout))) and on_note:
+                on_note(note)
     return list(files)
 
 
@@ -74,8 +81,6 @@ def _handout(content: Content, format: str, path: Path) -> dict[Path, bytes]:
 
 def _set_aside(paths: list[Path]) -> str:
     """Problems and their key move together, since one is of no use without the other."""
-    from mwpgen.export.seals import holds_work
-
     if not (worked := [path.name for path in paths if holds_work(path)]):
         return ""
     stem = paths[0].stem
@@ -94,8 +99,6 @@ def _set_aside(paths: list[Path]) -> str:
 def _marking_path(path: Path, marking: bytes, rewritten: Collection[Path]) -> Path:
     """The first name that holds no marks, and no marking sheet that a PDF or Word file of this name still needs."""
     from mwpgen.export.marking import items_of
-    from mwpgen.export.retakes import searchable
-    from mwpgen.export.seals import MAX_BYTES, seal_of
 
     siblings = (path.with_suffix(FORMATS[name].suffix) for name in PRINTERS)
     others = [searchable(each) for each in siblings if each.is_file() and each not in rewritten]

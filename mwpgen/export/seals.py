@@ -6,10 +6,9 @@ from codecs import BOM_UTF8
 from pathlib import Path
 
 from mwpgen.errors import InputError
-from mwpgen.export.markup import entries, zipped
+from mwpgen.export.packages import MAX_BYTES, entries, zipped
 from mwpgen.files import read_bytes
 
-MAX_BYTES = 256 * 2**20
 # Word and Excel files carry this as their identifier, followed by a digest of their content. A PDF has it as a keyword.
 MARK = "made-by-mwpgen"
 PROPERTIES = "docProps/core.xml"
@@ -19,7 +18,7 @@ TABLE_HEADER = BOM_UTF8 + b"id,family,model,"
 
 def sealed(package: bytes) -> bytes:
     """A Word or Excel file whose identifier is `MARK`, with its digest added."""
-    parts = entries(package, MAX_BYTES)
+    parts = entries(package)
     seal = f">{MARK} {_digest(parts)}<"
     return zipped(parts | {PROPERTIES: parts[PROPERTIES].replace(f">{MARK}<".encode(), seal.encode())})
 
@@ -27,7 +26,7 @@ def sealed(package: bytes) -> bytes:
 def seal_of(package: bytes) -> str | None:
     """A Word or Excel file's digest, if its content still has the one that it was sealed with."""
     try:
-        parts = entries(package, MAX_BYTES)
+        parts = entries(package)
     except InputError:
         return None
     found = SEAL.search(parts.get(PROPERTIES, b""))

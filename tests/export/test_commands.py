@@ -40,7 +40,7 @@ def run(tmp_path, monkeypatch, capsys):
     def command(line):
         status = main(line.split())
         captured = capsys.readouterr()
-        assert captured.out == "" or line.startswith("worksheet")
+        assert captured.out == "" or line.startswith("worksheet") or "--replace" in line
         return status, captured.err
 
     return command
@@ -268,3 +268,46 @@ def test_an_edited_instance_never_keeps_its_old_steps(run, problem, text, key):
 def test_a_quiz_from_a_class_set_says_that_it_holds_names(run, problem):
     Path("a.jsonl").write_text(json.dumps(problem().as_dict() | {"student": "Ana"}))
     assert "pupils' names" in run("export a.jsonl -o a.gift")[1]
+
+
+def saved_draw():
+    sheets = json.loads(Path("sheet.draw.json").read_text())["draw"]["sheets"]
+    return [sheet["problems"] for sheet in sheets]
+
+
+def test_a_swap_changes_one_problem_of_every_form_and_every_copy(run):
+    run("export fractions.yaml -n 4 --forms 2 --choices 4 --title Sums -o sheet.pdf")
+    assert run("export sheet.pdf -o sheet.docx")[0] == 0
+    before = saved_draw()
+    assert run("export sheet.pdf --replace 3")[0] == 0
+    for old, new in zip(before, saved_draw(), strict=True):
+        assert [a == b for a, b in zip(old, new, strict=True)] == [True, True, False, True]
+        assert (new[2]["model"], len(new[2]["options"])) == (old[2]["model"], 4)
+    wanted = {problem["id"] for sheet in saved_draw() for problem in sheet}
+    files = ("sheet.pdf", "sheet-key.pdf", "sheet.docx", "sheet-key.docx", "sheet-marking.xlsx")
+    assert [ids(name, "fractions.yaml") for name in files] == [wanted] * 5
+    assert PdfReader("sheet.pdf").metadata.title == "Sums"
+
+
+def test_swaps_never_bring_back_a_problem(run):
+    run("export small.yaml -n 7 -o first.pdf")
+    run("export small.yaml -n 3 --retake-of first.pdf -o sheet.pdf")
+    seen = ids("first.pdf") | ids("sheet.pdf")
+    for _ in range(2):
+        assert run("export sheet.pdf --replace 1")[0] == 0
+        seen |= ids("sheet.pdf")
+    assert len(seen) == 12
+    last = Path("sheet.pdf").read_bytes()
+    status, said = run("export sheet.pdf --replace 1")
+    assert (status, "no unused variant" in said, Path("sheet.pdf").read_bytes()) == (2, True, last)
+
+
+def test_a_swap_is_refused_unless_the_draw_is_the_sheet_s_own(run):
+    run("export small.yaml -n 3 -o sheet.pdf")
+    assert "no problem 4" in run("export sheet.pdf --replace 4")[1]
+    run("export small.yaml -n 3 --choices 4 -o sheet.docx")
+    assert "does not hold" in run("export sheet.pdf --replace 1")[1]
+    saved = Path("sheet.draw.json")
+    for text in (saved.read_text().replace('"answer": "', '"answer": "1'), saved.read_text()[:99], "[]"):
+        saved.write_text(text)
+        assert "damaged or was edited" in run("export sheet.docx --replace 1")[1]

@@ -4,7 +4,9 @@ import docx
 import pytest
 from openpyxl import load_workbook
 
+from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, Document, Sheet, save
+from mwpgen.files import replacing
 
 
 @pytest.fixture
@@ -70,3 +72,18 @@ def test_formats_saved_together_share_one_marking_sheet(sheet, tmp_path):
     for name in ("Ana", "Bo"):
         save(sheet(name), tmp_path / "s.pdf", also={"docx": tmp_path / "s.docx"})
     assert names(tmp_path.iterdir()) == ["s-key.docx", "s-key.pdf", "s-marking.xlsx", "s.docx", "s.pdf"]
+
+
+def test_a_key_that_cannot_be_written_leaves_the_old_problems_too(problem, tmp_path, monkeypatch):
+    save(Document("Old", [Sheet([problem()])]), tmp_path / "s.pdf")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+    def full(path):
+        if "key" in path.name:
+            raise InputError("No space left on device.")
+        return replacing(path)
+
+    monkeypatch.setattr("mwpgen.export.saving.replacing", full)
+    with pytest.raises(InputError):
+        save(Document("New", [Sheet([problem(answer="6")])]), tmp_path / "s.pdf")
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

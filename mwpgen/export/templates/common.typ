@@ -52,7 +52,9 @@
 }
 
 // An instance id in small print. Without the boxes, a line cannot break between a hyphen and a digit.
-#let identifier(id, size) = text(size: size, fill: luma(130), id.split("-").map(box).join("-"))
+#let identifier(id, size, fits: false) = text(size: size, fill: luma(130), if fits { id } else {
+  id.split("-").map(box).join("-")
+})
 
 #let footer(left, right) = text(size: 7.5pt, fill: faint, grid(columns: (1fr, auto), gutter: 1em, left, right))
 

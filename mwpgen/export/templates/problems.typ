@@ -55,7 +55,9 @@
 #let card(problem, style) = block(width: 100%, height: 100%, inset: pad, radius: 2mm, stroke: rule, {
   place(badge(problem.number, style.size))
   place(story(problem, style))
-  place(bottom, block(width: 36mm, identifier(problem.id, 5pt)))
+  place(bottom, if problem.id.len() <= 36 { identifier(problem.id, 5pt, fits: true) } else {
+    block(width: 36mm, identifier(problem.id, 5pt))
+  })
   if problem.options == () {
     place(bottom + right, line(length: style.blank, stroke: 0.6pt))
     place(bottom + right, dx: -style.blank - 1.5mm, text(size: style.size - 1.5pt, weight: "bold", "Answer"))
