@@ -14,6 +14,7 @@ from mwpgen.cli.printing import WIDTH, quoted, say
 from mwpgen.cli.response_options import add_response_arguments, load_responses
 from mwpgen.errors import InputError
 from mwpgen.export.choices import choices_of
+from mwpgen.extras import INSTALL_EXTRA
 from mwpgen.items.families import Instance, load_family
 from mwpgen.measurement.adaptive import (
     LiveTest,
@@ -57,6 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--precision", type=float, metavar="SE", help="stop once the ability's standard error is this small")
     add("--choices", type=int, default=0, metavar="K", help="multiple choice with K options (default: open answers)")
     add("--seed", type=int, help="makes a pupil's test repeatable")
+    add("--restart", action="store_true", help="begin a new test, though the pupil has an unfinished one")
     add = train.add_argument
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="NAME.safetensors")
     add("--model", choices=LEARNED.values(), default="neural", help="the response model (default: neural)")
@@ -96,6 +98,7 @@ def _live(args: argparse.Namespace) -> int:
         exposure_control=args.control,
         log=args.log,
         seed=args.seed,
+        restart=args.restart,
     )
     for note in test.notes:
         say(note)
@@ -113,7 +116,8 @@ def _live(args: argparse.Namespace) -> int:
         )
         print(f"{test.pupil}: {right} of {asked} right.{ability}")
     if test.stopped not in ("length", "precision"):
-        say("The test ended early: " + ("no unseen problem is left." if test.stopped else "the input was closed."))
+        closed = "the input was closed. Run the same command to go on."
+        say(f"The test ended early: {'no unseen problem is left.' if test.stopped else closed}")
     elif args.precision and test.stopped == "length":
         say(f"The standard error was still above {args.precision:g} at the limit of {test.length} questions.")
     if asked:
@@ -174,7 +178,7 @@ def _evaluate(args: argparse.Namespace) -> None:
                 json.dumps({"selector": name, "length": length, **score.as_dict(results.get(BASELINE, {}).get(length))})
             )
     if not (args.selectors or can_train()):
-        say("BOBCAT was left out, as it needs the train extra: pip install '.[train]'")
+        say(f"BOBCAT was left out, as it needs the train extra: {INSTALL_EXTRA}")
 
 
 def _scores(results: dict[str, dict[int, Score]]) -> str:

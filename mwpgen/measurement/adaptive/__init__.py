@@ -1,6 +1,7 @@
 """Adaptive tests: training them, comparing selectors and giving a live test. See docs/reference/adaptive.md."""
 
-from mwpgen.measurement.adaptive.live import Answered, LiveTest, UnreadableAnswer
+from mwpgen.measurement.adaptive.live import Answered, LiveTest
+from mwpgen.measurement.adaptive.marking import UnreadableAnswer
 from mwpgen.measurement.adaptive.pool import read_calibration
 from mwpgen.measurement.adaptive.scoring import Estimate, Score
 from mwpgen.measurement.adaptive.studies import Exposure, compare_selectors, measure_exposure, train_test

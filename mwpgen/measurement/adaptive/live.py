@@ -4,30 +4,26 @@ import math
 import secrets
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from os import PathLike
 from pathlib import Path
-from string import ascii_uppercase
 
 import numpy as np
 
 from mwpgen.errors import InputError
 from mwpgen.items.families import Family, Instance, stream
-from mwpgen.measurement.adaptive import log as logs
+from mwpgen.measurement.adaptive.bookmarks import Bookmark, bookmark_path, load_bookmark, save_bookmark
 from mwpgen.measurement.adaptive.classical import Classical, Rule
+from mwpgen.measurement.adaptive.log import answers_of, append
+from mwpgen.measurement.adaptive.marking import mark
 from mwpgen.measurement.adaptive.pool import make_pool
 from mwpgen.measurement.adaptive.selection import Selector
 from mwpgen.measurement.adaptive.trained import TrainedTest
 from mwpgen.measurement.irt import ItemBank, estimate_ability
-from mwpgen.measurement.responses.answers import spelling, value_of
+from mwpgen.measurement.responses.answers import value_of
 
 USUAL_LENGTH, LENGTH_FOR_PRECISION, LONGEST = 10, 30, 500
-
-
-class UnreadableAnswer(InputError):
-    """Neither a number nor one of the options. The problem is still waiting."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,7 @@ class LiveTest:
     """Call `next_problem` and `answer` in turn, until `next_problem` gives None. See docs/reference/adaptive.md.
 
     `stopped` then says why: "length", "precision" or "exhausted". `ability` and `standard_error` are None without a
-    calibration. `notes` are for the teacher to see.
+    calibration. `notes` are for the teacher to see. A test that is unfinished in `log` goes on, unless `restart`.
     """
 
     def __init__(
@@ -60,6 +56,7 @@ class LiveTest:
         exposure_control: bool = True,
         log: str | PathLike[str] | None = None,
         seed: int | None = None,
+        restart: bool = False,
     ) -> None:
         self.pupil, self.precision = " ".join(pupil.split()), precision
         _check(self.pupil, calibration is not None, selector, length, precision)
@@ -80,20 +77,25 @@ class LiveTest:
             self.length, self._selector = length or learned.length, replace(learned, exposure_control=exposure_control)
         self._look = self._selector.outlook(self._pool.places[None])
         self._log, self._choices = None if log is None else Path(log), choices
-        self._met = logs.items_met(self._log, self.pupil) if self._log else set()
-        # Pupils who share a seed still get different tests.
-        name = zlib.crc32(self.pupil.encode(errors="replace"))
-        self._rng = np.random.default_rng([secrets.randbits(64) if seed is None else abs(seed), name])
+        self._calibrated = calibration is not None
+        self.answered: list[Answered] = []
         # A small pool lends each model more than once, so that the selector always has twice what it needs.
         self._turns = math.ceil(2 * self.length / len(self._pool.models))
-        self._spent = np.zeros(len(self._pool.models), bool)
-        self._streams: dict[int, Iterator[Instance]] = {}
-        self._asked: list[int] = []
-        self._waiting: tuple[int, Instance, float] | None = None
-        self.answered: list[Answered] = []
-        self.stopped: str | None = None
-        self.ability: float | None = None if calibration is None else self._pool.bank.mean
-        self.standard_error: float | None = None if calibration is None else self._pool.bank.sd
+        rows = answers_of(self._log, self.pupil) if self._log else []
+        settings = repr(([family.id for family in families], rule, self.length, precision, choices, seed))
+        self._bookmark = bookmark_path(self._log, self.pupil) if self._log else None
+        found = None if restart or self._bookmark is None else load_bookmark(self._bookmark)
+        if found and found.settings == settings and self._resume(found, rows):
+            self.notes += [f"{self.pupil} goes on with an unfinished test. --restart begins a new one."] * bool(
+                self.answered
+            )
+            return
+        if found and len(rows) > found.earlier:
+            self.notes.append(f"{self.pupil} has an unfinished test with other settings or items. This is a new one.")
+        fresh = Bookmark(secrets.randbits(64) if seed is None else abs(seed), len(rows), settings)
+        self._begin(fresh.seed, rows)
+        if self._bookmark:
+            save_bookmark(fresh, self._bookmark)
 
     def next_problem(self) -> Instance | None:
         """The problem to answer now. Asking again gives the same one."""
@@ -101,7 +103,7 @@ class LiveTest:
             uses = np.bincount(np.array(self._asked, np.intp), minlength=len(self._spent))
             offered = ~self._spent & (uses < self._turns)
             if self._spent.all():
-                self.stopped = "exhausted"
+                self._stop("exhausted")
             else:
                 self._serve(offered if offered.any() else ~self._spent)
         return self._waiting[1] if self._waiting else None
@@ -110,24 +112,57 @@ class LiveTest:
         """Score and log an answer; None passes, and counts as wrong. May raise `UnreadableAnswer`."""
         if self._waiting is None:
             raise InputError("No problem is waiting for an answer. Call next_problem first.")
-        column, problem, served = self._waiting
-        text, correct = ("", False) if written is None else _scored(problem, " ".join(str(written).split()))
+        _, problem, served = self._waiting
+        text, correct = ("", False) if written is None else mark(problem, " ".join(str(written).split()))
         seconds = round(time.monotonic() - served if seconds is None else seconds, 2)
         if self._log:
             ids = self.pupil, problem.id, problem.model, problem.family
-            logs.append(self._log, [*ids, problem.answer, text, int(correct), max(seconds, 0.01), problem.text])
+            append(self._log, [*ids, problem.answer, text, int(correct), max(seconds, 0.01), problem.text])
+        self._record(text, correct, seconds)
+        return correct
+
+    def _begin(self, seed: int, earlier: Sequence[Mapping[str, str]]) -> None:
+        self._met = {row["item"] for row in earlier}
+        # Pupils who share a seed still get different tests.
+        self._rng = np.random.default_rng([seed, zlib.crc32(self.pupil.encode(errors="replace"))])
+        self._spent = np.zeros(len(self._pool.models), bool)
+        self._streams: dict[int, Iterator[Instance]] = {}
+        self._asked: list[int] = []
+        self._waiting: tuple[int, Instance, float] | None = None
+        self.answered = []
+        self.stopped: str | None = None
+        self.ability = self._pool.bank.mean if self._calibrated else None
+        self.standard_error = self._pool.bank.sd if self._calibrated else None
+
+    def _resume(self, bookmark: Bookmark, rows: Sequence[Mapping[str, str]]) -> bool:
+        """Give the test again from its seed, with the logged answers. False if it takes another course."""
+        self._begin(bookmark.seed, rows[: bookmark.earlier])
+        for row in rows[bookmark.earlier :]:
+            if (problem := self.next_problem()) is None or problem.id != row["item"]:
+                return False
+            self._record(row["answer"], row["correct"] == "1", float(value_of(row["seconds"]) or 0))
+        return len(rows) >= bookmark.earlier
+
+    def _record(self, text: str, correct: bool, seconds: float) -> None:
+        assert self._waiting is not None
+        (column, problem, _), self._waiting = self._waiting, None
         self.answered.append(Answered(problem, text, correct, seconds))
         self._asked.append(column)
-        self._waiting = None
-        if self.ability is not None:
+        error = math.inf
+        if self._calibrated:
             bank, at = self._pool.bank, self._pool.places[self._asked]
             scores = [each.correct for each in self.answered]
             self.ability, error = estimate_ability(bank.a[at], bank.b[at], bank.c[at], scores, bank.mean, bank.sd)
             self.standard_error = error
-            self.stopped = "precision" if error <= (self.precision or 0) else None
-        if self.stopped is None and len(self.answered) >= self.length:
-            self.stopped = "length"
-        return correct
+        if error <= (self.precision or 0):
+            self._stop("precision")
+        elif len(self.answered) >= self.length:
+            self._stop("length")
+
+    def _stop(self, reason: str) -> None:
+        self.stopped = reason
+        if self._bookmark:
+            self._bookmark.unlink(missing_ok=True)
 
     def _serve(self, offered: np.ndarray) -> None:
         right = np.array([[each.correct for each in self.answered]], np.float32)
@@ -154,14 +189,3 @@ def _check(pupil: str, calibrated: bool, selector: Rule | None, length: int | No
         raise InputError("The precision is a standard error, so it must be above 0.")
     if not calibrated and (precision or selector == "informative"):
         raise InputError("Without a calibration, a test can only ask at random and stop by length.")
-
-
-def _scored(problem: Instance, text: str) -> tuple[str, bool]:
-    if not problem.options:
-        if (value := value_of(text)) is None:
-            raise UnreadableAnswer("Write a number, such as 12, 4.5, 3/4 or 1 1/2.")
-        return text, value == Fraction(problem.answer)
-    for letter, option in zip(ascii_uppercase, problem.options, strict=False):
-        if spelling(text) in (letter, spelling(option.value)):
-            return option.value, option.correct
-    raise UnreadableAnswer(f"Choose a letter from A to {ascii_uppercase[len(problem.options) - 1]}.")

@@ -14,24 +14,30 @@ COLUMNS = ("person", "item", "model", "family", "key", "answer", "correct", "sec
 HEADER = csv_bytes(COLUMNS, [])
 
 
-def items_met(path: Path, pupil: str) -> set[str]:
-    """The instances that a pupil has answered before. Refuses a file that cannot serve as the log."""
+def answers_of(path: Path, pupil: str) -> list[dict[str, str]]:
+    """A pupil's rows, oldest first. Refuses a file that cannot serve as the log."""
     with _locked(path):
         if not _has_header(path):
-            return set()
+            return []
         table = read_table(path, COLUMNS)
-    return {row[1] for row in table.rows if row[0].casefold() == pupil.casefold()}
+    return [dict(zip(COLUMNS, row, strict=False)) for row in table.rows if row[0].casefold() == pupil.casefold()]
 
 
 def append(path: Path, row: Sequence[object]) -> None:
     """Each answer reaches the disk as it is given, so a test that is cut short loses none."""
     with _locked(path):
         line = csv_bytes(COLUMNS, [row]).removeprefix(HEADER if _has_header(path) else b"")
-        with path.open("a+b") as file:
-            file.seek(max(0, file.tell() - 1))
-            file.write(line if file.read() in (b"", b"\n") else b"\r\n" + line)
-            file.flush()
-            os.fsync(file.fileno())
+        size = path.stat().st_size if path.exists() else 0
+        try:
+            with path.open("a+b") as file:
+                file.seek(max(0, size - 1))
+                file.write(line if file.read() in (b"", b"\n") else b"\r\n" + line)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError:
+            # On a full disk, half a row would be misread, or make the whole log unreadable.
+            os.truncate(path, size)
+            raise
 
 
 @contextmanager

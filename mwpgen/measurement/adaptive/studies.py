@@ -7,6 +7,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from mwpgen.errors import InputError
+from mwpgen.extras import require_extra
 from mwpgen.measurement.adaptive.classical import Classical, fit_bank
 from mwpgen.measurement.adaptive.histories import FOLDS, Histories
 from mwpgen.measurement.adaptive.network import Learned, Recipe, ResponseModel
@@ -54,6 +55,7 @@ def train_test(
     """
     if model not in LEARNED.values():
         raise InputError(f"{model!r} is not a response model. Choose irt or neural.")
+    require_extra("adapt train", ("torch",))
     histories, names, families = _by_model(responses)
     length = max(_lengths(histories, None if length is None else [length]))
     seed = abs(seed)
@@ -82,7 +84,7 @@ def compare_selectors(
     if not 1 <= folds <= FOLDS:
         raise InputError(f"The number of folds must be from 1 to {FOLDS}.")
     if LEARNED.keys() & selectors:
-        _require_torch()
+        require_extra("adapt evaluate --selectors bobcat-...", ("torch",))
     histories, seed = _by_model(responses)[0], abs(seed)
     lengths = _lengths(histories, lengths)
     scores: dict[str, list[dict[int, Score]]] = {name: [] for name in selectors}
@@ -113,15 +115,9 @@ def measure_exposure(responses: Responses) -> Exposure:
     return Exposure(pupils, overlap(uses.astype(float), pupils), shares)
 
 
-def _require_torch() -> None:
-    if not can_train():
-        raise InputError("BOBCAT needs the train extra. In mwpgen's folder, install it with: pip install '.[train]'")
-
-
 def _train(
     training: Histories, validation: Histories, recipe: Recipe, seed: int, on_progress: Progress | None = None
 ) -> Learned:
-    _require_torch()
     from mwpgen.measurement.adaptive.bilevel import train_selector
 
     return train_selector(training, validation, recipe, seed, on_progress)

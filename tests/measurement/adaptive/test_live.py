@@ -161,3 +161,27 @@ def test_a_trained_test_replaces_only_another(tmp_path):
     with pytest.raises(InputError, match="not a trained test"):
         save_test(trained(), path)
     assert path.read_bytes() == b"a language model"
+
+
+@pytest.mark.parametrize("given", [0, 1, 4])
+def test_a_test_that_was_cut_short_goes_on_where_it_stopped(pears, tmp_path, given):
+    log = tmp_path / "log.csv"
+    sit(LiveTest(pears, BANK, "Ana", length=2, log=log), 0)
+    first = LiveTest(pears, BANK, "Ana", length=6, log=log)
+    for _ in range(given):
+        first.answer(first.next_problem().answer)
+    sit(LiveTest(pears, BANK, "Bo", length=6, log=log), 0)
+    second = LiveTest(pears, BANK, "Ana", length=6, log=log)
+    assert (second.next_problem(), second.ability) == (first.next_problem(), first.ability)
+    assert len(sit(second, 0).answered) == 6
+    assert read_responses(log).per_person().tolist() == [8, 6]
+    assert LiveTest(pears, BANK, "Ana", length=6, log=log).answered == []
+
+
+@pytest.mark.parametrize("change", [{"restart": True}, {"length": 7}, {"calibration": ItemBank.of(NAMES[:2], 1, 0)}])
+def test_another_test_starts_afresh(pears, tmp_path, change):
+    settings = {"calibration": BANK, "pupil": "Ana", "length": 6, "log": tmp_path / "log.csv", "seed": 1}
+    first = LiveTest(pears, **settings)
+    for _ in range(3):
+        first.answer(first.next_problem().answer)
+    assert LiveTest(pears, **settings | change).answered == []
