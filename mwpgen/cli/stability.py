@@ -20,10 +20,18 @@ ROLES = {
     "instance": "which instance, if people share them",
     "family": "groups of instances that are meant to differ",
 }
-COEFFICIENTS = {
+MEANINGS = {
     "RCon": "the share of a level's true variance that the reference level explains",
     "L2Con": "true variance / (true + instances): near 1 if the instance drawn does not matter",
     "L1Con": "true variance / (true + instances + error): the reliability of one score",
+    "mu": "the mean score",
+    "var(T)": "the variance of people's true scores at the reference level",
+    "lambda": "how much a level's true score rises with the reference level's",
+    "var(R)": "the true variance that is a level's own",
+    "cor(R)": "the correlation of two levels' own parts",
+    "var(F)": "the variance between families",
+    "var(I)": "the variance between instances",
+    "var(E)": "the variance of error",
 }
 EPILOG = """examples:
   mwpgen stability scores.csv
@@ -80,7 +88,7 @@ def run(args: argparse.Namespace) -> int:
         if verdict.differences:
             parts.append(_comparison(verdict.differences))
         shown = {estimate.name for fit in fits for estimate in fit.estimates}
-        parts.append(aligned([(name, meaning) for name, meaning in COEFFICIENTS.items() if name in shown], "<<"))
+        parts.append(aligned([(name, meaning) for name, meaning in MEANINGS.items() if name in shown], "<<"))
         print(*parts, printable(f"Verdict: {verdict.verdict}. {verdict.reason}"), sep="\n\n")
     if all(fit.converged for fit in fits):
         return 0

@@ -3,7 +3,9 @@
 import codecs
 import json
 import math
+import os
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from mwpgen.errors import InputError
-from mwpgen.files import write_atomically
+from mwpgen.files import replacing
 from mwpgen.tables import csv_bytes
 
 
@@ -33,7 +35,7 @@ class FolderFormat:
                 raise InputError(f"The results would replace {path}. Name another folder after -o.")
         try:
             ours = json.loads((folder / self.marker).read_bytes())["format"] == self.name
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
             ours = False
         if there and not ours:
             raise InputError(f"{there[0]} is not from an earlier run, and would be replaced. Name another folder.")
@@ -43,9 +45,14 @@ class FolderFormat:
         self.check(folder)
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            # The marker goes first, so that an interrupted run may be repeated.
-            for name in sorted(contents, key=lambda name: name != self.marker):
-                write_atomically(folder / name, contents[name])
+            # No file is replaced until all are on the disk, so a full disk cannot mix two runs. The stack then
+            # replaces the marker first, so that an interrupted run may be repeated.
+            with ExitStack() as stack:
+                for name in sorted(contents, key=lambda name: name == self.marker):
+                    file = stack.enter_context(replacing(folder / name))
+                    file.write(contents[name])
+                    file.flush()
+                    os.fsync(file.fileno())
             for name in set(self.files) - set(contents):
                 (folder / name).unlink(missing_ok=True)
         except OSError as error:

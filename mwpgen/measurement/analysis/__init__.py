@@ -9,7 +9,8 @@ from mwpgen.measurement.analysis.results import analysis_data, save_analysis
 from mwpgen.measurement.analysis.verdicts import Verdict
 
 if TYPE_CHECKING:
-    from mwpgen.measurement.analysis.revising import Revision, join_family, revise_family
+    from mwpgen.measurement.analysis.joining import join_family
+    from mwpgen.measurement.analysis.revising import Revision, revise_family
 
 __all__ = [
     "Analysis",
@@ -23,4 +24,4 @@ __all__ = [
     "save_analysis",
 ]
 
-__getattr__ = lazy_names(__name__, {"revising": "Revision join_family revise_family"})
+__getattr__ = lazy_names(__name__, {"joining": "join_family", "revising": "Revision revise_family"})

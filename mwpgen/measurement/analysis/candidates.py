@@ -14,7 +14,9 @@ from mwpgen.measurement.responses.data import Indices, Mask, Responses, factoriz
 
 FILLER = "filler"
 # Columns that name or word an instance, and are no feature of it.
-NOT_FEATURES = frozenset({"model", "family", "text", "equation", "key", "unit", "note", "sheet", "status", "url"})
+NOT_FEATURES = frozenset(
+    {"model", "family", "text", "equation", "key", "unit", "note", "sheet", "status", "url", "radicals"}
+)
 MOST_CUTS = 40
 MOST_LEVELS = 60
 KINDS = ("distractor", "variable", "topic", "feature", "column", "pattern")

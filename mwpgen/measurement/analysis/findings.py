@@ -1,7 +1,7 @@
 """Analysing responses: every finding about the items, their item models and their families."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,14 +11,14 @@ from mwpgen.measurement.analysis.choices import ChoiceRate, choices_of
 from mwpgen.measurement.analysis.classical import Limits, cronbach_alpha, rest_correlations
 from mwpgen.measurement.analysis.dif import FEWEST_PUPILS, Dif, find_dif
 from mwpgen.measurement.analysis.isomorphs import compare_instances
-from mwpgen.measurement.analysis.keys import FEWEST_ANSWERS, SuspectKey, suspect_keys
+from mwpgen.measurement.analysis.keys import FEWEST_ANSWERS, SuspectKey, suspect_keys, without_wrong_keys
+from mwpgen.measurement.analysis.siblings import compare_siblings
 from mwpgen.measurement.analysis.trends import Trend, find_trends
 from mwpgen.measurement.analysis.verdicts import Verdict, judge
 from mwpgen.measurement.irt import Calibration, ItemBank, calibrate
 from mwpgen.measurement.irt.separate import TooLittleData
 from mwpgen.measurement.responses.columns import plain_name
-from mwpgen.measurement.responses.data import Floats, Responses, factorize, members
-from mwpgen.measurement.responses.layouts import constant_per
+from mwpgen.measurement.responses.data import Floats, Responses, members
 
 MOST_OPTIONS = 6
 
@@ -81,17 +81,21 @@ def analyze(
         enough = (item for item, found in enumerate(rows) if len(found) >= FEWEST_ANSWERS // 2)
         choices = {responses.items[item]: chosen.of_item(item, rows[item]) for item in enough}
         distractors = {name: rates for name, unit in named.items() if (rates := chosen.of_model(by_model.rows[unit]))}
+    suspects = suspect_keys(responses, finest.rest_ability, rows, choices, distractors)
+    if len(sound := without_wrong_keys(responses, suspects)) < len(responses):
+        by_model = fit_baseline(sound, model_of, model)
+        finest = by_model if thin else fit_baseline(sound, np.arange(len(responses.items)), model)
     columns = (
         [plain_name(name) for name in groups] if groups is not None else sorted({"group"} & set(responses.person_info))
     )
-    dif = tuple(find_dif(responses, finest, names if thin else responses.items, column, alpha) for column in columns)
+    dif = tuple(find_dif(sound, finest, names if thin else responses.items, column, alpha) for column in columns)
     warnings += [
         f"The column {one.column} has no two groups of {FEWEST_PUPILS} pupils to compare."
         for one in dif
         if not one.groups
     ]
-    comparisons = compare_instances(responses, by_model)
-    verdicts = judge(responses, comparisons, distractors, alpha)
+    comparisons = compare_instances(sound, by_model)
+    verdicts = judge(sound, comparisons, distractors, alpha)
     # Looking for trends only once some model differs keeps the rate of false alarms.
     trends = find_trends(comparisons.values(), alpha) if any(one.verdict == "differ" for one in verdicts) else []
     return Analysis(
@@ -103,10 +107,10 @@ def analyze(
         correlations=rest_correlations(responses),
         choices=choices,
         distractors=distractors,
-        suspect_keys=suspect_keys(responses, finest.rest_ability, rows, choices, distractors),
+        suspect_keys=suspects,
         models=verdicts,
         trends=tuple(trends),
-        families=_compare_models(responses, model, alpha),
+        families=compare_siblings(sound, verdicts, suspects, model, alpha),
         dif=dif,
         warnings=tuple(warnings),
     )
@@ -116,19 +120,3 @@ def _is_multiple_choice(responses: Responses) -> bool:
     if responses.options or responses.choice is None:
         return bool(responses.options)
     return len(set(responses.choice.tolist()) - {""}) <= MOST_OPTIONS
-
-
-def _compare_models(responses: Responses, model: str, alpha: float) -> tuple[Verdict, ...]:
-    """The same test one level up, with each item model in the place of an instance of its family."""
-    names, model_of = responses.model_units()
-    info = {
-        column: constant_per(factorize(cells), model_of, len(names)) for column, cells in responses.item_info.items()
-    }
-    shared = {column: cells for column, cells in info.items() if cells is not None and column != "model"}
-    families = [family for family in shared.get("family", ()) if family]
-    if len(set(families)) == len(families):
-        return ()
-    upper = replace(responses, items=names, item=model_of[responses.item], item_info=shared, options={})
-    advice = "Do not let these item models stand in for each other in one quiz group."
-    verdicts = judge(upper, compare_instances(upper, fit_baseline(upper, upper.model_units()[1], model)), {}, alpha)
-    return tuple(replace(verdict, proposal=advice if verdict.verdict == "differ" else "") for verdict in verdicts)

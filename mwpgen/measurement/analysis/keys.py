@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mwpgen.measurement.analysis.choices import OMITTED, ChoiceRate
 from mwpgen.measurement.analysis.classical import correlation
-from mwpgen.measurement.responses.data import Floats, Indices, Responses
+from mwpgen.measurement.responses.data import Floats, Indices, Responses, members
 
 FEWEST_ANSWERS = 10
 # In standard errors, which luck reaches about once in 700 times.
@@ -37,6 +37,13 @@ def suspect_keys(
 ) -> tuple[SuspectKey, ...]:
     """Item models first. `rows` are each item's responses, and `ability` is for each response, estimated without it."""
     found = [_from_choices(name, rates, whole_model=True) for name, rates in distractors.items()]
+    names, model_of = responses.model_units()
+    judged = {one.item for one in found if one} | {names[at] for at in model_of[responses.per_item() >= FEWEST_ANSWERS]}
+    for name, answers in zip(names, members(model_of[responses.item], len(names)), strict=True):
+        # Where each pupil had a fresh instance, a wrong formula for the key shows only in the model as a whole.
+        if name not in judged and len(answers) >= FEWEST_ANSWERS:
+            suspect = _from_marks(name, "", responses.correct[answers], ability[answers], only_marks=True)
+            found.append(suspect and replace(suspect, whole_model=True))
     keys = responses.item_info.get("key", ("",) * len(rows))
     for name, key, answers in zip(responses.items, keys, rows, strict=True):
         if len(answers) >= FEWEST_ANSWERS:
@@ -44,6 +51,18 @@ def suspect_keys(
             marks = responses.correct[answers], ability[answers]
             found.append(_from_choices(name, rates) or _from_marks(name, key, *marks, only_marks=not rates))
     return tuple(filter(None, found))
+
+
+def without_wrong_keys(responses: Responses, suspects: Sequence[SuspectKey]) -> Responses:
+    """One wrong key would make a sound item model look unlike itself, so its answers are left out of comparisons.
+
+    Where over a quarter of a model's instances are suspect, they are more likely a class with a cause, and they stay.
+    """
+    names, model_of = {one.item for one in suspects if not one.whole_model}, responses.model_units()[1]
+    doubted = np.array([name in names for name in responses.items])
+    few = np.bincount(model_of, doubted) <= np.maximum(1, np.bincount(model_of, responses.per_item() > 0) / 4)
+    keep = ~(doubted & few[model_of])[responses.item]
+    return responses.select(keep) if keep.any() and not keep.all() else responses
 
 
 def _from_choices(name: str, rates: Sequence[ChoiceRate], whole_model: bool = False) -> SuspectKey | None:

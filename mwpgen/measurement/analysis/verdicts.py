@@ -30,8 +30,8 @@ class Cause:
     """The feature that divides the instances. It accounts for a `share` of their differences.
 
     `chance` is the probability that luck would give a feature as good, and `firm` says that it is at most 5%.
-    `constraints` would each keep one side, the larger first. `rivals` divide the instances in the same way.
-    A distractor `draws` that share of the answers where it is offered.
+    `constraints` would each keep one side, the better first, and the remedy `leaves_out` the instances of the other.
+    `rivals` divide the instances in the same way. A distractor `draws` that share of the answers where it is offered.
     """
 
     kind: str
@@ -43,6 +43,7 @@ class Cause:
     constraints: tuple[str, ...]
     rivals: tuple[str, ...]
     draws: float | None
+    leaves_out: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,8 @@ def _diagnosed(verdict: Verdict, responses: Responses, found: Comparison, draws:
         group(np.flatnonzero(candidate.inside == inside), text)
         for inside, text in zip((True, False), candidate.sides, strict=True)
     ]
-    order = sorted((0, 1), key=lambda side: -len(sides[side].instances))
+    order = [1, 0] if candidate.kind == "distractor" else _better_first(sides, _siblings_p(responses, found.items))
+    is_radical = candidate.name in _cell(responses, "radicals", found.items).split() and candidate.kind != "feature"
     cause = Cause(
         kind=candidate.kind,
         name=candidate.name,
@@ -116,8 +118,10 @@ def _diagnosed(verdict: Verdict, responses: Responses, found: Comparison, draws:
         constraints=tuple(candidate.constraints[side] for side in order) if candidate.constraints else (),
         rivals=tuple(rival.name for rival in explanation.rivals),
         draws=draws.get(candidate.name) if candidate.kind == "distractor" else None,
+        leaves_out=() if is_radical else sides[order[1]].instances,
     )
-    proposal = _mend(cause, sides[order[0]])
+    intended = f"{cause.name} is a radical, so this is meant: give parallel forms the same values of it."
+    proposal = intended if is_radical else _mend(cause, sides[order[0]])
     return replace(
         verdict,
         differ_in="difficulty",
@@ -127,14 +131,36 @@ def _diagnosed(verdict: Verdict, responses: Responses, found: Comparison, draws:
     )
 
 
-def _mend(cause: Cause, larger: InstanceClass) -> str:
+def _cell(responses: Responses, column: str, items: Indices) -> str:
+    return responses.item_info[column][items[0]] if column in responses.item_info else ""
+
+
+def _siblings_p(responses: Responses, items: Indices) -> float | None:
+    """The median proportion right of the family's other item models, if it has any."""
+    if not (family := _cell(responses, "family", items)):
+        return None
+    model_of = responses.model_units()[1]
+    others = (np.array(responses.item_info["family"]) == family) & (model_of != model_of[items[0]])
+    right, total = (np.bincount(model_of, others * responses.per_item(by)) for by in (responses.correct, None))
+    return float(np.median(right[total > 0] / total[total > 0])) if total.any() else None
+
+
+def _better_first(sides: Sequence[InstanceClass], siblings: float | None) -> list[int]:
+    """The class that is most like the model's siblings, unless it is a small part. Without siblings, the larger."""
+    sizes = [len(side.instances) for side in sides]
+    if siblings is None or min(sizes) < sum(sizes) / 5:
+        return sorted((0, 1), key=lambda side: -sizes[side])
+    return sorted((0, 1), key=lambda side: abs(sides[side].p - siblings))
+
+
+def _mend(cause: Cause, kept: InstanceClass) -> str:
     if cause.kind == "distractor":
         return f"Drop the distractor {cause.name}, or offer it in every instance."
     if cause.constraints:
         return f"Add the constraint {cause.constraints[0]}, and give the other instances a model of their own."
     if cause.kind == "feature":
         return f"Hold {cause.name} fixed, and give each level a model of its own."
-    return f"Keep the instances in which {larger.description}, and give the others a model of their own."
+    return f"Keep the instances in which {kept.description}, and give the others a model of their own."
 
 
 def _unexplained(verdict: Verdict, found: Comparison, lead: Explanation | None) -> str:

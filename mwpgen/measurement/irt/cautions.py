@@ -49,7 +49,8 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
             + ("." if model == "1pl" else "; --model 1pl needs fewer.")
         )
     if model == "2pl" and not pooled and (steadied := status == "estimated with prior").any():
-        yield f"A prior steadies the slopes that the answers alone cannot pin down: {named(steadied)}."
+        which = "every item's" if steadied.all() else named(steadied)
+        yield f"A prior steadies the slopes that the answers alone cannot pin down: {which}."
     if (bank.a < 0).any():
         yield f"The slope is negative for {named(bank.a < 0)}, so b means little. `mwpgen analyze` checks the keys."
     if calibration.reliability < 0.3 or bank.sd < 2 * SD_RANGE[0]:
@@ -73,7 +74,7 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
     if (islands := _islands(person, unit)) > 1:
         yield (
             f"The items fall into {islands:,} sets that no pupil connects. They share a scale only if the groups "
-            "that took them are equally able."
+            "that took them are equally able, as they are when forms are dealt at random."
         )
     if families is not None and not families.estimates.fit.converged and calibration.converged:
         yield "The family model did not converge, so the item models' parameters must not be used."
