@@ -60,7 +60,7 @@ def add_fit_arguments(parser: argparse.ArgumentParser, default: str) -> None:
 
 def run(args: argparse.Namespace) -> int:
     earlier = args.anchors and args.anchors / "items.csv"
-    CALIBRATION.check(args.output, [args.responses, *args.items, args.people, args.anchors, earlier])
+    CALIBRATION.check(args.output, [*args.responses, *args.items, args.people, args.anchors, earlier])
     anchors = read_bank(args.anchors) if args.anchors else None
     prior = {"auto": None, "always": True, "never": False}[args.prior]
     calibration = calibrate(

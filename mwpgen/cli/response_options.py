@@ -10,7 +10,12 @@ from mwpgen.measurement.responses import Responses, read_responses
 
 
 def add_response_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("responses", type=Path, help="a CSV or Excel file of scores or raw answers, long or wide")
+    parser.add_argument(
+        "responses",
+        type=Path,
+        nargs="+",
+        help="CSV or Excel files of scores or answers: long, wide, or a quiz platform's export",
+    )
     add = parser.add_argument_group("reading the responses").add_argument
     add(
         "--items",

@@ -48,7 +48,10 @@ def run(args: argparse.Namespace) -> int:
     if args.pupil and not args.next:
         raise InputError("--pupil goes with --next, which names the problem to predict for.")
     responses = load_responses(args)
-    histories = histories_of(responses, read_order(args.responses, dict(pair.split("=", 1) for pair in args.column)))
+    order, *others = (read_order(path, dict(pair.split("=", 1) for pair in args.column)) for path in args.responses)
+    if others and (order or any(others)):
+        raise InputError("A column named order sorts one file. Put the rows of all the files in one.")
+    histories = histories_of(responses, order)
     if not args.next:
         result = evaluate_tracer(histories, seed=args.seed)
         print(json.dumps({"format": 1, **asdict(result)}, indent=2) if args.format == "json" else _evaluation(result))

@@ -1,16 +1,12 @@
 """Matching a file of responses to a test's plan: who sat where, and which item each answer is to."""
 
-import re
-
 import numpy as np
 
 from mwpgen.errors import InputError
 from mwpgen.measurement.assembly.building import listed
 from mwpgen.measurement.assembly.plan import Plan, form_name
+from mwpgen.measurement.responses.columns import form_of, number_of
 from mwpgen.measurement.responses.data import Indices, Responses
-
-# "3", "Q3" or, as Moodle heads it, "Q. 3 /1.00".
-_NUMBER = re.compile(r"(?i)(?:q|no|question|problem|item)?[ ._#]*(\d{1,5})(?: ?/ ?1(?:[.,]0+)?)?")
 
 
 def seats_of(plan: Plan, responses: Responses) -> tuple[Indices, tuple[str, ...]]:
@@ -40,7 +36,7 @@ def _forms_taken(plan: Plan, responses: Responses, seat: Indices) -> list[int | 
     stated = responses.person_info.get("form", ()) if not is_grouping else ()
     forms = [plan.seats[at].form if at >= 0 else 0 if len(names) == 1 else None for at in seat.tolist()]
     for person, cell in enumerate(stated):
-        if name := cell.upper().removeprefix("FORM").strip():
+        if name := form_of(cell):
             if name not in names:
                 raise InputError(f"{responses.persons[person]} has the form {cell[:20]!r}, which this test lacks.")
             forms[person] = names[name]
@@ -50,13 +46,14 @@ def _forms_taken(plan: Plan, responses: Responses, seat: Indices) -> list[int | 
 def items_of(plan: Plan, responses: Responses, seat: Indices, places: dict[str, int]) -> Indices:
     """Each response's item among `places`. A name such as "Q3" means the third problem of that pupil's form."""
     item = np.array([places.get(name, -1) for name in responses.items], np.intp)[responses.item]
-    numbers = [int(match[1]) if (match := _NUMBER.fullmatch(name)) else None for name in responses.items]
+    numbers = list(map(number_of, responses.items))
     forms = _forms_taken(plan, responses, seat) if (item < 0).any() else []
     for at in np.flatnonzero(item < 0).tolist():
         name, person = responses.items[responses.item[at]], responses.person[at]
-        if (number := numbers[responses.item[at]]) is None:
+        if not (number := numbers[responses.item[at]]):
             raise InputError(
-                f"The item {name[:60]!r} is not on this test. Is this the plan that goes with the answers?"
+                f"The item {name[:60]!r} is not on this test. Is this the plan that goes with the answers? "
+                "For results from Canvas, add --items with the test as a table, from `assemble forms ... -o test.csv`."
             )
         if (form := forms[person]) is None:
             raise InputError(

@@ -1,6 +1,5 @@
 """Items to learn from or to predict for, and reading them from a table or a JSON Lines file."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from mwpgen.errors import InputError
-from mwpgen.files import read_text
+from mwpgen.measurement.responses.item_files import json_lines
 from mwpgen.tables import Table, read_table
 
 MAX_ITEMS = 20_000
@@ -120,13 +119,7 @@ def _not_measured(table: Table) -> set[int]:
 
 def _instances(path: Path) -> Table:
     """The output of `generate` or `family sample`, as a table."""
-    records = {}
-    for line, text in enumerate(read_text(path).split("\n"), 1):
-        try:
-            if text.strip():
-                records[line] = {name: value for name, value in json.loads(text).items() if value is not None}
-        except (ValueError, AttributeError, RecursionError):
-            raise InputError(f"{path}, line {line} is not a JSON object.") from None
+    records = {line: {name: v for name, v in record.items() if v is not None} for line, record in json_lines(path)}
     header = tuple(dict.fromkeys(name for record in records.values() for name in record))
     rows = [[str(record.get(name, "")) for name in header] for record in records.values()]
     return Table(str(path), header, rows, list(records))

@@ -1,6 +1,7 @@
 """The names that people give to the columns of a response file."""
 
 import re
+import string
 from collections.abc import Collection, Mapping
 
 from mwpgen.errors import InputError
@@ -25,7 +26,7 @@ ABOUT_PUPILS = (
     *("year", "level", "form", "booklet", "sheet", "gender", "sex", "female", "male", "age", "language", "date"),
     *("note", "notes", "remark", "remarks", "comment", "comments", "timestamp"),
     *("email address", "username", "full name", "period", "cohort", "ethnicity", "iep", "ell", "eal", "sen", "absent"),
-    *("present", "pass", "passed"),
+    *("present", "pass", "passed", "version", "start time", "completion time", "last modified time"),
 )
 TOTALS = ("total", "sum", "score", "total score", "percent", "average", "mean", "time", "seconds", "duration")
 # As in "Total (20)", "Score / 20" and "%".
@@ -34,6 +35,13 @@ _NO_ITEMS = frozenset(map(fold, (*ABOUT_PUPILS, *TOTALS)))
 # What people write for an answer that is missing.
 CODES, NEGATIVE_CODES = (9, 88, 98, 99, 888, 999, 9999), (-1, -8, -9, -88, -99, -999, -9999)
 GAPS = frozenset({"", "na", "n/a", "nan", "#n/a"})
+# The mark of an answer that earned some of a question's points.
+PARTIAL = "partial"
+LETTERS = string.ascii_uppercase[:10]
+# "3", "Q3" or, as Moodle heads it, "Q. 3 /1.00"; perhaps with the variant, form or file that the reader adds.
+_NUMBERED = re.compile(
+    r"(?i)(?:q|no|question|problem|item)?[ ._#]*(\d{1,5})(?: ?/ ?1(?:[.,]0+)?)?(?: variant \d+)?(?: \(.+\))*"
+)
 
 
 def find_roles(table: Table, chosen: Mapping[str, str]) -> dict[str, int]:
@@ -60,3 +68,13 @@ def is_no_item(header: str, about: Collection[str] = ()) -> bool:
 def plain_name(header: str) -> str:
     """A column's name as a key of `item_info` or `person_info`."""
     return re.sub(r"[\s_]+", "_", header.strip().lower())
+
+
+def number_of(item: str) -> int:
+    """The number in a name that gives only an item's place, such as "Q3". 0 for any other name."""
+    return int(match[1]) if (match := _NUMBERED.fullmatch(item)) else 0
+
+
+def form_of(cell: str) -> str:
+    """ "A" for "a" or "Form A"."""
+    return cell.upper().removeprefix("FORM").strip()

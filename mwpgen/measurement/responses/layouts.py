@@ -1,17 +1,19 @@
 """Cells that are not yet scored, and reading them from a long table."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 
 from mwpgen.errors import InputError
 from mwpgen.measurement.responses.columns import plain_name
-from mwpgen.measurement.responses.data import Floats, Indices, factorize
+from mwpgen.measurement.responses.data import Floats, Indices, Mask, factorize
 from mwpgen.tables import Table
 
 Coded = tuple[tuple[str, ...], Indices]
 Info = dict[str, tuple[str, ...]]
+Repeats = Literal["refuse", "first", "last"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,26 @@ class Cells:
     person_info: Info
     where: Callable[[int, str], str]
     notes: tuple[str, ...] = ()
+
+    def filled(self) -> Mask:
+        """Whether each entry has a mark or an answer."""
+        columns = filter(None, (self.marks, self.answers))
+        return np.logical_or.reduce([np.array([text != "" for text in texts])[code] for texts, code in columns])
+
+    def select(self, keep: Indices) -> Self:
+        marks, answers, keys = (
+            column and (column[0], column[1][keep]) for column in (self.marks, self.answers, self.keys)
+        )
+        return replace(
+            self,
+            person=self.person[keep],
+            item=self.item[keep],
+            marks=marks,
+            answers=answers,
+            keys=keys,
+            seconds=None if self.seconds is None else self.seconds[keep],
+            where=lambda entry, role: self.where(int(keep[entry]), role),
+        )
 
 
 def read_long(table: Table, roles: Mapping[str, int]) -> Cells:

@@ -1,6 +1,5 @@
 """Scoring marks and raw answers. Whatever is not understood is refused, because a guess would be a wrong score."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,10 +8,10 @@ from numpy.typing import NDArray
 
 from mwpgen.errors import InputError
 from mwpgen.measurement.responses.answers import is_date, spelling, value_of, values_of
-from mwpgen.measurement.responses.columns import CODES, GAPS, NEGATIVE_CODES
-from mwpgen.measurement.responses.data import Indices, Mask, Option
-from mwpgen.measurement.responses.joins import LETTERS
-from mwpgen.measurement.responses.layouts import Cells, Coded
+from mwpgen.measurement.responses.codes import suspect_codes
+from mwpgen.measurement.responses.columns import CODES, GAPS, LETTERS, NEGATIVE_CODES, PARTIAL
+from mwpgen.measurement.responses.data import Mask, Option
+from mwpgen.measurement.responses.layouts import Cells, Coded, Info
 
 GAP, STRAY = -1, -2
 MARKS = {
@@ -48,7 +47,14 @@ def score_marks(marks: Coded, codes: Codes, where: Callable[[int], str], advice:
     scores = np.array(known, np.int8)[code]
     if (strays := np.flatnonzero(scores == STRAY)).size:
         text = texts[code[strays[0]]]
-        raise InputError(f"{where(strays[0])}: {text[:30]!r} is not a score (1 or 0). {_remedy(text)}{advice}")
+        if text == PARTIAL:
+            raise InputError(
+                f"{where(strays[0])}: this answer earned part of the points, and these models know only right and "
+                f"wrong. Add --wrong {PARTIAL} to count these as wrong, or --missing {PARTIAL} to leave them out."
+            )
+        # Where most cells are no marks, they are answers and not codes.
+        remedy = "" if advice and len(strays) > (scores != GAP).sum() / 2 else f" {_remedy(text)}"
+        raise InputError(f"{where(strays[0])}: {text[:30]!r} is not a score (1 or 0).{remedy}{advice}")
     return scores
 
 
@@ -65,7 +71,13 @@ def holds_marks(answers: Coded, keys: Coded) -> bool:
 
 
 def score_answers(
-    cells: Cells, answers: Coded, keys: Coded, options: Mapping[str, Sequence[Option]], codes: Codes, needed: Mask
+    cells: Cells,
+    info: Info,
+    answers: Coded,
+    keys: Coded,
+    options: Mapping[str, Sequence[Option]],
+    codes: Codes,
+    needed: Mask,
 ) -> tuple[Scores, NDArray[np.object_]]:
     """The score and the choice of each cell. Only a `needed` cell is refused."""
     (texts, code), (key_texts, key_code) = answers, keys
@@ -74,10 +86,12 @@ def score_answers(
     triples = list(zip(*(part.tolist() for part in np.unravel_index(cases, shape)), strict=True))
     counts, required = np.bincount(case), np.bincount(case, needed) > 0
     wanted = {spelling(key_texts[key]) for item, key, _ in triples if cells.items[item] not in options} - {"", "-"}
-    # Beside its story, as on a marking sheet, a key of 3 is a number and not an option.
-    has_stories = "text" in cells.item_info
+    # Beside its story on a marking sheet, or its equation, a key of 3 is a number and not an option.
+    has_stories = "text" in cells.item_info or "equation" in info
     labels = () if codes.typed else codes.labels or _labels(wanted, texts, has_stories)
-    suspects = set() if codes.typed else _suspects(triples, counts, texts, key_texts)
+    stories = info.get("text", ("",) * len(cells.items))
+    written = ((texts[a], key_texts[k], stories[i], n) for (i, k, a), n in zip(triples, counts.tolist(), strict=True))
+    suspects = set() if codes.typed else suspect_codes(written, key_texts)
     lettered = np.array([spelling(text) in tuple(LETTERS) for text in texts])[code].sum()
     by_letter = lettered > np.array([value_of(text) is not None for text in texts])[code].sum()
     scores, choices, faults = np.empty(len(cases), np.int8), np.full(len(cases), "", object), {}
@@ -150,32 +164,6 @@ def _labels(keys: set[str], texts: Sequence[str], has_stories: bool) -> tuple[st
     if keys and keys <= _DIGIT_LABELS and not has_stories:
         return tuple(map(str, range(min(1, int(min(keys))), int(max(keys)) + 1)))
     return ()
-
-
-def _suspects(
-    triples: Sequence[tuple[int, int, int]], counts: Indices, texts: Sequence[str], keys: Sequence[str]
-) -> set[str]:
-    """Codes among written numbers: such as 99, if it is wrong under many keys and far commoner than its neighbours,
-    or if no key and no other answer has as many digits."""
-    times: Counter[str] = Counter()
-    under: dict[str, set[int]] = {}
-    given, wanted = [spelling(text) for text in texts], [spelling(key) for key in keys]
-    for (_, key, answer), count in zip(triples, counts.tolist(), strict=True):
-        value, right = value_of(texts[answer]), value_of(keys[key])
-        # An answer near its key is a slip.
-        if value is not None and right is not None and abs(value - right) > 3:
-            times[given[answer]] += count
-            under.setdefault(given[answer], set()).add(key)
-    suspects = set() if any(key.startswith("-") for key in wanted) else set(map(str, NEGATIVE_CODES))
-    others = {*wanted, *(text for text in given if text not in _ALL_CODES)}
-    lengths = {len(str(int(abs(value)))) for value in map(value_of, others) if value is not None}
-    suspects |= {str(code) for code in CODES if times[str(code)] and len(str(code)) not in lengths}
-    for code in CODES:
-        if len(under.get(str(code), ())) >= 3 and times[str(code)] >= (5 if code < 10 else 3) * (
-            1 + times[str(code - 2)] + times[str(code + 2)]
-        ):
-            suspects.add(str(code))
-    return suspects
 
 
 def _is_key(text: str, key: str) -> bool:

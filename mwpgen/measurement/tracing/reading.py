@@ -11,6 +11,7 @@ from mwpgen.measurement.prediction.items import read_items
 from mwpgen.measurement.responses import Responses
 from mwpgen.measurement.responses.columns import ROLES, find_roles
 from mwpgen.measurement.responses.data import Option
+from mwpgen.measurement.responses.item_files import read_item_file
 from mwpgen.measurement.responses.joins import join_items, take_options
 from mwpgen.measurement.tracing.attempts import Attempt, Histories, Task
 from mwpgen.measurement.tracing.tasks import make_task, shape
@@ -53,8 +54,9 @@ def histories_of(responses: Responses, order: Order | None = None) -> Histories:
 def read_order(path: str | PathLike[str], columns: Mapping[str, str] | None = None) -> Order | None:
     """The column "order" of a long file of responses, if it has one."""
     table = read_table(path, [*ROLES["person"], *ROLES["item"], "order", *(columns or {}).values()])
-    roles, column = find_roles(table, columns or {}), table.find("order")
-    if column is None or not {"person", "item"} <= roles.keys():
+    if (column := table.find("order")) is None:
+        return None
+    if not {"person", "item"} <= (roles := find_roles(table, columns or {})).keys():
         return None
     pairs = zip(table.column(roles["person"]), table.column(roles["item"]), strict=True)
     return {pair: place for pair, place in zip(pairs, table.numbers(column), strict=True) if place is not None}
@@ -82,7 +84,7 @@ def next_tasks(problem: str, histories: Histories) -> list[Task]:
         return [known[problem]]
     if Path(problem).suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".jsonl"):
         names = list(dict.fromkeys(item.id for item in read_items(problem, new=True)[0]))
-        info = join_items(names, {}, [Path(problem)]).info
+        info = join_items(names, {}, [read_item_file(Path(problem))]).info
         options = take_options(names, info)
         kinds = info.get("model") or info.get("family") or [""] * len(names)
         tasks = [_task(name, info, at, kinds[at], options.get(name, ())) for at, name in enumerate(names)]

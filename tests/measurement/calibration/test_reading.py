@@ -38,7 +38,7 @@ def triples(responses):
         "Person,Item,Correct\nAna,q1,1\nAna,q2,0\nBo,q1,\nBo,q2,1\n",
         "id,name,q1,q2,Score,Remarks\nAna,A. Li,1,0,1,late\nBo,B. Li,,１,1,\n",
         "name,subject,item,correct\nAna,maths,q1,1\nana,maths,q2,0\nBo,maths,q2,1\n",
-        "student,item,key,answer,text\nAna,q1,2,2,One?\nAna,q2,3,9,Two?\nBo,q2,3,3,Two?\n",
+        "student,item,key,answer,text\nAna,q1,2,2,One?\nAna,q2,3,7,Two?\nBo,q2,3,3,Two?\n",
         "id,item,resp\nAna,q1,1\nAna,q2,0\nBo,q2,1\n",
         "pupil,q1,q2\nKEY,B,C\nAna,b,A\nBo,,(c)\n",
         "student,item,key,answer,correct\nAna,q1,12.5,$12.50,\nAna,q2,39/8,4 7/8,0\nBo,q1,12.5,,\nBo,q2,39/8,4 7/8,\n",
