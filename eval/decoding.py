@@ -14,6 +14,7 @@ from pathlib import Path
 import chardet
 import charset_normalizer
 
+from mwpgen.classroom.class_lists import parse_class_list
 from mwpgen.errors import InputError
 from mwpgen.files import write_atomically
 from mwpgen.tables.decoding import decode
@@ -28,8 +29,13 @@ GROUPS = {
     "UTF-16": ("utf-16", f"{WESTERN} Nguyễn 李明 Łukasz Иван محمد", True),
     "Western Windows, a few accents": ("cp1252", WESTERN, True),
     "Western Windows, many accents": ("cp1252", WESTERN, False),
+    "Western Windows, long": ("cp1252", WESTERN, True),
     "Mac Roman": ("mac_roman", WESTERN, True),
-    "Central European": ("cp1250", "Łukasz Małgorzata Paweł Jiří Tomáš Zdeněk Michał Śliwa Bożena Győző Anna Jan", False),
+    "Central European": (
+        "cp1250",
+        "Łukasz Małgorzata Paweł Jiří Tomáš Zdeněk Michał Śliwa Bożena Győző Anna Jan",
+        False,
+    ),
     "Turkish": ("cp1254", "Ayşe Çağla İbrahim Gökhan Barış Yiğit Özge Şule Mehmet Elif", False),
     "Cyrillic": ("cp1251", "Иван Мария Ольга Дмитрий Анна Сергей Наташа Павел Юлия Артём", False),
     "Greek": ("cp1253", "Γιώργος Μαρία Ελένη Νίκος Σοφία Δημήτρης Άννα Κώστας", False),
@@ -44,7 +50,7 @@ PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "
 
 def sample(group: str, rng: random.Random) -> str:
     _, names, is_mixed = GROUPS[group]
-    size = rng.choice([3, 8, 20, 30])
+    size = rng.choice([300, 3000] if group.endswith("long") else [3, 8, 20, 30])
     pupils = rng.choices(names.split(), k=rng.randint(1, 3) if is_mixed else size)
     pupils += rng.choices(PLAIN.split(), k=size - len(pupils))
     rng.shuffle(pupils)
@@ -63,27 +69,29 @@ def sample(group: str, rng: random.Random) -> str:
 
 
 def with_chardet(data: bytes, among: list[str] | None) -> str | None:
-    found = chardet.detect(data, include_encodings=among, no_match_encoding=None)["encoding"]
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=among, no_match_encoding=None)["encoding"]
     return found and data.decode(found)
 
 
-def with_normalizer(data: bytes, among: list[str] | None, threshold: float = 0.2) -> str | None:
-    best = charset_normalizer.from_bytes(data, cp_isolation=among, threshold=threshold, enable_fallback=False).best()
+def with_normalizer(data: bytes, among: list[str] | None) -> str | None:
+    best = charset_normalizer.from_bytes(data, cp_isolation=among).best()
     return None if best is None else str(best)
 
 
-def with_mwpgen(data: bytes) -> str | None:
+def as_roster(data: bytes) -> str | None:
+    """The reader of tables, and then the roster's check of each name."""
     try:
+        parse_class_list(data, "", most=10_000)
         return decode(data, "")[0]
     except InputError:
         return None
 
 
 CANDIDATES: dict[str, Callable[[bytes], str | None]] = {
-    "mwpgen": with_mwpgen,
+    "mwpgen, as a roster": as_roster,
     "chardet, any encoding": partial(with_chardet, among=None),
     "chardet, Windows pages": partial(with_chardet, among=UNICODE + PAGES),
-    "chardet, Western only": partial(with_chardet, among=UNICODE + PAGES[:1]),
+    "chardet, Western only (mwpgen)": partial(with_chardet, among=UNICODE + PAGES[:1]),
     "charset-normalizer, any encoding": partial(with_normalizer, among=None),
     "charset-normalizer, Western only": partial(with_normalizer, among=UNICODE + PAGES[:1]),
 }

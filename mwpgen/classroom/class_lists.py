@@ -18,6 +18,8 @@ _HEADING = re.compile(r"(?i)(?:group|table|team|period|section|class|room|set) \
 _DECORATION = re.compile(r"^[•·▪◦*–-]\s+|\s*\*+$")
 # As in "Pronouns (optional)", and a form's "What is your name?".
 _PADDING = re.compile(r"(?i)[(（].*|^(?:what(?: is| are|['’]s) )?your ")
+# What no child's name has, and must not head a sheet. Excel's plain CSV itself turns Nguyễn into "Nguy?n".
+_NO_NAME = re.compile(r"\?(?![^()]*\))|[\ufffd¡-©¬-³¶¸¹¼-¿÷‚ƒ†‡‰]|[À-ÿ]{4}")
 _COUNT = re.compile(r"(?i)(?:total|count|number of)\b.*|\d+ (?:pupils|students|children)\b.*")
 
 
@@ -39,7 +41,8 @@ def read_class_list(path: str | PathLike[str], most: int = MAX_PUPILS) -> tuple[
 def parse_class_list(data: bytes, filename: str, most: int) -> ClassList:
     if len(data) > MAX_BYTES:
         raise InputError(f"{filename} is too large for a roster: the limit is {MAX_BYTES >> 20} MiB.")
-    table = _with_header(parse_table(data, filename, [name for row in section("columns").values() for name in row]))
+    expected = [name for row in section("columns").values() for name in row]
+    table = _with_header(parse_table(data, filename, expected, visible_only=True))
     if len(table.rows) > most:
         raise InputError(f"{filename} has {len(table.rows):,} rows. It may list at most {most:,} pupils.")
     # Lists that were pasted one below another repeat their header.
@@ -67,7 +70,7 @@ def parse_class_list(data: bytes, filename: str, most: int) -> ClassList:
             "Head the columns name, interests, pronouns and level. Only name is needed."
         )
     if not kept:
-        raise InputError(f"{filename} lists no pupils below its column names.")
+        raise InputError(" ".join([f"{filename} lists no pupils below its column names.", *table.notes]))
     return ClassList(tuple(_name(table, at, columns) for at in range(len(kept))), table, columns)
 
 
@@ -85,7 +88,13 @@ def _name(table: Table, at: int, columns: dict[str, int | None]) -> str:
     words += [word for word in cell["last"].split() if not cell["name"] or word not in cell["name"]]
     if not words:
         raise InputError(f"{table.where(at)} has no name. Add one, or delete the row.")
-    return " ".join(words)
+    name = " ".join(words)
+    if damaged := next(filter(_NO_NAME.search, (name, cell["preferred"].strip("?"))), ""):
+        raise InputError(
+            f'{table.where(at)}: "{damaged[:40]}" looks like a damaged name, as a plain CSV may give. '
+            'Type it again, and save the roster as "CSV UTF-8" or as .xlsx.'
+        )
+    return name
 
 
 def _with_header(table: Table) -> Table:

@@ -1,7 +1,9 @@
-"""What every format shares: the limits of size, and text without invisible differences."""
+"""What every format shares: the cells of a file, the limits of size, and text without invisible differences."""
 
 import re
 import unicodedata
+from collections.abc import Collection
+from typing import NamedTuple
 
 MAX_BYTES = 2**28
 MAX_ROWS = 5_000_000
@@ -10,6 +12,14 @@ TOO_BIG = f"{{source}} is too large: the limits are 256 MiB, {MAX_ROWS:,} rows a
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _SPACES = re.compile("[\xa0\u2007\u202f]")
+
+
+class Cells(NamedTuple):
+    """A file's rows, empty ones too, with notes for the user and the numbers, from 1, of the hidden rows."""
+
+    grid: list[list[str]]
+    notes: list[str]
+    hidden: Collection[int] = ()
 
 
 def tidy(text: str) -> str:

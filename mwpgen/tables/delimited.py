@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from mwpgen.errors import InputError
-from mwpgen.tables.cells import MAX_CELLS, MAX_ROWS, TOO_BIG, tidy
+from mwpgen.tables.cells import MAX_CELLS, MAX_ROWS, TOO_BIG, Cells, tidy
 from mwpgen.tables.decoding import decode
 from mwpgen.tables.headers import SEARCHED_ROWS, find_header
 from mwpgen.tables.writing import GUARDED
@@ -18,8 +18,7 @@ _NOT_CELLS = re.compile(r'\A"?sep=.*|\A```.*|^```\s*\Z', re.MULTILINE | re.IGNOR
 _END = "\0"
 
 
-def read_delimited(data: bytes, source: str, expect: frozenset[str]) -> tuple[list[list[str]], list[str]]:
-    """The file's rows, empty ones too, and notes for the user."""
+def read_delimited(data: bytes, source: str, expect: frozenset[str]) -> Cells:
     text, notes = decode(data, source)
     text = tidy(text).replace("\r\n", "\n").replace("\r", "\n")
     if "```" in text or "sep=" in text[:8].lower():
@@ -37,7 +36,7 @@ def read_delimited(data: bytes, source: str, expect: frozenset[str]) -> tuple[li
         raise InputError(f"{source}, row {len(rows) + 1}: a quotation mark is not closed, or a cell is far too long.")
     if GUARDED.search(text):
         rows = [[cell[1:] if GUARDED.match(cell) else cell for cell in row] for row in rows]
-    return rows, notes
+    return Cells(rows, notes)
 
 
 def _rows(text: str, separator: str) -> Iterator[list[str]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mwpgen.errors import InputError
 from mwpgen.files import read_bytes
-from mwpgen.tables.cells import MAX_BYTES, MAX_CELLS, TOO_BIG
+from mwpgen.tables.cells import MAX_BYTES, MAX_CELLS, TOO_BIG, Cells
 from mwpgen.tables.delimited import read_delimited
 from mwpgen.tables.headers import find_header
 from mwpgen.tables.table import Table, fold
@@ -20,12 +20,16 @@ def read_table(path: str | PathLike[str], expect: Iterable[str] = (), *, max_byt
     return parse_table(read_bytes(Path(path), max_bytes), str(path), expect)
 
 
-def parse_table(data: bytes, source: str, expect: Iterable[str] = ()) -> Table:
-    """As `read_table`, for an upload. `source` names it in messages."""
+def parse_table(data: bytes, source: str, expect: Iterable[str] = (), *, visible_only: bool = False) -> Table:
+    """As `read_table`, for an upload. `source` names it in messages.
+
+    Hidden rows are read unless `visible_only` is set: a filter left on while marking must not drop the other marks.
+    """
     if len(data) > MAX_BYTES:
         raise InputError(TOO_BIG.format(source=source))
     names = frozenset(map(fold, expect)) - {""}
-    grid, notes = (read_workbook if data.startswith((ZIP, OLD_EXCEL)) else read_delimited)(data, source, names)
+    read = read_workbook if data.startswith((ZIP, OLD_EXCEL)) else read_delimited
+    grid, notes = _shown(read(data, source, names), source, names, visible_only)
     if (found := find_header(grid, names)) is None:
         raise InputError(f"{source} is empty.")
     header = grid[found.row]
@@ -48,3 +52,20 @@ def parse_table(data: bytes, source: str, expect: Iterable[str] = ()) -> Table:
     if len(used) < width:
         rows = [[row[column] for column in used] for row in rows]
     return Table(source, tuple(header[column] for column in used), rows, lines, tuple(notes), found.row + 1)
+
+
+def _shown(cells: Cells, source: str, names: frozenset[str], visible_only: bool) -> tuple[list[list[str]], list[str]]:
+    """The rows, with the hidden ones emptied if asked, and the notes, which say what became of those."""
+    grid, notes, hidden = cells
+    header = find_header(grid, names) if hidden else None
+    top = header.row + 1 if header and header.matches else 0
+    lines = sorted(line for line in hidden if top < line <= len(grid) and any(grid[line - 1]))
+    if not lines:
+        return grid, notes
+    listed = ", ".join(map(str, lines[:8])) + (f" and {len(lines) - 8:,} more" if len(lines) > 8 else "")
+    which = f"{source}: the hidden or filtered {f'rows {listed} were' if len(lines) > 1 else f'row {listed} was'}"
+    if not visible_only:
+        return grid, [*notes, f"{which} read too. Delete any row that should not count."]
+    for line in lines:
+        grid[line - 1] = [""] * len(grid[line - 1])
+    return grid, [*notes, f"{which} left out. Unhide any row that should count."]

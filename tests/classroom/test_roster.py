@@ -86,6 +86,8 @@ def test_stories_use_the_given_name_where_it_is_plain(name, called):
     [
         ("name,level\nAna,core\nBo,3\n", 'row 3, column level: "3" is not a level'),
         ("name,level\nAna,core\n,core\n", "row 3 has no name"),
+        ("name,level\nNguy?n,core\n", 'row 2: "Nguy.n" looks like a damaged name'),
+        ("name,level\nAna (new?),core\n??,core\n", "row 3: .* damaged name"),
         ("name,level\n", "lists no pupils"),
         ("interests,level\ncats,core\n", "no column named name"),
         ('name,level\n"Ana,core\nBo",core\n', "stray quote"),
@@ -130,3 +132,29 @@ def test_only_pupils_names_head_the_sheets(text, noted):
 
 def test_initials_are_not_taken_for_a_family_name():
     assert Pupil("J.J. Watt").called == "J.J."
+
+
+@pytest.mark.parametrize("top", [["name"], []])
+def test_pupils_who_are_hidden_or_filtered_out_get_no_sheet(top):
+    book = openpyxl.Workbook()
+    for line, name in enumerate([*top, "Gone", "Ana", *["Other"] * 1100, "Bo"], 1):
+        book.active.append([name])
+        book.active.row_dimensions[line].hidden = name in ("Gone", "Other")
+    book.save(data := io.BytesIO())
+    found = parse_roster(data.getvalue(), "r.xlsx")
+    assert found.labels == ("Ana", "Bo") and "1,093 more were left out" in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("gbk", "李明 王芳 张伟"),
+        ("cp1251", "Иван"),
+        ("cp1250", "Jan Łukasz"),
+        ("mac_roman", "Siobhán"),
+        ("cp932", "さくら"),
+    ],
+)
+def test_names_in_another_code_page_are_refused_with_the_fix(encoding, names):
+    with pytest.raises(InputError, match="CSV UTF-8"):
+        parse_roster("\n".join(["name", *names.split()]).encode(encoding))

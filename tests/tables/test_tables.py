@@ -2,6 +2,7 @@
 
 import io
 import unicodedata
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -139,22 +140,29 @@ def test_what_is_written_reads_back(rows):
     assert parse_table(csv_bytes(["name", "note"], rows), "t.csv", ["name", "note"]).rows == rows
 
 
+def test_one_accent_far_down_a_windows_file_is_read():
+    text = "student,item,score\n" + "p1,q1,1\n" * 40_000 + "Müller,q1,0\n"
+    assert parse_table(text.encode("cp1252"), "t.csv").rows[-1][0] == "Müller"
+
+
+def test_the_note_on_a_code_page_shows_each_accented_word():
+    assert "If Zoë, José looks wrong" in parse_table(SAVED["windows"], "t.csv").notes[0]
+
+
+def with_hidden_rows():
+    book = workbook(Old=[["name"], ["Gone"]], Class=[["name"], ["Ana"], ["Bo"], ["Cy"], ["Di"]])
+    book["Old"].sheet_state, book.active = "hidden", 1
+    book["Class"].row_dimensions[3].hidden = book["Class"].row_dimensions[5].hidden = True
+    return saved(book)
+
+
 @pytest.mark.parametrize(
-    ("encoding", "names"),
-    [
-        ("mac_roman", "Zoë Chloé François Siobhán Björn Muñoz Sofía Müller Inês Émile O’Brien Søren Ramón João"),
-        ("gb18030", "李明 王芳 张伟 刘洋"),
-        ("cp1254", "Ayşe Çağla İbrahim"),
-        ("cp1256", "محمد فاطمة علي"),
-    ],
+    "data", [with_hidden_rows(), Path(__file__).with_name("hidden-rows.xls").read_bytes()], ids=["xlsx", "xls"]
 )
-def test_a_name_in_an_old_encoding_is_right_or_refused(encoding, names):
-    for name in names.split():
-        try:
-            outcome = parse_table(CLEAN.replace("Zoë", name).replace("José", "Jo").encode(encoding), "t.csv").rows[0][0]
-        except InputError as error:
-            outcome = name if "CSV UTF-8" in str(error) else ""
-        assert outcome == name
+def test_hidden_rows_are_left_out_if_asked_and_always_reported(data):
+    whole, shown = (parse_table(data, "t", ["name"], visible_only=only) for only in (False, True))
+    assert whole.column(0) == ["Ana", "Bo", "Cy", "Di"] and "rows 3, 5 were read too" in whole.notes[0]
+    assert (shown.column(0), shown.lines) == (["Ana", "Cy"], [2, 4]) and "rows 3, 5 were left out" in shown.notes[0]
 
 
 @pytest.mark.parametrize("text", ["Núñez", "Søren", "Conceição", "O’Brien", "Ana’s “big” cat – 3 m² at 20 °C, ½ × £4"])
