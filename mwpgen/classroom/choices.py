@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from fractions import Fraction
 
-from mwpgen.classroom.worksheet import Posed
+from mwpgen.classroom.story_names import for_checker, with_name
 from mwpgen.equation import format_value
 from mwpgen.errors import InputError
 from mwpgen.items.families import Option, model_from_story
@@ -17,10 +17,13 @@ from mwpgen.items.families.space import example_of
 from mwpgen.items.problem import Problem
 
 
-def with_options(problem: Problem, choices: int) -> Posed:
-    """The options depend on the problem alone."""
-    fields = {name: getattr(problem, name) for name in Problem.__dataclass_fields__}
-    return Posed(**fields, options=_from_model(problem, choices) or _fillers(problem, choices))
+def choices_for(problem: Problem, choices: int, name: str) -> tuple[Option, ...]:
+    """The options depend on the problem alone. `name` is the pupil's in the story, or ""."""
+    text = for_checker(problem.text, name)
+    options = _from_model(replace(problem, text=text), choices)
+    if text != problem.text:
+        options = tuple(replace(option, feedback=with_name(option.feedback, name)) for option in options)
+    return options or _fillers(problem, choices)
 
 
 def _from_model(problem: Problem, choices: int) -> tuple[Option, ...]:

@@ -1,4 +1,4 @@
-"""From a roster's pupils to what their stories need: a name that the checker can read, and topics."""
+"""From a roster's pupils to what their stories need: a name, and topics."""
 
 import random
 from collections.abc import Sequence
@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from mwpgen.classroom.interests import Interests
 from mwpgen.classroom.orders import Client
 from mwpgen.classroom.pupils import Pupil, labels
-from mwpgen.classroom.starring import star_of
+from mwpgen.classroom.starring import Star
+from mwpgen.classroom.story_names import story_name
 from mwpgen.classroom.words import section
 from mwpgen.curriculum.catalog import Catalog
 from mwpgen.curriculum.topics import Topic, themed
@@ -28,11 +29,11 @@ class Class:
 
     def client(self, index: int, n: int) -> Client:
         pupil, label = self.pupils[index], self.labels[index]
-        star = star_of(pupil, self._names)
+        star = Star(story_name(pupil), pupil.pronoun, self._names)
         if not star.name:
             self._notes.append(
-                f'{label}: the checker cannot tell "{pupil.called}" from an ordinary word or sign, so the stories are '
-                'about other children. A column "preferred name" can give a longer name for them.'
+                f'{label}: in a story, "{pupil.called}" could be taken for part of the maths, so the stories are '
+                'about other children. A column "preferred name" can give another name for them.'
             )
         everyday = self.rng.sample(self.everyday, len(self.everyday))
         return Client(star, self._interests.topics(pupil.interests, label, n) or self.default or everyday, everyday)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mwpgen.classroom.casting import added_words, cast, prompt_for
-from mwpgen.classroom.worksheet import Task
+from mwpgen.classroom.worksheet import Band, Task
 from mwpgen.curriculum.topics import Topic
 from mwpgen.equation import Op, walk
 from mwpgen.errors import InputError
@@ -65,6 +65,7 @@ class Studio:
         self._plans: dict[tuple[str, Topic | None], list[Plan]] = {}
         self._failed: Counter[tuple[str, str, str]] = Counter()
         self._passed: Counter[tuple[str, str, str]] = Counter()
+        self._fits: Counter[tuple[Band | None, str, bool]] = Counter()
 
     def plans(self, task: Task, topic: Topic | None) -> list[Plan]:
         """The plans for a task on one topic, or on the request's keywords. There may be none."""
@@ -88,6 +89,19 @@ class Studio:
     def drafts(self, task: Task, topic: Topic | None) -> list[Draft]:
         """Among the latest, so that a large class does not search all of its stories for each pupil."""
         return [draft for draft in self._drafts[task.goal, topic][-2 * MAX_BATCH :] if suits(draft, task)]
+
+    def drafts_on_any_topic(self, task: Task) -> list[Draft]:
+        """The least used first."""
+        topics = [topic for goal, topic in self._drafts if goal == task.goal]
+        return sorted((draft for topic in topics for draft in self.drafts(task, topic)), key=lambda draft: draft.uses)
+
+    def count_fit(self, plan: Plan, band: Band, fits: bool) -> None:
+        self._fits[band, plan.scene.kind, fits] += 1
+
+    def misfit_risk(self, plan: Plan, band: Band | None) -> float:
+        """The share of stories in this kind of scene that could not hold the band's numbers, as a shop cannot 1,500."""
+        misfits, fits = (self._fits[band, plan.scene.kind, outcome] for outcome in (False, True))
+        return misfits / (misfits + fits + 2)
 
     def risk(self, plan: Plan) -> float:
         """The share of stories that have failed for this maths in this kind of scene."""

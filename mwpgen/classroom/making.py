@@ -10,10 +10,12 @@ from string import capwords
 
 from mwpgen.classroom.clients import Class
 from mwpgen.classroom.drafts import Studio
-from mwpgen.classroom.lesson import Levels, plan_lesson
-from mwpgen.classroom.orders import SPARE_TRIES, Order, fill_orders
+from mwpgen.classroom.lesson import plan_lesson
+from mwpgen.classroom.orders import Order
 from mwpgen.classroom.pupils import MAX_PUPILS, Pupil
 from mwpgen.classroom.roster import Roster
+from mwpgen.classroom.shortfalls import level_notes, sheet_notes
+from mwpgen.classroom.supplying import fill_orders
 from mwpgen.classroom.worksheet import Sheet, Task, Worksheet, check_layout, posed
 from mwpgen.curriculum.catalog import Catalog
 from mwpgen.errors import InputError
@@ -142,36 +144,16 @@ def _class_set(
     places = {order: index for index, row in enumerate(orders) for order in row}
     fill_orders(studio, list(places), lambda order: tell.problem(places[order], order.client.problems[-1]))
     studio.on_batch()
-    shortfalls = [*_level_notes(lesson, roster), *chain(*map(_shortfalls, group.labels, orders))]
+    shortfalls = [*level_notes(lesson, roster.pupils), *chain(*map(sheet_notes, group.labels, orders))]
     for note in shortfalls:
         notes.append(note)
         tell.note(note)
     sheets = tuple(
         Sheet(
             pupil,
-            tuple(posed(o.problem, empty.choices) for o in row if o.problem),
+            tuple(posed(o.problem, empty.choices, pupil) for o in row if o.problem),
             tuple(o.task for o in row if o.problem),
         )
         for pupil, row in zip(roster.pupils, orders, strict=True)
     )
     return replace(empty, sheets=sheets, notes=tuple(notes))
-
-
-def _level_notes(lesson: Sequence[Levels], roster: Roster) -> list[str]:
-    fixed = [str(number) for number, levels in enumerate(lesson, 1) if levels["support"] == levels["challenge"]]
-    if not fixed or all(pupil.level == "core" for pupil in roster.pupils):
-        return []
-    which = "any problem" if len(fixed) == len(lesson) else f"problem {', '.join(fixed)}"
-    return [f"Levels cannot change the numbers of {which}, as the equation leaves them too little room."]
-
-
-def _shortfalls(label: str, orders: Sequence[Order]) -> list[str]:
-    """Where a sheet is not all that was asked for."""
-    missing = (number for number, order in enumerate(orders, 1) if not order.problem)
-    faults = [f"no story passed for the class's problem {number}, so it is left out" for number in missing]
-    for number, order in enumerate((order for order in orders if order.problem), 1):
-        if order.problem and order.topic not in order.client.topics:
-            faults.append(f"problem {number} is about {order.problem.topic}, as no story passed on their own topic")
-        if order.tries >= SPARE_TRIES and order.task.band:
-            faults.append(f"problem {number} may be easier or harder than others at its level")
-    return [f"{label}: {fault}." for fault in faults]

@@ -21,6 +21,7 @@ FORMS = {
 MAX_PUPILS = 1000
 MAX_NAME_LENGTH = 100
 MAX_INTERESTS = 30
+SYLLABLE = 5
 # Scripts in which the family name comes first, or a space may fall inside a given name.
 _EAST_ASIAN = re.compile("[\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af]")
 
@@ -79,6 +80,10 @@ def _given_words(name: str) -> list[str]:
     is_family_first = len(parts) == 1 and first in folded("names", "written_first")
     if is_family_first or _EAST_ASIAN.search(bare) or len(first) < 2:
         return words
+    # So Yeon Park and Mei Ling Chen have given names of two syllables, written apart.
+    has_short_pair = len(words) == 3 and all(1 < len(fold(word)) <= SYLLABLE for word in words[:2])
+    if has_short_pair and fold(plain(words[2])) in folded("names", "written_first"):
+        return words[:2]
     is_double = pronoun_for(first) and pronoun_for(first) == pronoun_for(fold(plain(words[1])))
     return words[:2] if is_double or first in folded("names", "particles") or first == "عبد" else words[:1]
 

@@ -21,9 +21,9 @@ def rekeyed(old: Problem, text: str, equation: str, reading: Reading) -> Problem
     return replace(old, text=text, equation=equation, solution=steps, situation=situation, **key)
 
 
-def follow_numbers(old: Problem, new: Check) -> str | None:
+def follow_numbers(old_text: str, old_equation: str, new: Check) -> str | None:
     """The old equation with the new text's numbers, taken in the order in which the two texts give them."""
-    before, after = (_numerals(reading) for reading in (check(old.text, old.equation).reading, new.reading))
+    before, after = (_numerals(reading) for reading in (check(old_text, old_equation).reading, new.reading))
     if not before or len(before) != len(after):
         return None
     changes = {was.value: now for was, now in zip(before, after, strict=True)}
@@ -31,7 +31,7 @@ def follow_numbers(old: Problem, new: Check) -> str | None:
     def change(leaf: Number | Name) -> Number | Name:
         return changes.get(leaf.value, leaf) if isinstance(leaf, Number) else leaf
 
-    equation = parse_equation(old.equation)
+    equation = parse_equation(old_equation)
     return _parsed(str(replace(equation, left=rewrite(equation.left, change), right=rewrite(equation.right, change))))
 
 

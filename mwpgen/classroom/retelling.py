@@ -18,10 +18,15 @@ OPENS_A_PHRASE = frozenset({"some", "another", "half", "more", "back", "twice", 
 TOKEN = re.compile(r"([^\W\d_]+|[.?!,])")
 
 
-def is_unclear_for(story: str, pronoun: str) -> bool:
-    """Whether "How many do they have?", said of two people, could be taken for one whose pronoun is "they"."""
-    has_others = len(set(PLACEHOLDER.findall(story))) > 1
-    return pronoun == "they" and has_others and bool(re.search(r"(?i)\b(?:they|their)\b", story))
+def without_plural_they(story: str) -> str | None:
+    """The story for a pupil whose pronoun is "they": "How many do they have?", said of two people, names both.
+
+    None if a "they" that could be taken for the pupil is left.
+    """
+    people = list(dict.fromkeys(PLACEHOLDER.findall(story)))
+    if len(people) == 2:
+        story = re.sub(r"(?<= )(do|did|will) they\b(?=[^.]*\?)", rf"\1 {people[0]} and {people[1]}", story)
+    return None if len(people) > 1 and re.search(r"(?i)\b(?:they|their)\b", story) else story
 
 
 def retell(story: str, person: str, pronoun: str) -> str | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mwpgen import export
-from mwpgen.classroom.storage import KIND
+from mwpgen.classroom.storage import KIND, from_record, to_record
 from mwpgen.classroom.worksheet import Worksheet
 from mwpgen.errors import InputError
 from mwpgen.files import read_bytes, write_atomically
@@ -30,7 +30,7 @@ def load_worksheet(path: str | PathLike[str]) -> Worksheet:
     if saved != path and not saved.exists():
         raise InputError(f"There is no saved set {saved} beside {path.name}. Name the .set.json file of a worksheet.")
     record = _record(read_bytes(saved, MAX_BYTES), saved)
-    worksheet = Worksheet.from_dict(record, str(saved))
+    worksheet = from_record(record, str(saved))
     if saved != path and path.suffix.lower() not in (export.FORMATS[name].suffix for name in _files(record)):
         raise InputError(f"{saved} was not saved with {path.name}. Name the .set.json file that you mean.")
     return worksheet
@@ -76,12 +76,12 @@ def save_worksheet(
 
 def parse_worksheet(data: bytes, name: str = "The saved set") -> Worksheet:
     """Open a saved set that was uploaded."""
-    return Worksheet.from_dict(_record(data, name), name)
+    return from_record(_record(data, name), name)
 
 
 def dump_worksheet(worksheet: Worksheet, files: Mapping[str, str] | None = None) -> bytes:
     """The content of a .set.json file."""
-    record = worksheet.as_dict() | {"files": dict(files or {})}
+    record = to_record(worksheet) | {"files": dict(files or {})}
     return (json.dumps(record, ensure_ascii=False, indent=1) + "\n").encode(errors="replace")
 
 
@@ -105,7 +105,7 @@ def _files(record: dict[str, Any]) -> dict[str, str]:
 def _earlier(saved: Path) -> tuple[Worksheet | None, dict[str, str]]:
     try:
         record = _record(read_bytes(saved, MAX_BYTES), saved)
-        return Worksheet.from_dict(record), _files(record)
+        return from_record(record), _files(record)
     except InputError:
         return None, {}
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from mwpgen.checker import check
 from mwpgen.classroom.pupils import MAX_PUPILS, Pupil
 from mwpgen.classroom.rekeying import rekeyed
+from mwpgen.classroom.story_names import for_checker, story_name
 from mwpgen.classroom.worksheet import Band, Features, Posed, Sheet, Task, Worksheet, check_layout, posed
 from mwpgen.errors import InputError
 from mwpgen.generation.request import MAX_PROBLEMS, Options
@@ -58,7 +59,8 @@ def _checksum(problem: Problem) -> str:
     return hashlib.sha256(json.dumps([parts, options]).encode()).hexdigest()[:16]
 
 
-def from_record(record: Mapping[str, Any], source: str) -> Worksheet:
+def from_record(record: Mapping[str, Any], source: str = "The saved set") -> Worksheet:
+    """A problem whose text or key was changed by hand is checked again, or refused."""
     if not isinstance(record, Mapping) or record.get("kind") != KIND:
         raise InputError(f"{source} is not a worksheet that mwpgen saved.")
     if isinstance(record.get("format"), int) and record["format"] > FORMAT:
@@ -104,11 +106,11 @@ def _sheet(record: Mapping[str, Any], place: str, choices: int) -> Sheet:
         name, pronoun, level, given = (_one(fields, key, str) for key in ("name", "pronoun", "level", "given"))
         pupil = Pupil(name, _all(fields, "interests", str), pronoun, level, given)
     rows = _all(record, "problems", dict)
-    problems = tuple(_problem(row, f"{place}, problem {number}", choices) for number, row in enumerate(rows, 1))
+    problems = tuple(_problem(row, f"{place}, problem {number}", choices, pupil) for number, row in enumerate(rows, 1))
     return Sheet(pupil, problems, tuple(_task(row["task"]) for row in rows))
 
 
-def _problem(record: Mapping[str, Any], place: str, choices: int) -> Problem:
+def _problem(record: Mapping[str, Any], place: str, choices: int, pupil: Pupil | None) -> Problem:
     text, equation, answer, unit = (_one(record, name, str) for name in ("text", "equation", "answer", "unit"))
     labels = (_text_or_none(record, name) for name in ("topic", "standard", "situation", "model"))
     problem = Problem(
@@ -118,12 +120,12 @@ def _problem(record: Mapping[str, Any], place: str, choices: int) -> Problem:
     if record.get("checksum") == _checksum(saved):
         return saved
     try:
-        result = check(text, equation)
+        result = check(for_checker(text, story_name(pupil)), equation)
     except InputError as error:
         raise InputError(f"{place} was changed by hand. {error}") from None
     if result.verdict != "verified" or result.reading is None:
         raise InputError(f"{place} was changed by hand and no longer passes. {result.reason}")
-    return posed(rekeyed(problem, text, equation, result.reading), choices)
+    return posed(rekeyed(problem, text, equation, result.reading), choices, pupil)
 
 
 def _options(record: Mapping[str, Any]) -> "tuple[Option, ...]":

@@ -1,11 +1,12 @@
 """A worksheet: one plain sheet, or a class set with a sheet for each pupil."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from mwpgen import export
 from mwpgen.classroom.pupils import Pupil, labels
+from mwpgen.classroom.story_names import story_name
 from mwpgen.errors import InputError
 from mwpgen.export.content import DEFAULT_TITLE, MAX_NOTE, check_title
 from mwpgen.generation.request import Options
@@ -27,13 +28,14 @@ class Posed(Problem):
         return super().as_dict() | {"options": [dict(vars(option)) for option in self.options]}
 
 
-def posed(problem: Problem, choices: int) -> Problem:
+def posed(problem: Problem, choices: int, pupil: Pupil | None = None) -> Problem:
     """The problem with so many options; as it is, for none."""
     if not choices:
         return problem
-    from mwpgen.classroom.choices import with_options
+    from mwpgen.classroom.choices import choices_for
 
-    return with_options(problem, choices)
+    fields = {name: getattr(problem, name) for name in Problem.__dataclass_fields__}
+    return Posed(**fields, options=choices_for(problem, choices, story_name(pupil)))
 
 
 @dataclass(frozen=True)
@@ -147,29 +149,17 @@ class Worksheet:
             raise InputError(f"There is no problem {number}: the sheet has {len(problems)}.")
         return problems[number - 1]
 
-    def with_problem(self, sheet: int, number: int, problem: Problem) -> "Worksheet":
+    def with_problem(self, sheet: int, number: int, problem: Problem, notes: Sequence[str] = ()) -> "Worksheet":
+        """`notes` take the place of those on the old problem."""
         old = self.sheets[sheet]
-        new = replace(old, problems=(*old.problems[: number - 1], posed(problem, self.choices), *old.problems[number:]))
+        problems = (*old.problems[: number - 1], posed(problem, self.choices, old.pupil), *old.problems[number:])
         outdated = f"{self.labels[sheet]}: problem {number} " if old.pupil else ()
         return replace(
             self,
-            sheets=(*self.sheets[:sheet], new, *self.sheets[sheet + 1 :]),
-            notes=tuple(note for note in self.notes if not note.startswith(outdated)),
+            sheets=(*self.sheets[:sheet], replace(old, problems=problems), *self.sheets[sheet + 1 :]),
+            notes=(*(note for note in self.notes if not note.startswith(outdated)), *notes),
             revision=self.revision + 1,
         )
-
-    def as_dict(self) -> dict[str, Any]:
-        """The saved set, which docs/reference/class-sets.md describes."""
-        from mwpgen.classroom.storage import to_record
-
-        return to_record(self)
-
-    @staticmethod
-    def from_dict(record: Mapping[str, Any], source: str = "The saved set") -> "Worksheet":
-        """A problem whose text or key was changed by hand is checked again, or refused."""
-        from mwpgen.classroom.storage import from_record
-
-        return from_record(record, source)
 
 
 def check_layout(title: str, paper: str, choices: int) -> None:

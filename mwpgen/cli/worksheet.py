@@ -158,16 +158,16 @@ def _reopen(args: argparse.Namespace, source: Path, format: str) -> int:
 def _replace(args: argparse.Namespace, worksheet: Worksheet) -> tuple[Worksheet | None, str]:
     sheets = range(len(worksheet.sheets)) if args.pupil == "all" else [worksheet.find_sheet(args.pupil)]
     places = [(sheet, number) for sheet in sheets for number in dict.fromkeys(args.replace)]
-    for place in places:
-        worksheet.problem(*place)
     try:
-        for place in places:
-            worksheet = classroom.replace_problem(
-                worksheet, *place, seed=args.seed, themes=args.themes, model=args.model
-            )
+        changed = classroom.replace_problems(
+            worksheet, places, seed=args.seed, themes=args.themes, model=args.model, on_progress=Progress(len(places))
+        )
     except classroom.NoReplacement as error:
         return None, f"{error} Nothing was changed."
-    return worksheet, "".join(_shown(worksheet, *place) for place in places)
+    for note in changed.notes:
+        if note not in worksheet.notes:
+            say(note)
+    return changed, "".join(_shown(changed, *place) for place in places)
 
 
 def _edit(args: argparse.Namespace, worksheet: Worksheet) -> tuple[Worksheet | None, str]:

@@ -15,6 +15,7 @@ from mwpgen.classroom import (
     parse_worksheet,
     replace_problem,
 )
+from mwpgen.classroom.storage import from_record, to_record
 from mwpgen.errors import InputError
 from mwpgen.export import File, export_file
 from mwpgen.generation.runtime import Writer
@@ -101,7 +102,7 @@ def describe(worksheet: Worksheet) -> Json:
         for sheet, label in zip(worksheet.sheets, worksheet.labels or [""], strict=True)
     ]
     fields = {name: getattr(worksheet, name) for name in ("title", "paper", "n", "seed", "complete")}
-    return {**fields, "notes": list(map(for_page, worksheet.notes)), "sheets": sheets, "set": worksheet.as_dict()}
+    return {**fields, "notes": list(map(for_page, worksheet.notes)), "sheets": sheets, "set": to_record(worksheet)}
 
 
 def _problem(problem: Problem) -> Json:
@@ -113,7 +114,7 @@ def _laid_out(body: bodies.Layout) -> Worksheet:
 
 
 def _load(record: Json) -> Worksheet:
-    return _limited(Worksheet.from_dict(record))
+    return _limited(from_record(record))
 
 
 def _limited(worksheet: Worksheet) -> Worksheet:

@@ -103,7 +103,7 @@ def test_a_pupil_gets_their_own_pronouns_or_none(pupil, text):
 @pytest.mark.parametrize("name", ["Ten", "=1+1", "<b>Al</b>"])
 def test_a_name_that_would_change_the_story_is_kept_out_and_reported(name):
     text, notes = told(Pupil(name))
-    assert name not in text and any(note.startswith(f"{name}: the checker cannot tell") for note in notes)
+    assert name not in text and any(note.startswith(f"{name}: in a story") for note in notes)
 
 
 @pytest.mark.parametrize("standard", ["2.OA.4", "3.MD.7b", "7.RP.3"])
@@ -161,3 +161,21 @@ def test_bad_options_are_refused_before_any_story(options, cause, writer):
     with pytest.raises(InputError, match=cause):
         make_worksheet(**{"roster": [Pupil("Ana")], "standard": "1.OA.1"} | options, writer=writer)
     assert writer.batches == []
+
+
+def test_a_pupil_for_whom_no_story_passes_borrows_a_classmates_so_that_no_number_shifts(writer):
+    write = writer.write
+    writer.write = lambda prompts, **options: [
+        story if "soccer" in prompt else "" for prompt, story in zip(prompts, write(prompts, **options), strict=True)
+    ]
+    pupils = [Pupil("Ana", ("soccer",)), Pupil("Bo", ("whales",)), *[Pupil("Cy", ("soccer",))] * 3]
+    worksheet = make_worksheet(roster=pupils, standard="1.OA.1", n=1, seed=1, writer=writer)
+    assert worksheet.complete and "Bo" in worksheet.problem(1, 1).text
+    assert "Bo: problem 1 is about soccer, as no story passed on their own topic." in worksheet.notes
+
+
+def test_classmates_with_one_interest_share_a_few_stories_each(writer):
+    pupils = [Pupil(f"Zo{letter}ra", ("soccer",)) for letter in "bcdfghjklmnpqrstvwxz" * 3]
+    worksheet = make_worksheet("x = a - b", roster=pupils, situation="take-from", n=1, seed=1, writer=writer)
+    wordings = {re.sub(r"Zo.ra|\d+", "", sheet.problems[0].text) for sheet in worksheet.sheets}
+    assert sum(map(len, writer.batches)) < 45 and len(wordings) >= 15

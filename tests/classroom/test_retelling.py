@@ -2,7 +2,7 @@
 
 import pytest
 
-from mwpgen.classroom.retelling import is_unclear_for, retell
+from mwpgen.classroom.retelling import retell, without_plural_they
 
 ALONE = "Mary has B pears. She eats C of her pears. How many does she have?"
 FRIENDS = "Mary has B pears. John gives her C pears. He has D. How many does she have?"
@@ -33,7 +33,8 @@ def test_a_story_is_retold(story, pronoun, told):
     assert retell(story, "Mary", pronoun) == told
 
 
-def test_a_plural_they_is_unclear_only_for_a_pupil_who_is_they():
+def test_a_plural_they_gives_way_to_both_names_or_the_story_is_dropped():
     both = "Mary has B pears. John has C pears. How many do they have in all?"
-    assert [is_unclear_for(both, pronoun) for pronoun in ("they", "she", "")] == [True, False, False]
-    assert not is_unclear_for("Mary has B pears. John has C. How many more does Mary have?", "they")
+    assert without_plural_they(both) == both.replace("they", "Mary and John")
+    assert without_plural_they("Mary and John have B pears. They eat C. How many are left?") is None
+    assert without_plural_they(FRIENDS) == FRIENDS

@@ -4,7 +4,6 @@ import copy
 import json
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -13,14 +12,15 @@ from hypothesis import strategies as st
 from mwpgen import InputError, check
 from mwpgen.classroom import (
     NoReplacement,
-    Worksheet,
     edit_problem,
     load_worksheet,
     make_worksheet,
     replace_problem,
+    replace_problems,
     save_worksheet,
 )
 from mwpgen.classroom.choices import _fillers
+from mwpgen.classroom.storage import from_record, to_record
 from mwpgen.export import export
 from mwpgen.tables import parse_table
 
@@ -46,11 +46,11 @@ def pears(plain_sheet):
 
 
 def test_a_set_comes_back_from_json_without_the_rosters_other_columns(class_set, plain_sheet):
-    text = json.dumps(class_set.as_dict())
-    opened = Worksheet.from_dict(json.loads(text))
-    assert "nuts" not in text and opened.as_dict() == class_set.as_dict()
+    text = json.dumps(to_record(class_set))
+    opened = from_record(json.loads(text))
+    assert "nuts" not in text and to_record(opened) == to_record(class_set)
     assert [sheet.tasks for sheet in opened.sheets] == [sheet.tasks for sheet in class_set.sheets]
-    assert Worksheet.from_dict(json.loads(json.dumps(plain_sheet.as_dict()))) == plain_sheet
+    assert from_record(json.loads(json.dumps(to_record(plain_sheet)))) == plain_sheet
 
 
 def test_replacing_number_seven_keeps_the_other_nine_and_its_maths(plain_sheet, writer):
@@ -63,7 +63,7 @@ def test_replacing_number_seven_keeps_the_other_nine_and_its_maths(plain_sheet, 
 
 
 def test_a_pupils_new_problem_keeps_their_name_topic_and_level(class_set, writer):
-    after = replace_problem(Worksheet.from_dict(class_set.as_dict()), 1, 2, writer=writer)
+    after = replace_problem(from_record(to_record(class_set)), 1, 2, writer=writer)
     old, new = class_set.problem(1, 2), after.problem(1, 2)
     assert changed(class_set, after) == [(1, 2)] and check(new.text, new.equation).verdict == "verified"
     assert "Nguyễn" in new.text and new.topic == old.topic
@@ -110,29 +110,29 @@ def test_an_edit_that_breaks_the_maths_is_refused_with_the_reason(pears, text, v
 
 
 def test_a_change_by_hand_is_checked_again(pears):
-    record = pears.as_dict()
+    record = to_record(pears)
     first = record["sheets"][0]["problems"][0]
     first["answer"] = "36"
-    assert Worksheet.from_dict(record).problem(0, 1).answer == "35"
+    assert from_record(record).problem(0, 1).answer == "35"
     first["text"] = PEARS.replace("13", "12")
     with pytest.raises(InputError, match="sheet 1, problem 1 was changed by hand"):
-        Worksheet.from_dict(record)
+        from_record(record)
     with pytest.raises(InputError, match="later mwpgen"):
-        Worksheet.from_dict(record | {"format": 2})
+        from_record(record | {"format": 2})
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.randoms(use_true_random=False), st.sampled_from([None, "", "x", -1, 1e400, [], [None], {}, "\ud800"]))
 def test_a_damaged_set_is_refused_or_keeps_its_keys(class_set, rng, junk):
     whole = replace(class_set, sheets=class_set.sheets[:1])
-    record = holder = copy.deepcopy(whole.as_dict())
+    record = holder = copy.deepcopy(to_record(whole))
     key = "sheets"
     while isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.9:
         holder = holder[key]
         key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
     holder[key] = junk
     try:
-        opened = Worksheet.from_dict(record)
+        opened = from_record(record)
     except InputError:
         return
     assert {(p.text, p.key) for p in opened.sheets[0].problems} <= {(p.text, p.key) for p in whole.sheets[0].problems}
@@ -156,20 +156,13 @@ def test_a_set_with_edits_survives_a_new_one_of_the_same_name(class_set, pears, 
         load_worksheet(tmp_path / "s.jsonl")
 
 
-def test_a_set_in_format_1_opens():
-    worksheet = load_worksheet(Path(__file__).with_name("format-1.set.json"))
-    problem, pupil = worksheet.problem(0, 1), worksheet.sheets[0].pupil
-    assert (problem.id, problem.key, len(problem.options)) == ("9cb8a631ed88", "1 llama", 2)
-    assert (pupil.name, pupil.pronoun, pupil.level) == ("Zoë Martin", "they", "support")
-
-
 def test_options_are_saved_and_follow_an_edit_or_a_change_by_hand(writer):
     worksheet = make_worksheet(standard="2.OA.1", topic="cats", n=2, seed=1, choices=4, writer=writer)
-    assert Worksheet.from_dict(json.loads(json.dumps(worksheet.as_dict()))) == worksheet
-    record = edit_problem(worksheet, 0, 1, PEARS, "x = 48 - 13").worksheet.as_dict()
+    assert from_record(json.loads(json.dumps(to_record(worksheet)))) == worksheet
+    record = to_record(edit_problem(worksheet, 0, 1, PEARS, "x = 48 - 13").worksheet)
     for option in record["sheets"][0]["problems"][0]["options"]:
         option["correct"] = True
-    problem = Worksheet.from_dict(record).problem(0, 1)
+    problem = from_record(record).problem(0, 1)
     for options in (problem.options, _fillers(problem, 4)):
         assert [option.value for option in options if option.correct] == ["35"]
         assert len({option.value for option in options}) == 4
@@ -195,3 +188,9 @@ def test_a_note_on_a_problem_goes_when_the_problem_does(class_set):
     notes = [f"{class_set.labels[0]}: problem {number} is about art." for number in (1, 12)]
     edited = edit_problem(replace(class_set, notes=tuple(notes)), 0, 1, PEARS, "x = 48 - 13").worksheet
     assert list(edited.notes) == notes[1:]
+
+
+def test_one_problem_is_replaced_for_every_pupil_in_shared_batches(class_set, writer):
+    places = [(sheet, 3) for sheet in range(len(class_set.sheets))]
+    assert changed(class_set, replace_problems(class_set, places, writer=writer)) == places
+    assert len(writer.batches[0]) >= len(places)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import mwpgen
 from mwpgen.classroom import load_worksheet
+from mwpgen.classroom.storage import to_record
 from mwpgen.export import FORMATS
 from training.writer import ComposerWriter
 
@@ -113,7 +114,7 @@ def test_a_saved_set_opens_on_the_page_and_in_the_library(client, sheet, tmp_pat
     opened = client.call("open", **client.upload("fossils.set.json", data))
     assert (opened["title"], opened["paper"], opened["sheets"]) == ("Fossils", "a4", sheet["sheets"])
     (tmp_path / "fossils.set.json").write_bytes(data)
-    assert load_worksheet(tmp_path / "fossils.set.json").as_dict() == opened["set"]
+    assert to_record(load_worksheet(tmp_path / "fossils.set.json")) == opened["set"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,49 @@
+"""The name that a pupil has in stories, and checking a story whose pupil is called An, So or He."""
+
+import re
+
+from mwpgen.checker import check
+from mwpgen.classroom.pupils import FORMS, Pupil
+from mwpgen.classroom.words import folded
+from mwpgen.language.names import pronoun_for
+from mwpgen.tables import fold
+
+# It suggests no pronoun, and is no other word. The gates judge stories under it, so they never judge a child's name.
+STAND_IN = "Quinlan"
+_NOT_IN_A_NAME = re.compile(r"[\d!-&(-,/:-@\[-`{-~]")
+
+
+def story_name(pupil: Pupil | None) -> str:
+    """The given name, or the whole name, or "" if a reader could take both for maths, as in "5 more than Ten"."""
+    names = (pupil.called, pupil.name) if pupil else ()
+    misleading = folded("names", "misleading")
+    return next((name for name in names if not _NOT_IN_A_NAME.search(name) and fold(name) not in misleading), "")
+
+
+def with_name(text: str, name: str) -> str:
+    """`text` with `name` for the stand-in."""
+    return text.replace(f"{STAND_IN}.", name.removesuffix(".") + ".").replace(STAND_IN, name)
+
+
+def with_stand_in(text: str, name: str) -> str:
+    """`text` with the stand-in for `name`. It is unchanged if a "He" in it could also mean another boy."""
+    others = re.sub(_whole(name), "", text)
+    is_pronoun_of = {gender for gender, forms in FORMS.items() if name.lower() in forms}
+    people = (word for word in re.findall(r"\w+", others.lower()) if not any(word in forms for forms in FORMS.values()))
+    if not name or STAND_IN in text or not is_pronoun_of.isdisjoint(map(pronoun_for, people)):
+        return text
+    return re.sub(_whole(name), STAND_IN, text)
+
+
+def has_as_word(text: str, name: str) -> bool:
+    """Whether a text that does not name the pupil yet has their name in it, as "An artist" has An."""
+    return bool(re.search(_whole(name), text))
+
+
+def for_checker(text: str, name: str) -> str:
+    """`text` as it is if the checker can read it, and otherwise with the stand-in for the pupil's name."""
+    return with_stand_in(text, name) if name and check(text).verdict == "unreadable" else text
+
+
+def _whole(name: str) -> str:
+    return rf"(?<![\w-]){re.escape(name)}(?![\w-])"
