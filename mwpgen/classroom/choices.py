@@ -29,7 +29,9 @@ def choices_for(problem: Problem, choices: int, name: str) -> tuple[Option, ...]
 def _from_model(problem: Problem, choices: int) -> tuple[Option, ...]:
     """None if the story makes no item model, or one that reads it otherwise."""
     try:
-        model = checked(model_from_story(problem.text, problem.equation, standard=problem.standard), "")
+        # A lone problem has no siblings whose misconceptions it must share, so its key can take any rank.
+        drafted = model_from_story(problem.text, problem.equation, standard=problem.standard, vary=("distractors",))
+        model = checked(drafted, "")
         example = model.named(replace(example_of(model.model), words=model.pilot[:1].words))
         (options,) = options_for(model, choices).build(example)
     except InputError:

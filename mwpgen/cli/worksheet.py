@@ -129,6 +129,10 @@ def _make(args: argparse.Namespace, source: Path | None, format: str) -> int:
 
 
 def _reopen(args: argparse.Namespace, source: Path, format: str) -> int:
+    from mwpgen.export.swapping import find_draw
+
+    if find_draw(source):
+        raise InputError(f"{source} holds a family's variants. Run: mwpgen export {quoted(source)} --replace N")
     worksheet = classroom.load_worksheet(source)
     for name in MAKING:
         if getattr(args, name) is not None and not (name == "equation" and args.edit):

@@ -14,7 +14,7 @@ ROSTER = "Name;Interests;Pronouns;Level\nZoë;cats;she;support\nMaya;Minecraft;t
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    for module in ("generation.api", "classroom.making", "classroom.revising"):
+    for module in ("generation.api", "classroom.making", "classroom.replacing"):
         monkeypatch.setattr(f"mwpgen.{module}.load_writer", lambda _: ComposerWriter())
     monkeypatch.chdir(tmp_path)
     (tmp_path / "roster.csv").write_bytes(ROSTER.encode("cp1252"))
