@@ -1,13 +1,14 @@
 """`mwpgen export`: families, or problems made earlier, as a quiz or a worksheet."""
 
 import argparse
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from mwpgen.cli.export_sources import DEFAULT_COUNT, DRAWING_OPTIONS, draw_content, laid_out, saved_content
 from mwpgen.cli.printing import add_print_arguments, describe_files, next_step, quoted, say
 from mwpgen.errors import InputError
-from mwpgen.export import FORMATS, Document, Quiz, choose_format, save
+from mwpgen.export import FORMATS, Document, Quiz, choose_format, format_for, save
 from mwpgen.export.content import Content, as_quiz, check_title
 from mwpgen.export.formats import PRINTERS, QUIZZES, TABLES
 from mwpgen.export.swapping import SUFFIX, PrintedDraw, find_draw, load_draw, save_draw, swap
@@ -61,6 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    args.sources, args.retake_of = _expanded(args.sources), args.retake_of and _expanded(args.retake_of)
     if args.title is not None:
         check_title(args.title)
     is_drawn = not any(path.suffix.lower() in SAVED for path in args.sources)
@@ -77,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
         content, complete, spent = draw_content(args, format)
         drawn = PrintedDraw(content, tuple(args.sources), spent) if isinstance(content, Document) else None
     else:
-        drawn, complete = find_draw(args.sources[0]), True
+        drawn, complete = _earlier_draw(args.sources[0]), True
         content = laid_out(drawn.document, args) if drawn else saved_content(args, format)
     outputs = _outputs(content, args.output, format)
     for path in outputs:
@@ -97,6 +99,12 @@ def run(args: argparse.Namespace) -> int:
     return 0 if complete else 1
 
 
+def _expanded(paths: list[Path]) -> list[Path]:
+    """The shells of Windows pass unit/*.yaml on as it is."""
+    found = (sorted(path.parent.glob(re.sub(r"\*+", "*", path.name))) if "*" in path.name else [] for path in paths)
+    return [each for path, matches in zip(paths, found, strict=True) for each in matches or [path]]
+
+
 def _require_no_drawing(args: argparse.Namespace) -> None:
     source, *others = args.sources
     if others:
@@ -107,15 +115,18 @@ def _require_no_drawing(args: argparse.Namespace) -> None:
             raise InputError(f"{flag} is for families. The problems in {source} are exported as they are.")
 
 
-def _replace(args: argparse.Namespace) -> int:
-    from mwpgen.classroom.saving import set_path
+def _earlier_draw(source: Path) -> PrintedDraw | None:
+    """A sheet may have a saved set or a draw beside it, or both if its name was used twice."""
+    is_only = source.with_name(source.stem + SUFFIX).exists() and not source.with_suffix(".set.json").exists()
+    return load_draw(source) if is_only and format_for(source) in PRINTERS else find_draw(source)
 
+
+def _replace(args: argparse.Namespace) -> int:
     source = args.sources[0]
     if args.output or args.to:
         raise InputError(f"--replace changes {source} itself. Leave out -o and --to.")
-    if find_draw(source) is None and set_path(source).is_file():
-        raise InputError(f"{source} holds stories, not variants. Run: mwpgen worksheet {quoted(source)} --replace N")
-    old = load_draw(source)
+    if (old := _earlier_draw(source)) is None:
+        raise InputError(f"{source} was not drawn from families. Try: mwpgen worksheet {quoted(source)} --replace N")
     new = swap(replace(old, document=laid_out(old.document, args)), args.replace)
     paths = save_draw(new, source, was=old, on_note=say)
     for sheet in new.document.sheets:

@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from mwpgen.cli.family_text import instance_text, report_text
@@ -11,7 +12,7 @@ from mwpgen.cli.printing import say
 from mwpgen.cli.streams import open_input, open_output
 from mwpgen.errors import InputError
 from mwpgen.export.saving import check_place
-from mwpgen.files import read_text
+from mwpgen.files import MIB, read_text
 from mwpgen.items.families import (
     SCHEMA,
     dump_family,
@@ -104,7 +105,7 @@ def _new(args: argparse.Namespace) -> int:
 def _source_text(given: str) -> str:
     """A problem has spaces and a question, so anything else is taken for the name of a file."""
     is_file = "?" not in given and (len(given.split()) == 1 or (len(given) < 250 and Path(given).is_file()))
-    return read_text(Path(given)) if is_file else given
+    return read_text(Path(given), MIB) if is_file else given
 
 
 def _sample_arguments(parser: argparse.ArgumentParser) -> None:
@@ -138,12 +139,16 @@ def _sample(args: argparse.Namespace) -> int:
     require_count(args.n)
     if output and output.resolve() in {Path(name).resolve() for name in (args.family, *args.exclude)}:
         raise InputError(f"{output} is also an input. Write the instances to another file.")
+    family, used = load_family(args.family), {name: set(_used_ids(name)) for name in args.exclude}
+    for name, ids in used.items():
+        if not {id.rpartition("-")[0] for id in ids} & {model.id for model in family.models}:
+            say(f"{name} holds no instance of this family, so it leaves nothing out.")
     drawn = stream(
-        load_family(args.family),
+        family,
         seed=args.seed,
         choices=args.choices,
         models=args.model,
-        exclude={id for name in args.exclude for id in _used_ids(name)},
+        exclude=set().union(*used.values()),
         systematic=args.systematic,
         recheck=args.recheck,
     )
@@ -166,7 +171,7 @@ def _sample(args: argparse.Namespace) -> int:
 
 def _used_ids(name: str) -> Iterator[str]:
     with open_input(name) as lines:
-        for number, line in enumerate(map(str.strip, lines), 1):
+        for number, line in enumerate(map(str.strip, iter(partial(lines.readline, MIB), "")), 1):
             try:
                 id = json.loads(line)["id"] if line.startswith("{") else line
             except (ValueError, KeyError, RecursionError):

@@ -25,7 +25,7 @@ SOUND = ("verified", "solved", "unchecked")
 class Sheet:
     """One pupil's problems. Pupils see `student` and `label` ("Form A"); `note` is printed in the key alone.
 
-    `level` is on the marking sheet alone.
+    `level` is on the marking sheet alone. A sheet with no problems prints nothing, but keeps its number.
     """
 
     problems: Sequence[Problem]
@@ -100,10 +100,9 @@ def as_quiz(content: Content) -> Quiz:
 
 def validate(content: Content, printed: bool) -> None:
     """Refuse what no format should hold."""
-    parts = content.sheets if isinstance(content, Document) else content.groups
-    if not parts or not all(part.problems for part in parts):
-        raise InputError("There is nothing to export: every sheet or group needs at least one problem.")
     problems = content.problems
+    if not problems or (isinstance(content, Quiz) and not all(group.problems for group in content.groups)):
+        raise InputError("There is nothing to export: a document, and each group of a quiz, needs a problem.")
     check_count(len(problems), printed)
     check_title(content.title)
     if isinstance(content, Document):

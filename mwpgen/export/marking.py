@@ -3,22 +3,21 @@
 import io
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
-from openpyxl import load_workbook
-from openpyxl.styles import Border, PatternFill, Side
-from openpyxl.worksheet.datavalidation import DataValidation
+from python_calamine import CalamineWorkbook
+from xlsxwriter import Workbook
 
 from mwpgen.export.choices import choices_of, right_letter
 from mwpgen.export.content import Document, Sheet
-from mwpgen.export.spreadsheet import Row, to_workbook, workbook_bytes
+from mwpgen.export.spreadsheet import Row, to_xlsx
 from mwpgen.export.tables import origin
 from mwpgen.export.text import one_line
 from mwpgen.items.problem import Problem
 
+SHEET = "Marks"
 CLASS_SIZE = 30
 MOST_SPARE_ROWS = 3000
-# The places of `answer` and `correct` in a row, from 1.
-ANSWER, CORRECT = 5, 6
 DIRECTIONS = (
     "Fill in one of the two yellow cells in each row.",
     "answer: what the pupil wrote, such as 12, 3/4, 4.50 or B.",
@@ -35,27 +34,22 @@ def write_marking(document: Document) -> bytes:
         for student, place, sheet in _pupils(document)
         for number, problem in enumerate(sheet.problems, 1)
     ]
-    book = to_workbook("Marks", rows)
-    marks = book.active
-    side = Side("thin", color="BBBBBB")
-    fill, border = PatternFill("solid", fgColor="FFF8DC"), Border(side, side, side, side)
-    for line in marks.iter_rows(min_row=2, min_col=ANSWER, max_col=CORRECT):
-        for cell in line:
-            cell.fill, cell.border = fill, border
-    rule = DataValidation("list", '"1,0"', allow_blank=True, showErrorMessage=True, error=DIRECTIONS[2])
-    rule.add(f"F2:F{len(rows) + 1}")
-    marks.add_data_validation(rule)
-    help_page = book.create_sheet("How to mark")
-    help_page.column_dimensions["A"].width = 100
-    for line in DIRECTIONS:
-        help_page.append([line])
-    return workbook_bytes(book)
+    return to_xlsx(SHEET, rows, ("answer", "correct"), partial(_add_help, rows))
+
+
+def _add_help(rows: list[Row], book: Workbook) -> None:
+    column = list(rows[0]).index("correct")
+    rule = {"validate": "list", "source": [1, 0], "error_message": DIRECTIONS[2]}
+    book.get_worksheet_by_name(SHEET).data_validation(1, column, len(rows), column, rule)
+    page = book.add_worksheet("How to mark")
+    page.set_column(0, 0, 100)
+    page.write_column(0, 0, DIRECTIONS)
 
 
 def items_of(marking: bytes) -> set[str]:
     """The ids in a marking sheet as it was written."""
-    header, *rows = load_workbook(io.BytesIO(marking), read_only=True)["Marks"].values
-    return {row[header.index("item")] for row in rows}
+    header, *rows = CalamineWorkbook.from_filelike(io.BytesIO(marking)).get_sheet_by_name(SHEET).to_python()
+    return {str(row[header.index("item")]) for row in rows}
 
 
 def _pupils(document: Document) -> Iterator[tuple[str, int, Sheet]]:

@@ -67,6 +67,7 @@ def pupil_sheets(document: Document) -> list[PupilSheet]:
             [_card(number, problem) for number, problem in enumerate(sheet.problems, 1)],
         )
         for place, sheet in enumerate(document.sheets, 1)
+        if sheet.problems
     ]
 
 
@@ -79,7 +80,7 @@ def key_sheets(document: Document) -> list[KeySheet]:
     groups = list(copies.values())
     if len(groups) < len(document.sheets):
         groups.sort(key=lambda places: (len(label := document.sheets[places[0] - 1].label), label))
-    return [_key_sheet(document, places) for places in groups]
+    return [_key_sheet(document, places) for places in groups if document.sheets[places[0] - 1].problems]
 
 
 def _key_sheet(document: Document, places: list[int]) -> KeySheet:

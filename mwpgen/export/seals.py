@@ -9,7 +9,7 @@ from mwpgen.errors import InputError
 from mwpgen.export.packages import MAX_BYTES, entries, zipped
 from mwpgen.files import read_bytes
 
-# Word and Excel files carry this as their identifier, followed by a digest of their content. A PDF has it as a keyword.
+# Word and Excel files have this in their properties, followed by a digest of their content. A PDF has it as a keyword.
 MARK = "made-by-mwpgen"
 PROPERTIES = "docProps/core.xml"
 SEAL = re.compile(rf">{MARK} (\w+)<".encode())
@@ -17,7 +17,7 @@ TABLE_HEADER = BOM_UTF8 + b"id,family,model,"
 
 
 def sealed(package: bytes) -> bytes:
-    """A Word or Excel file whose identifier is `MARK`, with its digest added."""
+    """A Word or Excel file with `MARK` as a property, with its digest added."""
     parts = entries(package)
     seal = f">{MARK} {_digest(parts)}<"
     return zipped(parts | {PROPERTIES: parts[PROPERTIES].replace(f">{MARK}<".encode(), seal.encode())})

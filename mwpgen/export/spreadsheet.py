@@ -1,7 +1,7 @@
 """Rows as CSV or XLSX, in which text stays text."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from mwpgen.export.seals import MARK, sealed
@@ -9,11 +9,15 @@ from mwpgen.export.text import clean
 from mwpgen.tables import csv_bytes
 
 if TYPE_CHECKING:
-    from openpyxl import Workbook
+    from xlsxwriter import Workbook
 
 Row = Mapping[str, str | int]
 WIDTHS = {"student": 24, "text": 90, "solution": 40, "equation": 24, "sheet": 7, "number": 9}
 DEFAULT_WIDTH = 14
+HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F4E79"}
+# Empty cells are formatted as text too, or Excel would turn a typed 3/4 into a date.
+TEXT = {"num_format": "@"}
+TO_FILL = TEXT | {"bg_color": "#FFF8DC", "border": 1, "border_color": "#BBBBBB"}
 
 
 def columns_of(rows: Iterable[Row]) -> list[str]:
@@ -27,32 +31,38 @@ def to_csv(rows: Sequence[Row]) -> bytes:
     return csv_bytes(columns, ([clean(str(row.get(name, ""))) for name in columns] for row in rows))
 
 
-def to_workbook(name: str, rows: Sequence[Row]) -> "Workbook":
-    """Cells are formatted as text, empty ones too, or Excel would turn 3/4 into a date."""
-    from openpyxl import Workbook
-    from openpyxl.styles import Font, PatternFill
+def to_xlsx(
+    name: str, rows: Sequence[Row], to_fill: Collection[str] = (), finish: "Callable[[Workbook], None] | None" = None
+) -> bytes:
+    """The columns `to_fill` are yellow. `finish` may add to the workbook before it is sealed."""
+    from xlsxwriter import Workbook
 
-    book = Workbook()
-    sheet = book.active
-    sheet.title, sheet.freeze_panes = name, "A2"
-    columns = columns_of(rows)
-    for place, column in enumerate(columns, 1):
-        header = sheet.cell(1, place, column)
-        header.font, header.fill = Font(bold=True, color="FFFFFF"), PatternFill("solid", fgColor="1F4E79")
-        sheet.column_dimensions[header.column_letter].width = WIDTHS.get(column, max(DEFAULT_WIDTH, len(column) + 2))
-    for line, row in enumerate(rows, 2):
-        for place, column in enumerate(columns, 1):
-            value = row.get(column, "")
-            cell = sheet.cell(line, place, value if isinstance(value, int) else clean(value) or None)
-            if isinstance(value, str):
-                cell.number_format = "@"
-                if cell.value:
-                    cell.data_type = "s"
-    return book
-
-
-def workbook_bytes(book: "Workbook") -> bytes:
     buffer = io.BytesIO()
-    book.properties.creator, book.properties.identifier = "", MARK
-    book.save(buffer)
+    # In memory, so that no pupil's name reaches a temporary file.
+    book = Workbook(buffer, {"in_memory": True})
+    book.set_properties({"keywords": MARK})
+    sheet = book.add_worksheet(name)
+    sheet.freeze_panes(1, 0)
+    header, plain, yellow = map(book.add_format, (HEADER, TEXT, TO_FILL))
+    for place, column in enumerate(columns_of(rows)):
+        sheet.set_column(place, place, WIDTHS.get(column, max(DEFAULT_WIDTH, len(column) + 2)))
+        sheet.write_string(0, place, column, header)
+        style, values = yellow if column in to_fill else plain, [row.get(column, "") for row in rows]
+        texts = {value: _cell_text(value) for value in set(values) if isinstance(value, str)}
+        for line, value in enumerate(values, 1):
+            if isinstance(value, int):
+                sheet.write_number(line, place, value)
+            elif texts[value]:
+                sheet.write_string(line, place, texts[value], style)
+            else:
+                sheet.write_blank(line, place, None, style)
+    if finish:
+        finish(book)
+    book.close()
     return sealed(buffer.getvalue())
+
+
+def _cell_text(text: str) -> str:
+    """XlsxWriter takes text between these tags for markup."""
+    text = clean(text)
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mwpgen.export.choices import choices_of, right_letter
 from mwpgen.export.content import Content, Document
-from mwpgen.export.spreadsheet import Row, to_csv, to_workbook, workbook_bytes
+from mwpgen.export.spreadsheet import Row, to_csv, to_xlsx
 from mwpgen.items.problem import Problem
 
 
@@ -14,7 +14,7 @@ def write_csv(content: Content) -> bytes:
 
 
 def write_xlsx(content: Content) -> bytes:
-    return workbook_bytes(to_workbook("Problems", [_row(place, problem) for place, problem in _placed(content)]))
+    return to_xlsx("Problems", [_row(place, problem) for place, problem in _placed(content)])
 
 
 def write_jsonl(content: Content) -> bytes:

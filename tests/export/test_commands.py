@@ -311,3 +311,8 @@ def test_a_swap_is_refused_unless_the_draw_is_the_sheet_s_own(run):
     for text in (saved.read_text().replace('"answer": "', '"answer": "1'), saved.read_text()[:99], "[]"):
         saved.write_text(text)
         assert "damaged or was edited" in run("export sheet.docx --replace 1")[1]
+
+
+def test_a_pattern_that_the_shell_left_alone_names_its_files(run):
+    assert run("export [ds]*.yaml -n 2 -o both.jsonl")[0] == 0
+    assert {row["family"] for row in rows("both.jsonl")} == {"dig-site", "pears"}

@@ -171,3 +171,9 @@ def test_a_right_to_left_name_keeps_the_next_number_in_place():
 def test_more_ids_than_the_keywords_hold_still_print(problem):
     one = replace(problem(wrong=[("11", "adds", "")]), model="long-" * 80)
     assert len(pages(Document("T", [Sheet([one] * 90)]))) >= 9
+
+
+@pytest.mark.parametrize("part", ["problems", "key"])
+def test_an_empty_sheet_keeps_its_number(problem, part):
+    text = text_of(Document("T", [Sheet([], "Absent"), Sheet([problem()], "Leo")]), "pdf", part)
+    assert ("Sheet 2" in text, "Absent" in text) == (True, False)

@@ -121,3 +121,22 @@ def test_a_feature_can_be_held_again():
     held = hold_feature(varied, "pears", "regrouping")
     assert "vary: [digits]" in dump_family(held)
     assert [len({i.features["regrouping"] for i in sample(f, 99, seed=1).instances}) for f in (varied, held)] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (f"```yaml\n{TEXT}```", "Delete the lines"),
+        (TEXT.replace("format: 1", "format:\xa01"), "no-break space"),
+        (TEXT.replace("    key:", "<<<<<<< HEAD\n    key: a\n=======\n    key:"), "git conflict"),
+        ("models:\n" + "  - 1\n" * 200_000, "100,000 lines"),
+    ],
+    ids=["fence", "space", "conflict", "lines"],
+)
+def test_a_file_spoilt_in_passing_gets_advice(text, advice):
+    with pytest.raises(InputError, match=advice):
+        parse_family(text)
+
+
+def test_a_field_left_empty_is_left_out():
+    assert parse_family(TEXT + "    topic:\ntitle:\n") == parse_family(TEXT)

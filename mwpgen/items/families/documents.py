@@ -18,12 +18,22 @@ from mwpgen.errors import InputError
 FORMAT = 1
 SCHEMA = Path(__file__).parent / "data" / "family.schema.json"
 MAX_SIZE = 2_000_000
+MAX_LINES = 100_000
 MAX_NODES = 200_000
 MAX_DEPTH = 12
 # YAML takes long over deep brackets, so they are counted first, with room for strays in text.
 MAX_BRACKETS = 100
+OPTIONAL = ("title", "topic", "standard", "situation", "equation", "unit", "form", "feedback")
 TYPES = {"object": "a mapping", "array": "a list", "string": "text", "boolean": "true or false", "null": "empty"}
 BRACE_HINT = ' Text that starts with "{", or holds ": ", must be in quotes.'
+# What a line that YAML refuses may hold, and the advice for it.
+HINTS = {
+    r"^\s*```": " Delete the lines that start with ```.",
+    r"^(?:<{7}|={7}|>{7})": " It holds a git conflict: keep one version, and delete the marks.",
+    r"\t": " Indent with spaces, not tabs.",
+    r"\xa0": " It has a no-break space, as text from a web page may: type the spaces again.",
+    r"\{\w+[.}]|: .*: ": BRACE_HINT,
+}
 
 
 def yaml() -> YAML:
@@ -35,30 +45,24 @@ def yaml() -> YAML:
 
 
 def read_document(text: str) -> Any:
-    if len(text) > MAX_SIZE:
-        raise InputError(f"It is too large: the limit is {MAX_SIZE:,} characters.")
+    if len(text) > MAX_SIZE or text.count("\n") > MAX_LINES:
+        raise InputError(f"It is too large: the limit is {MAX_SIZE:,} characters, on {MAX_LINES:,} lines.")
     if max(accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", text)), default=0) > MAX_BRACKETS:
         raise InputError(f"It is nested too deeply: the limit is {MAX_DEPTH} levels.")
     try:
         return yaml().load(text)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        line = "".join(text.splitlines()[mark.line : mark.line + 1]) if mark else ""
+        line = "\n".join(text.splitlines()[max(mark.line - 1, 0) : mark.line + 1]) if mark else ""
         problem = str(getattr(error, "problem", None) or error).partition(" with value")[0]
-        hint = (
-            " Indent with spaces, not tabs."
-            if "\t" in line
-            else BRACE_HINT
-            if re.search(r"\{\w+[.}]|: .*: ", line)
-            else ""
-        )
+        hint = next((hint for pattern, hint in HINTS.items() if re.search(pattern, line, re.MULTILINE)), "")
         raise InputError(f"{f'Line {mark.line + 1}' if mark else 'It'} is not valid YAML: {problem}.{hint}") from None
     except (RecursionError, TypeError, ValueError):
         raise InputError("It is nested too deeply, or holds a value that YAML cannot read.") from None
 
 
 def plain_data(document: Any) -> Any:
-    """The document as JSON would hold it, with its aliases written out."""
+    """The document as JSON would hold it, with its aliases written out. An optional text left empty is left out."""
     count = 0
 
     def convert(node: Any, depth: int) -> Any:
@@ -66,7 +70,11 @@ def plain_data(document: Any) -> Any:
         if (count := count + 1) > MAX_NODES or depth > MAX_DEPTH:
             raise InputError(f"It has more than {MAX_NODES:,} values, or more than {MAX_DEPTH} levels.")
         if isinstance(node, dict):
-            return {str(key): convert(value, depth + 1) for key, value in node.items()}
+            return {
+                str(key): convert(value, depth + 1)
+                for key, value in node.items()
+                if value is not None or key not in OPTIONAL
+            }
         if isinstance(node, list):
             return [convert(item, depth + 1) for item in node]
         if node is None or isinstance(node, bool | ScalarBoolean):
@@ -131,7 +139,9 @@ def _fault(error: ValidationError) -> str:
             return f"must be {' or '.join(dict.fromkeys(map(str, wanted)))}, not {shown}."
         case "pattern":
             return f"has {shown}, where it needs {schema['description']}."
-        case "maxItems" | "maxProperties" | "maxLength":
+        case "maxItems" | "maxProperties":
+            return f"must have at most {wanted:,} entries."
+        case "maxLength":
             return f"is too long: the limit is {wanted:,}."
         case "minItems" | "minLength":
             return "is empty."

@@ -11,7 +11,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, FoldedScalarString
 
 from mwpgen.equation import format_value
-from mwpgen.files import read_text, write_atomically
+from mwpgen.files import MIB, read_text, write_atomically
 from mwpgen.items.families.documents import FORMAT, plain_data, read_document, validate, yaml
 from mwpgen.items.families.domains import read_number
 from mwpgen.items.families.model import Distractor, Family, ItemModel, Pairs, Variable, Word
@@ -27,7 +27,7 @@ FOLD_AT = 90
 
 def load_family(path: Path | str) -> Family:
     """Read a family file and check each model. Raises `InputError` naming the file, the model and the fault."""
-    return parse_family(read_text(Path(path)), str(path))
+    return parse_family(read_text(Path(path), 8 * MIB), str(path))
 
 
 def parse_family(text: str, name: str = "The family") -> Family:

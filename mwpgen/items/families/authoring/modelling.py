@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -59,7 +60,7 @@ def model_from_story(
     Numbers in `keep` do not vary. A `scene` gives believable ranges. With `own`, a story that the checker
     cannot read takes its key from the equation, and its instances are unchecked.
     """
-    text = " ".join(text.split())
+    text = " ".join(unicodedata.normalize("NFC", text).split())
     reading = _read(text, equation, own)
     found = find_standard(standard) if standard else None
     limits = found.limits if found else Limits()
