@@ -141,8 +141,7 @@ def _units(unit: str, factor: int) -> dict[str, str] | None:
 @cache
 def _group_flags(group: Noun | None) -> frozenset[str]:
     last = head(group.one) if group else ""
-    kinds = {"heap": data("words")["groups"]["heap"].split(), "pack": listed("packs")}
-    return frozenset(flag for flag, nouns in kinds.items() if last in nouns)
+    return frozenset(flag for flag in ("heap", "pack") if last in listed(f"{flag}s"))
 
 
 def _anchors(scene: Scene) -> tuple[str, ...]:

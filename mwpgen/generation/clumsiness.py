@@ -7,6 +7,7 @@ from itertools import chain
 from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase, is_person, listed
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.language import nouns
+from mwpgen.language.names import pronoun_for
 from mwpgen.language.nouns import singular
 from mwpgen.language.proofreading import sentences
 from mwpgen.language.units import find_unit
@@ -27,6 +28,7 @@ AWKWARD = {
     "a phrase that makes a class giggle": r"\b(?:his|her|their) (?:\d+ )?(?:balls|nuts)\b",
     "a noun that describes itself": r"\b(\w{3,}) \1e?s\b",
     "to get to have": r"\bto get to (?:have|reach)\b",
+    "a verb that repeats its noun": r"\b(\w{3,})ers (?:are |were )?\1ing\b",
     "going twice": r"\bgoing to\b.*\bgoing to\b",
     "a small one that holds more": r"small \w[^.]* holds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
     r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small",
@@ -47,13 +49,15 @@ PERSON_AS_IT = re.compile(
     r"\b(?:does|did|will|can|would) it (?!take\b|cost\b)|\b[Ii]t (?:g[ai]ves?|buys|bought|use[sd])\b"
 )
 MID_CAPITAL = re.compile(r"(?<=[a-z\d] )[A-Z][a-z]+")
+UNPRICED = ("time", "growth", "temperature")
 TRADE = re.compile(r"\b(?:sell|sold|order|deliver|ship|borrow|gift set)")
 
 
 def find_clumsiness(text: str, scene: Scene) -> str:
     """What a teacher would reword in a story about the scene, or ""."""
     faults = (fault for fault, pattern in AWKWARD.items() if re.search(pattern, text))
-    return next(chain(faults, _naming_faults(text, scene), _event_faults(text, scene), _measure_faults(text)), "")
+    of_scene = (find(text, scene) for find in (_naming_faults, _role_faults, _event_faults, _trade_faults))
+    return next(chain(faults, *of_scene, _measure_faults(text)), "")
 
 
 def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
@@ -64,31 +68,54 @@ def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
         short = _count(head(noun.one), head(noun.many), re.sub(r"\b(?:its|an|the) area\b", "", text, flags=re.I))
         if is_fixed_phrase(noun.one) and short > full + _elsewhere(noun.one, scene):
             yield "a name cut short"
+    if scene.thing and scene.kinds:
+        things, kinds = re.escape(head(scene.thing.many)), "|".join(map(re.escape, scene.kinds))
+        if re.search(rf"\d (?:{re.escape(scene.thing.many)}|{things}) and \d+ (?:{kinds}) ", text):
+            yield "a kind beside the whole"
+    written = {word for phrase in scene.phrases for word in re.findall(r"\w+", phrase)}
+    if any(word not in written and word.lower() in written for word in MID_CAPITAL.findall(text)):
+        yield "a stray capital"
+
+
+def _role_faults(text: str, scene: Scene) -> Iterator[str]:
+    """Faults in how the story speaks of an actor such as "a baker"."""
+    if not scene.who:
+        return
+    who, is_human = re.escape(scene.who), is_person(scene.who)
     if " " in scene.who and _count(scene.who, scene.who, text) > MOST_FULL_MENTIONS:
         yield "a long name repeated"
     if scene.place and echoes(scene.place, scene.who):
         parts = (part.lower() for part in sentences(text))
         if any(scene.place.lower() in part and scene.who.lower() in part for part in parts):
             yield "a place that repeats the role"
-    if scene.thing and scene.kinds:
-        things, kinds = re.escape(head(scene.thing.many)), "|".join(map(re.escape, scene.kinds))
-        if re.search(rf"\d (?:{re.escape(scene.thing.many)}|{things}) and \d+ (?:{kinds}) ", text):
-            yield "a kind beside the whole"
-    if scene.who and scene.doing and echoes(head(scene.who), scene.doing.split()[0]) and scene.who in text:
+    if scene.doing and echoes(head(scene.who), scene.doing.split()[0]) and scene.who in text:
         yield "a deed that repeats the role"
-    if scene.who and not is_person(scene.who) and re.search(rf"^\w+ (?:is|was) an? {re.escape(scene.who)}\.", text):
-        yield "a person who is a group or a thing"
-    if scene.who and re.search(rf"(?i)\b(?:at|in) the {re.escape(scene.who)},", text) and is_person(scene.who):
+    if named := re.match(rf"(\w+) (?:is|was) an? {who}\.", text):
+        if not is_human:
+            yield "a person who is a group or a thing"
+        if head(scene.who) in listed("women" if pronoun_for(named[1].lower()) == "he" else "men"):
+            yield "a role that does not suit the name"
+    if is_human and re.search(rf"(?i)\b(?:at|in) the {who},", text):
         yield "a role taken for a place"
-    written = {word for phrase in scene.phrases for word in re.findall(r"\w+", phrase)}
-    if any(word not in written and word.lower() in written for word in MID_CAPITAL.findall(text)):
-        yield "a stray capital"
-    who = re.escape(scene.who)
     then_it = rf"\b{who} \w+ [^.]*\d[^.]*\. (?:It|(?:Then|Next,|Later,) it) (?!h[oe]ld|is|was|took|takes)"
-    if who and is_person(scene.who) and (PERSON_AS_IT.search(text) or re.search(then_it, text)):
+    if is_human and (PERSON_AS_IT.search(text) or re.search(then_it, text)):
         yield "a person called it"
-    if who and re.search(rf"(?:^|\. ){who} ", text):
+    if re.search(rf"(?:^|\. ){who} ", text):
         yield "a role with no article"
+    if "free time" in text:
+        yield "free time spent at work"
+
+
+def _trade_faults(text: str, scene: Scene) -> Iterator[str]:
+    if scene.price and scene.thing and head(scene.thing.one) in listed("services") and TRADE.search(text):
+        yield "a service sold as goods"
+    group = (
+        scene.group if scene.kind == "stock" and scene.group and head(scene.group.one) not in listed("packs") else None
+    )
+    if group and re.search(rf"How many {re.escape(group.many)} .* buy\?", text):
+        yield "buying what is not sold"
+    if (scene.kind in UNPRICED or head(scene.stuff) in listed("free_stuff")) and re.search("[$£€₹]", text):
+        yield "a price for what is not sold"
 
 
 def _measure_faults(text: str) -> Iterator[str]:
@@ -108,15 +135,10 @@ def _event_faults(text: str, scene: Scene) -> Iterator[str]:
         yield "a verb from another scene"
     if scene.kind == "growth" and not scene.time and re.search(r"\bgr[oe]w", text):
         yield "a verb from another scene"
-    if scene.price and scene.thing and head(scene.thing.one) in listed("services") and TRADE.search(text):
-        yield "a service sold as goods"
-    group = scene.group if scene.kind == "stock" else None
-    if (
-        group
-        and head(group.one) not in listed("packs")
-        and re.search(rf"How many {re.escape(group.many)} .* buy\?", text)
-    ):
-        yield "buying what is not sold"
+    if scene.kind == "crowd" and scene.group and head(scene.group.one) not in listed("heaps"):
+        formed = rf"\bform(?:ed)? [^.?]*{re.escape(scene.group.many)}|{re.escape(scene.group.many)} [^.?]*\bform\?"
+        if re.search(formed, text):
+            yield "forming what is only filled"
     rival = re.search(r"\b(?:as far as|farther than) an? ([a-z ]+)", text)
     if scene.kind == "trip" and rival and head(scene.who) not in rival[1]:
         yield "an invented traveller"

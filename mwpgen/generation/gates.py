@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from mwpgen.curriculum.catalog import topic_words
-from mwpgen.curriculum.scenes import Scene
+from mwpgen.curriculum.scenes import Scene, field_names
 from mwpgen.generation.clumsiness import find_clumsiness
 from mwpgen.generation.planning import Plan
 from mwpgen.generation.prompt import LOOSE, scene_words
@@ -22,6 +22,7 @@ SENTENCE_WORDS = {1: 15, 2: 18, 3: 22, 4: 25}
 LONGEST_SENTENCE = 30
 # "Painting a mural" may be told as "painting a square mural".
 ARTICLE_AND_SHAPE = re.compile(r"\ban? (?:(?:rectangular|square|triangular) )?")
+NO_ACTOR = re.compile(r"^[^.]*\b(?:holds?|held|[Tt]here (?:is|are|was|were)|pieces?)\b")
 AMERICAN_MONEY = re.compile(r"\b(?:penny|pennies|nickels?|dimes?|quarters)\b|[$¢]")
 
 
@@ -34,7 +35,7 @@ def wording_fault(story: str, plan: Plan, request: Request, vocabulary: frozense
         bare = PLACEHOLDER.sub("", SLOT.sub("", story))
         if unknown_word(" ".join(word for word in re.findall(r"\w+", bare.lower()) if word not in own), vocabulary):
             return "an invented word"
-    if plan.scene.doing and not plan.scene.who and not PLACEHOLDER.match(story):
+    if _has_invented_actor(story, plan.scene):
         return "an invented actor"
     if request.keywords:
         used = keywords_used(story, request.keywords)
@@ -95,6 +96,15 @@ def _stems(text: str) -> str:
 
 def _holds(story: str, phrase: str) -> bool:
     return _stems(phrase) in _stems(story) or (not phrase.isascii() and phrase in story)
+
+
+def _has_invented_actor(story: str, scene: Scene) -> bool:
+    """Where a named child should act, the model sometimes casts a keyword: "A lemonade sells 6 cups"."""
+    if scene.who or scene.kind == LOOSE:
+        return False
+    if scene.doing:
+        return not PLACEHOLDER.match(story)
+    return "who" in field_names(scene.kind) and not (PLACEHOLDER.search(story) or NO_ACTOR.search(story))
 
 
 def _is_on_topic(story: str, plan: Plan) -> bool:

@@ -32,6 +32,7 @@ IN_ONE = re.compile(r"\b[io]n (?:one|another) |\b(?:large|small) [\w ]+ h[oe]lds
 FOR_ONE = re.compile(r"\bfor (?:an?|one|another) ")
 RATIO = re.compile(r"\bratio\b|\d [a-z -]+ for every \d")
 IN_ALL = re.compile(r"\b(?:in all|altogether|in total)\b")
+SIZE_ASKED = re.compile(r"how (?:tall|long|deep) (?:is|was|will)")
 MOST_DEBT = 40
 PERCENTS = {
     "interest": (2, 3, 4, 5, 6, 8),
@@ -98,6 +99,8 @@ def _asked(story: Told) -> Span | None:
         return Span(low * story.currency.scale, high * story.currency.scale)
     if scene.product and re.match(r"how long \w+ the second piece", story.question):
         return Span(rate_range(scene)[0] / 2, rate_range(scene)[1] * 2)
+    if scene.kind == "growth" and scene.count and story.factor == 1 and SIZE_ASKED.match(story.question):
+        return Span(*scene.count)
     if scene.kind == "tally" and re.search(r"\d times as many", text) and not IN_ALL.search(story.question):
         return Span(high=max(3 * rate_range(scene)[1], 12))
     if re.search(r"use[sd] some of it for an? ", text):

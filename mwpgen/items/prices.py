@@ -14,6 +14,7 @@ from mwpgen.language.units import Unit
 ONE = Fraction(1)
 # Ranges that hold in any scene, in dollars.
 ANY_PRICE, WAGE, SAVINGS, COUPON = (2, 12), (5, 20), (100, 2000), (1, 10)
+BY_MEASURE = (2, 6)
 CENTS, BILLS = (5, 95), (5, 10, 20, 50, 100)
 
 
@@ -30,7 +31,9 @@ def money_span(story: Told, slot: str, quantity: Quantity, unit: Unit, clause: s
     if goal := _goal(story, clause):
         return Span(goal[0] * scale, goal[1] * scale, CENT)
     named = named_goods(story, clause)
-    per = quantity.per or (named.one if named and slot not in story.totals else "")
+    # "The sale price is $6" speaks of the thing that the story has named.
+    priced = "price" in clause and (named or named_goods(story, story.rendering.text.lower()))
+    per = quantity.per or (priced.one if priced else named.one if named and slot not in story.totals else "")
     low, high = price_of(story, per) if per else wallet(story)
     return Span(low * scale, high * scale, CENT)
 
@@ -55,7 +58,7 @@ def price_of(story: Told, per: str) -> Range:
         return WAGE
     if scene.extra_price and is_noun(per, scene.extra):
         return scene.extra_price
-    return scene.price or ANY_PRICE
+    return scene.price or (BY_MEASURE if scene.units else ANY_PRICE)
 
 
 def wallet(story: Told) -> Range:
