@@ -129,9 +129,9 @@ def work(job: Job, args: argparse.Namespace) -> None:
 
     from mwpgen.evaluation.evaluator import Evaluator
     from mwpgen.evaluation.report import MODEL, baselines
-    from mwpgen.training.models import read_note
     from mwpgen.training.mwp2eq import train_mwp2eq
     from mwpgen.training.run import train
+    from mwpgen.training.storage import read_note
 
     home, config = args.output / job.family, config_for(job, args)
     if job.part in BRANCHES:

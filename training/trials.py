@@ -10,13 +10,14 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from mwpgen.evaluation.correctness import is_verified
 from mwpgen.evaluation.predictions import Prediction
 from mwpgen.files import read_text, write_atomically
 from mwpgen.training.examples import Example, Unusable, from_text
-from mwpgen.training.tables import read_records, to_example
+from mwpgen.training.rows import read_records, to_example
 from training.corpus import CORPUS
 
 FREE = Path(__file__).parent / "data" / "free-stories.txt"
@@ -38,7 +39,7 @@ def free_stories() -> Iterator[Example]:
 
 def own_stories(run: Path, problems: Sequence[Example]) -> list[Example]:
     from mwpgen.evaluation.evaluator import Evaluator
-    from mwpgen.training.run import config_of
+    from mwpgen.training.record import config_of
 
     written = Evaluator(config_of(run, [f"sampling.temperature={OWN_TEMPERATURE}"])).predict(problems)
     return [dataclasses.replace(asked, story=row.prediction) for asked, row in zip(problems, written, strict=True)]
@@ -58,7 +59,7 @@ def main() -> None:
     parser.add_argument("--run", type=Path, default=Path("runs/shipped"), help="(default: %(default)s)")
     parser.add_argument("--samples", type=int, default=OWN_SAMPLES, help="(default: %(default)s)")
     args = parser.parse_args()
-    composed = [to_example(record) for record in read_records(CORPUS / "train.jsonl", ())[:ROWS]]
+    composed = [to_example(record) for _, record in islice(read_records(CORPUS / "train.jsonl"), ROWS)]
     if args.trial == "free":
         added = verified(list(free_stories())) * FREE_REPEATS
     else:

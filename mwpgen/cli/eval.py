@@ -23,7 +23,7 @@ The first evaluation under a config trains its judge. The metrics are defined in
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = EPILOG
-    parser.add_argument("target", type=Path, metavar="RUN_OR_FILE", help="a run folder, or a JSONL or CSV file")
+    parser.add_argument("target", type=Path, metavar="RUN_OR_FILE", help="a run folder, or a JSONL, CSV or Excel file")
     parser.add_argument(
         "--config", type=Path, help="for a file: the config or run that gives the training set and judge"
     )
@@ -50,10 +50,10 @@ def run(args: argparse.Namespace) -> int:
     settings: dict[str, object] = {"mwpgen": _version()}
     evaluator = None
     if source := args.target if is_run else args.config:
+        config = _config(source, args.set)
         from mwpgen.evaluation.evaluator import Evaluator
 
-        evaluator = Evaluator(_config(source, args.set))
-        data = evaluator.config.data
+        evaluator, data = Evaluator(config), config.data
         settings |= {"data": Path(data.source).name, "train": evaluator.splits.fingerprint()}
         settings |= {"test": Path(data.test).name} if data.test else {"fold": f"{data.folds}-{data.fold}"}
     else:
@@ -95,7 +95,7 @@ def _check(args: argparse.Namespace) -> None:
 
 
 def _config(source: Path, overrides: list[str]) -> Config:
-    from mwpgen.training.run import config_of
+    from mwpgen.training.record import config_of
 
     return config_of(source, overrides) if source.is_dir() else load_config(source, overrides)
 

@@ -2,11 +2,12 @@
 
 import argparse
 import dataclasses
-import os
 from pathlib import Path
 
 from mwpgen.extras import require_extra
 from mwpgen.training.config import load_config
+from mwpgen.training.folders import is_main_process
+from mwpgen.training.run import train
 
 EPILOG = """examples:
   mwpgen train configs/mawps.toml
@@ -40,10 +41,7 @@ def run(args: argparse.Namespace) -> int:
     config = load_config(args.config, args.set)
     if args.output:
         config = dataclasses.replace(config, output=args.output)
-
-    from mwpgen.training.run import train
-
     train(config)
-    if os.environ.get("RANK", "0") == "0":
+    if is_main_process():
         print(config.output)
     return 0

@@ -9,7 +9,11 @@ from pathlib import Path
 from mwpgen.errors import InputError
 from mwpgen.files import write_atomically
 from mwpgen.training.examples import SLOT, Example, Unusable, from_text
-from mwpgen.training.tables import MAX_STORY_LENGTH, read_records, words_of
+from mwpgen.training.rows import EQUATION_NAMES, MAX_STORY_LENGTH, first_of, read_records, words_of
+from mwpgen.training.tidying import tidied
+
+# `text` is what `mwpgen generate` writes.
+_STORY_NAMES = ("prediction", "text")
 
 
 @dataclass(frozen=True)
@@ -32,10 +36,12 @@ def write_predictions(path: Path, predictions: Sequence[Prediction]) -> None:
 
 def read_predictions(path: Path) -> tuple[list[Prediction], list[Example]]:
     """A file's predictions, and for each the real problem: its reference, with the shape asked for."""
-    predictions, problems = [], []
-    for number, record in enumerate(read_records(path, ("prediction",)), 1):
-        story, reference = record.get("prediction"), record.get("reference") or ""
-        equation = record.get("shape" if "shape" in record else "equation")
+    predictions, problems, lacking = [], [], []
+    for number, record in read_records(path, _STORY_NAMES, EQUATION_NAMES):
+        story, reference = first_of(record, _STORY_NAMES), record.get("reference") or ""
+        equation = record.get("shape") or record.get("equation")
+        if not reference:
+            lacking.append(number)
         if not (isinstance(story, str) and isinstance(reference, str) and isinstance(equation, str) and equation):
             raise InputError(f"{path}, row {number}: prediction and equation must be there, and be text.")
         if max(len(story), len(reference), len(equation)) > MAX_STORY_LENGTH:
@@ -46,7 +52,6 @@ def read_predictions(path: Path) -> tuple[list[Prediction], list[Example]]:
         problems.append(dataclasses.replace(real, shape=real.shape or written.shape))
     if not predictions:
         raise InputError(f"{path} holds no predictions.")
-    lacking = [number for number, row in enumerate(predictions, 1) if not row.reference]
     if 0 < len(lacking) < len(predictions):
         raise InputError(f"{path}, row {lacking[0]}: the reference is missing. Give one in every row or in none.")
     return predictions, problems
@@ -57,6 +62,6 @@ def slotted(text: str, equation: str, numbers: tuple[str, ...] = ()) -> Example:
     if SLOT.search(equation):
         return Example(text.strip(), equation, numbers)
     try:
-        return from_text(text, equation)
+        return from_text(*tidied(text, equation))
     except Unusable:
         return Example(text.strip(), "")

@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from mwpgen.training.products import linear
+
 Ids = Sequence[int]
 
 # Batches sorted together. More waste less on padding; fewer mix the examples better.
@@ -79,7 +81,7 @@ def log_probabilities(body: Any, batch: Batch, embeddings: torch.Tensor | None =
     """A row over the vocabulary for each of `batch.targets`. `embeddings` stand in for `batch.ids`."""
     inputs = body.wte(batch.ids) if embeddings is None else embeddings
     hidden = body(inputs_embeds=inputs, use_cache=False).last_hidden_state
-    logits = functional.linear(hidden.flatten(0, 1).index_select(0, batch.scored), *output_layer(body))
+    logits = linear(hidden.flatten(0, 1).index_select(0, batch.scored), *output_layer(body))
     # The kernel sums in float32 anyway. Autocast would also store the step's largest tensor that way.
     with torch.autocast(logits.device.type, enabled=False):
         return logits.log_softmax(-1)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from mwpgen.errors import InputError
+from mwpgen.training.devices import enough_memory
+from mwpgen.training.folders import flush_to_disk
+from mwpgen.training.storage import saving
 
 FORMAT = "1"
 
@@ -25,31 +29,62 @@ class Position:
     seconds: float = 0.0
 
 
-def save_checkpoint(path: Path, parameters: dict[str, torch.Tensor], optimizer: Any, position: Position) -> None:
-    tensors = {f"weight/{name}": parameter.detach() for name, parameter in parameters.items()}
-    for index, state in optimizer.state_dict()["state"].items():
-        tensors |= {f"{index}/{name}": value for name, value in state.items()}
-    scratch = path.with_suffix(".part")
-    save_file(tensors, scratch, {"mwpgen": FORMAT, "position": json.dumps(dataclasses.asdict(position))})
-    scratch.replace(path)
+@dataclass(frozen=True)
+class Checkpoint:
+    """The file that holds a model's `parameters` and its optimiser's state. `data` names its training set."""
+
+    path: Path
+    parameters: dict[str, torch.Tensor]
+    optimizer: Any
+    data: str
+
+    def save(self, position: Position) -> None:
+        tensors = {f"weight/{name}": parameter.detach().cpu() for name, parameter in self.parameters.items()}
+        for index, state in self.optimizer.state_dict()["state"].items():
+            tensors |= {f"{index}/{name}": value.cpu() for name, value in state.items()}
+        place = json.dumps(dataclasses.asdict(position))
+        metadata = {"mwpgen": FORMAT, "position": place, "data": self.data, "crc32": _checksum(tensors, place)}
+        draft = self.path.with_name(".checkpoint.part") / self.path.name
+        with saving(self.path, draft.parent):
+            save_file(tensors, draft, metadata)
+            flush_to_disk(draft)
+            draft.replace(self.path)
+
+    def load(self) -> Position:
+        """Restore what was saved, if anything was."""
+        if not self.path.is_file():
+            return Position()
+        try:
+            with enough_memory(), safe_open(self.path, "pt") as file:
+                metadata = file.metadata() or {}
+                tensors = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (the file is not a dict)
+            # The first release wrote neither a checksum nor the data's name.
+            found = {"mwpgen": FORMAT, "data": self.data, "crc32": _checksum(tensors, metadata["position"])}
+            if any(metadata.get(key, value) != value for key, value in found.items()):
+                raise ValueError
+            self._restore(tensors)
+            return Position(**json.loads(metadata["position"]))
+        except InputError:
+            raise
+        except (SafetensorError, KeyError, ValueError, TypeError, RuntimeError):
+            raise InputError(
+                f"{self.path} is damaged, or from another model or data set. Delete it to start again."
+            ) from None
+
+    @enough_memory()
+    @torch.no_grad()
+    def _restore(self, tensors: dict[str, torch.Tensor]) -> None:
+        for name, parameter in self.parameters.items():
+            parameter.copy_(tensors.pop(f"weight/{name}"))
+        state: dict[int, dict[str, torch.Tensor]] = {}
+        for key, tensor in tensors.items():
+            index, name = key.split("/")
+            state.setdefault(int(index), {})[name] = tensor.clone()
+        self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": state})
 
 
-def load_checkpoint(path: Path, parameters: dict[str, torch.Tensor], optimizer: Any) -> Position:
-    if not path.is_file():
-        return Position()
-    state: dict[int, dict[str, torch.Tensor]] = {}
-    try:
-        with safe_open(path, "pt") as file, torch.no_grad():
-            metadata = file.metadata() or {}
-            if metadata.get("mwpgen") != FORMAT:
-                raise InputError(f"{path} is from another version of mwpgen. Delete it to start again.")
-            for key in file.keys():  # noqa: SIM118 (the file is not a dict)
-                owner, name = key.split("/")
-                if owner == "weight":
-                    parameters[name].copy_(file.get_tensor(key))
-                else:
-                    state.setdefault(int(owner), {})[name] = file.get_tensor(key).clone()
-    except (SafetensorError, KeyError, RuntimeError):
-        raise InputError(f"{path} is damaged, or from another model. Delete it to start again.") from None
-    optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
-    return Position(**json.loads(metadata["position"]))
+def _checksum(tensors: dict[str, torch.Tensor], position: str) -> str:
+    total = zlib.crc32(position.encode())
+    for name in sorted(tensors):
+        total = zlib.crc32(tensors[name].numpy(), zlib.crc32(name.encode(), total))
+    return str(total)

@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import math
+import re
 import tomllib
 import typing
 from collections.abc import Sequence
@@ -11,9 +12,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from mwpgen.errors import InputError
-from mwpgen.files import read_text
+from mwpgen.files import MIB, read_text
 
 SCRATCH = "scratch"
+# The size of the largest GPT-2.
+_MAX_WEIGHTS = 12 * 48 * 1600**2
+_QUOTES = " Put text in straight quotes, and a Windows path in single ones: 'C:\\data\\rows.csv'."
 
 KeywordMethod = Literal["tfidf", "nouns", "selector", "random", "all"]
 
@@ -103,15 +107,21 @@ class Config:
 
 def load_config(path: Path, overrides: Sequence[str] = ()) -> Config:
     """Read a TOML config. Each override is `section.key=value`, as in `stages.0.epochs=3`."""
+    text = read_text(path, MIB)
     try:
-        table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
-    # Unless it has its own section, the judge is trained as mwp2eq is, but it is never the same model.
-    if isinstance(table.get("mwp2eq"), dict):
-        table.setdefault("judge", {**table["mwp2eq"], "path": ""})
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = _QUOTES if re.search(r"[\\“”‘’]", text) or "Invalid value" in str(error) else ""
+        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from None
     table.setdefault("output", f"runs/{path.stem}")
-    return from_table(table, overrides)
+    table.setdefault("stages", [{}])
+    has_judge = "judge" in table
+    for override in overrides:
+        _override(table, override)
+    # Unless it has its own section, the judge is trained as mwp2eq is, but it is never the same model.
+    if not has_judge and all(isinstance(table.setdefault(name, {}), dict) for name in ("mwp2eq", "judge")):
+        table["judge"] = {**table["mwp2eq"], "path": "", **table["judge"]}
+    return from_table(table)
 
 
 def from_table(table: dict[str, Any], overrides: Sequence[str] = ()) -> Config:
@@ -119,11 +129,13 @@ def from_table(table: dict[str, Any], overrides: Sequence[str] = ()) -> Config:
         _override(table, override)
     config: Config = _build(Config, table, "")
     if not config.data.source:
-        raise InputError("Set data.source to a named data set, such as mawps, or to a CSV or JSONL file.")
+        raise InputError("Set data.source to a named data set, such as mawps, or to a CSV, Excel or JSONL file.")
     if config.model.base == SCRATCH and config.model.lora_rank:
         raise InputError("LoRA needs a pretrained base. Set model.lora_rank = 0 to train from scratch.")
     if config.model.width % 16:
         raise InputError("model.width must be a multiple of 16.")
+    if 12 * config.model.layers * config.model.width**2 > _MAX_WEIGHTS:
+        raise InputError("model.layers and model.width are past the limit, which is the size of 48 layers of 1,600.")
     return config
 
 
@@ -132,14 +144,14 @@ def _override(table: dict[str, Any], override: str) -> None:
     *sections, key = name.strip().split(".")
     try:
         value = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
+    except (ValueError, RecursionError):
         value = text
     if not equals:
         raise InputError(f"--set {override} has no value. Write it as in --set stages.0.epochs=3.")
     try:
         node: Any = table
         for section in sections:
-            node = node[int(section)] if isinstance(node, list) else node.setdefault(section, {})
+            node = node[int(section)] if isinstance(node, list | tuple) else node.setdefault(section, {})
         node[key] = value
     except (ValueError, IndexError, TypeError, AttributeError):
         raise InputError(
@@ -177,9 +189,11 @@ def _checked(item: dataclasses.Field[Any], value: Any, name: str) -> Any:
     if type(value) is not kind and (kind, type(value)) != (float, int):
         wanted = {int: "a whole number", float: "a number", str: "text in quotes"}[kind]
         raise InputError(f"{name} must be {wanted}, not {value!r}.")
+    if kind is str and re.search(r"[\x00-\x1f]", value):
+        raise InputError(f"{name} has a control character, as a backslash makes in double quotes.{_QUOTES}")
     if "range" in item.metadata:
         low, high = item.metadata["range"]
-        if not (low <= value <= high and math.isfinite(value)):
-            limits = f"at least {low}" if high == math.inf else f"from {low} to {high}"
+        if not (low <= value <= min(high, 2**63)):
+            limits = f"at least {low}, and finite" if high == math.inf else f"from {low} to {high}"
             raise InputError(f"{name} must be {limits}, not {value}.")
     return kind(value)

@@ -1,11 +1,15 @@
 """Choosing the device and precision, for one process or many."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 import transformers
 from accelerate import Accelerator, DistributedDataParallelKwargs
 
+from mwpgen.errors import InputError
 from mwpgen.training.config import Trainer
 
 
@@ -26,3 +30,16 @@ def start_accelerator(settings: Trainer) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     return accelerator
+
+
+@contextmanager
+def enough_memory() -> Iterator[None]:
+    """Explain PyTorch's failure to allocate, which on a CPU has no class of its own."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not re.search("allocate memory|out of memory|not enough memory|bad_alloc|create a primitive", str(error)):
+            raise
+        raise InputError(
+            "There is not enough memory for the model and its batches. Lower batch_size, or set model.lora_rank."
+        ) from None

@@ -2,39 +2,34 @@
 
 import math
 import sys
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
-from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
 from mwpgen.errors import InputError
 from mwpgen.training.batches import epoch_batches
-from mwpgen.training.checkpoint import Position, load_checkpoint, save_checkpoint
+from mwpgen.training.checkpoint import Checkpoint, Position
 from mwpgen.training.config import Schedule, Trainer
+from mwpgen.training.curves import Curves
+from mwpgen.training.folders import CHECKPOINT
 from mwpgen.training.lengths import Measured
+from mwpgen.training.splits import fingerprint
+from mwpgen.training.stopping import held_interrupts
+from mwpgen.training.terms import Objective, Term
 
 WARMUP = 0.05
 MAX_WARMUP_STEPS = 100
 LOG_EVERY = 20
 MAX_VALID = 1024
-
-
-class Term(NamedTuple):
-    """A part of the loss: a sum over `size` things, whose mean has this weight."""
-
-    total: torch.Tensor
-    size: int
-    weight: float
-
-
-class Objective(torch.nn.Module):
-    """Maps examples, a seed for each, and the stage to a dict of `Term`s."""
+# The most work that a kill can lose, however slow the steps.
+CHECKPOINT_SECONDS = 300
 
 
 def rate_factor(step: int, steps: int, late: float) -> float:
@@ -67,11 +62,11 @@ class Loop:
         vectors = [p for p in self.parameters.values() if p.ndim <= 1]
         groups = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=settings.weight_decay, fused=True)
-        self.checkpoint = folder / "checkpoint.safetensors"
-        self.position = load_checkpoint(self.checkpoint, self.parameters, self.optimizer)
+        self.checkpoint = Checkpoint(folder / CHECKPOINT, self.parameters, self.optimizer, fingerprint(train.examples))
+        self.position, self.saved_at = self.checkpoint.load(), time.monotonic()
         self.prepared = accelerator.prepare(objective)
-        self.log = SummaryWriter(str(folder / "logs")) if accelerator.is_main_process else None
-        if self.log and self.checkpoint.is_file():
+        self.log = Curves(folder / "logs", self.steps_in_all + 1) if accelerator.is_main_process else None
+        if self.log and self.steps_in_all:
             print(f"{folder}: resuming after step {self.steps_in_all}", file=sys.stderr)
 
     @property
@@ -86,15 +81,16 @@ class Loop:
                 raise InputError(
                     "A batch has fewer examples than there are processes. Raise batch_size or model.max_tokens."
                 )
-            while len(self.position.history) < len(stages):
-                self._run_stage(stages[len(self.position.history)], len(stages))
+            with held_interrupts() as stop:
+                while len(self.position.history) < len(stages):
+                    self._run_stage(stages[len(self.position.history)], len(stages), stop)
+                if stop.is_set():
+                    self._stop()
         finally:
-            if self.log:
-                self.log.close()
             self.accelerator.free_memory()
         return self.position.history
 
-    def _run_stage(self, stage: Schedule, stages: int) -> None:
+    def _run_stage(self, stage: Schedule, stages: int, stop: threading.Event) -> None:
         position, number = self.position, len(self.position.history)
         size = min(stage.batch_size, len(self.train.examples))
         per_epoch = len(self.train.examples) // size
@@ -120,16 +116,22 @@ class Loop:
                 group["lr"] = rate
             terms = self._step(batches[index], stage)
             position.step += 1
-            position.seconds = self._summed([time.monotonic() - started])[0] / self.accelerator.num_processes
+            # All processes must agree on the time, and stop after the same step.
+            seconds, stopping = self._summed([time.monotonic() - started, stop.is_set()])
+            position.seconds = seconds / self.accelerator.num_processes
             if position.step % LOG_EVERY == 0 or position.step == steps:
                 means = {name: term.total.item() / max(1, term.size) for name, term in terms.items()}
                 self._record("train", {**means, "learning_rate": rate})
                 bar.set_postfix(means, refresh=False)
             bar.update()
+            if stopping:
+                bar.close()
+                self._stop()
             if position.step % self.settings.validate_every == 0 and position.step < steps:
                 self._validate(stage)
-            if self.log and self.steps_in_all % self.settings.checkpoint_every == 0:
-                save_checkpoint(self.checkpoint, self.parameters, self.optimizer, position)
+            is_due = time.monotonic() - self.saved_at > CHECKPOINT_SECONDS
+            if is_due or self.steps_in_all % self.settings.checkpoint_every == 0:
+                self._save()
         bar.close()
         losses = self._validate(stage)
         if self.log:
@@ -143,6 +145,19 @@ class Loop:
             **losses,
         }
         self.position = Position([*position.history, record])
+
+    def _save(self) -> None:
+        if self.log:
+            self.checkpoint.save(self.position)
+        self.saved_at = time.monotonic()
+
+    def _stop(self) -> None:
+        self._save()
+        if self.log:
+            print(f"{self.folder}: saved after step {self.steps_in_all}. The same command goes on.", file=sys.stderr)
+        # The launcher would kill the process that is saving if another ended first.
+        self.accelerator.wait_for_everyone()
+        raise KeyboardInterrupt
 
     def _step(self, batch: np.ndarray, stage: Schedule) -> dict[str, Term]:
         rank, processes = self.accelerator.process_index, self.accelerator.num_processes
@@ -192,5 +207,4 @@ class Loop:
                 f"Training diverged by step {self.steps_in_all}. Lower learning_rate and use a new output."
             )
         if self.log:
-            for name, value in values.items():
-                self.log.add_scalar(f"{split}/{name}", value, self.steps_in_all)
+            self.log.add(split, values, self.steps_in_all)

@@ -16,11 +16,14 @@ from mwpgen.errors import InputError
 from mwpgen.training.batches import Batch, log_probabilities, to_device, token_losses
 from mwpgen.training.config import Config, Mwp2eq
 from mwpgen.training.examples import Example, appearance_order, meaning, renamed
+from mwpgen.training.folders import CHECKPOINT, claimed
 from mwpgen.training.lengths import usable
-from mwpgen.training.loop import Loop, Objective, Term
-from mwpgen.training.models import LanguageModel, load_model, new_model, read_note, save_model
+from mwpgen.training.loop import Loop
+from mwpgen.training.models import LanguageModel, new_model
 from mwpgen.training.sampling import complete, inference_chunks
 from mwpgen.training.splits import Splits
+from mwpgen.training.storage import load_model, read_note, save_model
+from mwpgen.training.terms import Objective, Term
 from mwpgen.training.vocabulary import Vocabulary
 
 Role = Literal["mwp2eq", "judge"]
@@ -83,22 +86,27 @@ def train_mwp2eq(config: Config, splits: Splits, role: Role, accelerator: Any) -
     """Train on the real pairs, unless that is done already. Return the model's folder."""
     folder = folder_of(config, role)
     if not (folder / "model").is_dir():
-        seed = config.seed + (1000 if role == "mwp2eq" else 2000)
-        torch.manual_seed(seed)
-        model = new_model(config.model, splits.train)
-        pairs = [*splits.train, *splits.valid]
-        pairs = _spelt_alike(pairs) if role == "judge" else pairs
-        train = usable(pairs[: len(splits.train)], model, config.model.max_tokens)
-        valid = usable(pairs[len(splits.train) :], model, config.model.max_tokens)
-        objective = EquationObjective(model)
-        history = Loop(objective, train, valid, config.trainer, seed, folder, accelerator).fit([getattr(config, role)])
-        if accelerator.is_main_process:
-            save_model(model, folder / "model", {"role": role, "data": splits.fingerprint(), "stages": history})
-            (folder / "checkpoint.safetensors").unlink(missing_ok=True)
-        accelerator.wait_for_everyone()
+        with claimed(folder):
+            _fit(config, splits, role, accelerator)
     if read_note(folder / "model").get("data") != splits.fingerprint():
         raise InputError(f"{folder} was trained on other data, perhaps on this test fold. Change {role}.path.")
     return folder
+
+
+def _fit(config: Config, splits: Splits, role: Role, accelerator: Any) -> None:
+    folder, seed = folder_of(config, role), config.seed + (1000 if role == "mwp2eq" else 2000)
+    torch.manual_seed(seed)
+    model = new_model(config.model, splits.train)
+    pairs = [*splits.train, *splits.valid]
+    pairs = _spelt_alike(pairs) if role == "judge" else pairs
+    train = usable(pairs[: len(splits.train)], model, config.model.max_tokens)
+    valid = usable(pairs[len(splits.train) :], model, config.model.max_tokens)
+    objective = EquationObjective(model)
+    history = Loop(objective, train, valid, config.trainer, seed, folder, accelerator).fit([getattr(config, role)])
+    if accelerator.is_main_process:
+        save_model(model, folder / "model", {"role": role, "data": splits.fingerprint(), "stages": history})
+        (folder / CHECKPOINT).unlink(missing_ok=True)
+    accelerator.wait_for_everyone()
 
 
 def load_mwp2eq(folder: Path, role: Role, device: Any) -> LanguageModel:

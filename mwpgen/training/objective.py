@@ -11,10 +11,10 @@ from mwpgen.training.config import KeywordMethod, Loss, Stage
 from mwpgen.training.consistency import Consistency
 from mwpgen.training.examples import Example
 from mwpgen.training.keywords import Baselines, best, candidates
-from mwpgen.training.loop import Objective, Term
 from mwpgen.training.models import LanguageModel
 from mwpgen.training.prompts import prompt_of
 from mwpgen.training.selector import Selector
+from mwpgen.training.terms import Objective, Term
 
 
 class GeneratorObjective(Objective):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch.nn import functional
 
 from mwpgen.training.batches import Ids, output_layer, padded, to_device
 from mwpgen.training.models import LanguageModel
+from mwpgen.training.products import linear
 
 # Finished rows are dropped this often. Looking at every step would make Python wait for the GPU.
 _SWEEP = 8
@@ -46,7 +46,7 @@ def _decode(model: LanguageModel, contexts: Sequence[Ids], limit: int, temperatu
     for position in range(first, width):
         output = body(inputs, cache, use_cache=True)
         cache = output.past_key_values
-        logits = functional.linear(output.last_hidden_state[:, -1], *head).float()
+        logits = linear(output.last_hidden_state[:, -1], *head).float()
         if temperature:
             chosen = torch.multinomial((logits / temperature).softmax(-1), 1).squeeze(1)
         else:

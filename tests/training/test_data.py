@@ -95,12 +95,14 @@ def test_a_csv_is_read_however_it_was_saved_and_dropped_rows_are_counted(tmp_pat
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("rows.csv", "a,b\n1,2\n", "no column named equation"),
+        ("rows.csv", "a,b\n1,2\n", "no column named text"),
         ("rows.csv", "text,equation\nHas 8, eats 3.,8-3\n", "row 2: more cells"),
         ("rows.jsonl", '{"text": "a"}\n[1]\n', "line 2"),
         ("rows.jsonl", '{"question": "a"}\n', "needs text and equation"),
         ("rows.jsonl", "", "it is empty"),
-        ("rows.xlsx", "", "must be a .csv"),
+        ("rows.docx", "", "must be a .csv"),
+        ("rows.jsonl", '{"text": "\\ud83d"}', "line 1"),
+        ("rows.jsonl", '{"story": "Has B.", "shape": "x = B - C"}', "one that the story lacks"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, message):

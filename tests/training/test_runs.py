@@ -13,8 +13,8 @@ from mwpgen.cli import main  # noqa: E402
 from mwpgen.errors import InputError  # noqa: E402
 from mwpgen.training import loop  # noqa: E402
 from mwpgen.training.config import load_config  # noqa: E402
-from mwpgen.training.models import load_model, read_note  # noqa: E402
 from mwpgen.training.run import train  # noqa: E402
+from mwpgen.training.storage import load_model, read_note  # noqa: E402
 
 GPU = pytest.param(True, id="cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"))
 on_cpu = pytest.mark.skipif(torch.cuda.is_available(), reason="only a CPU repeats a run exactly")
@@ -140,7 +140,7 @@ def test_acc_eq_is_an_evaluate_metric(run, tmp_path):
     pytest.importorskip("evaluate")
     from mwpgen.evaluation.acc_eq import AccEq
     from mwpgen.evaluation.evaluator import Evaluator
-    from mwpgen.training.run import config_of
+    from mwpgen.training.record import config_of
 
     longer = [f"judge.path={tmp_path}", "judge.epochs=30", "judge.learning_rate=1e-2", "judge.story_weight=0.1"]
     assert Evaluator(config_of(run, longer)).judge
