@@ -8,6 +8,7 @@ from safetensors.torch import load_file, save
 
 from mwpgen.errors import InputError
 from mwpgen.files import write_atomically
+from mwpgen.generation.runtime.source import SHIPPED
 from mwpgen.training.config import Config
 from mwpgen.training.consistency import Consistency
 from mwpgen.training.devices import enough_memory, start_accelerator
@@ -65,11 +66,15 @@ def load_generator(folder: Path, config: Config, splits: Splits) -> GeneratorObj
 
 
 def _starting_point(config: Config, splits: Splits) -> GeneratorObjective:
-    if start := config.model.start:
+    start = config.model.start
+    if start == "shipped" and not Path(start).is_dir():
+        model = load_model(SHIPPED, config.model.dropout, config.model.base)
+    elif start:
         if read_note(Path(start, "model")).get("data") != splits.fingerprint():
             print(f"Note: {start} was trained on other data. Make sure that it held no test problems.", file=sys.stderr)
         return load_generator(Path(start), config, splits)
-    model = new_model(config.model, splits.train)
-    if config.model.lora_rank:
-        model = with_lora(model, config.model.lora_rank)
+    else:
+        model = new_model(config.model, splits.train)
+        if config.model.lora_rank:
+            model = with_lora(model, config.model.lora_rank)
     return GeneratorObjective(model, config.loss, Baselines(splits.train))

@@ -35,6 +35,8 @@ def save_model(model: LanguageModel, folder: Path, note: dict[str, Any]) -> None
             (scratch / "tokenizer.json").write_text(model.vocabulary.tokenizer.to_str(), encoding="utf-8")
         (scratch / NOTE).write_text(json.dumps({"format": 1, **note}, indent=2))
         for path in scratch.iterdir():
+            # safetensors makes its files private, which would keep colleagues from a shared run.
+            shutil.copymode(scratch / NOTE, path)
             flush_to_disk(path)
         scratch.rename(folder)
 
