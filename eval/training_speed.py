@@ -24,7 +24,7 @@ from mwpgen.training.examples import Example
 from mwpgen.training.keywords import Baselines
 from mwpgen.training.lengths import usable
 from mwpgen.training.loop import Loop
-from mwpgen.training.models import LanguageModel, new_model, with_lora
+from mwpgen.training.models import LanguageModel, located, new_model, with_lora
 from mwpgen.training.objective import GeneratorObjective
 from mwpgen.training.prompts import prompt_of
 from mwpgen.training.splits import load_splits
@@ -46,8 +46,8 @@ def ours(examples: list[Example], args: argparse.Namespace, folder: str, acceler
 
 
 def stock(examples: list[Example], args: argparse.Namespace, folder: str, accelerator: Any) -> float:
-    vocabulary, baselines = pretrained_vocabulary(args.base), Baselines(examples)
-    network = transformers.AutoModelForCausalLM.from_pretrained(args.base)
+    vocabulary, baselines = pretrained_vocabulary(located(args.base)), Baselines(examples)
+    network = transformers.AutoModelForCausalLM.from_pretrained(located(args.base))
     network = with_lora(LanguageModel(network, vocabulary), args.lora_rank).network if args.lora_rank else network
     prompts = vocabulary.encode([prompt_of(example, baselines.tfidf(example, Loss().rho)) for example in examples])
     stories = vocabulary.continuations(example.story for example in examples)

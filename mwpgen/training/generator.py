@@ -33,8 +33,6 @@ def train_generator(config: Config, splits: Splits) -> None:
     objective = _starting_point(config, splits)
     examples = usable(splits.train, objective.model, config.model.max_tokens)
     valid = usable(splits.valid, objective.model, config.model.max_tokens)
-    if not examples.examples:
-        raise InputError(f"Every example is longer than {config.model.max_tokens} tokens. Raise model.max_tokens.")
     dropped = dict(splits.dropped)
     if too_long := len(splits.train) - len(examples.examples):
         dropped["longer than model.max_tokens"] = too_long

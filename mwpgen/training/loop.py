@@ -20,26 +20,15 @@ from mwpgen.training.config import Schedule, Trainer
 from mwpgen.training.curves import Curves
 from mwpgen.training.folders import CHECKPOINT
 from mwpgen.training.lengths import Measured
+from mwpgen.training.rates import rate_factor
 from mwpgen.training.splits import fingerprint
 from mwpgen.training.stopping import held_interrupts
 from mwpgen.training.terms import Objective, Term
 
-WARMUP = 0.05
-MAX_WARMUP_STEPS = 100
 LOG_EVERY = 20
 MAX_VALID = 1024
 # The most work that a kill can lose, however slow the steps.
 CHECKPOINT_SECONDS = 300
-
-
-def rate_factor(step: int, steps: int, late: float) -> float:
-    """A linear warm-up, then a cosine down to a fiftieth.
-
-    `late` is the share of the time limit that is spent. The decay follows it if it is ahead of the steps,
-    so that a slow machine still ends annealed.
-    """
-    warm = min(1.0, (step + 1) / min(MAX_WARMUP_STEPS, WARMUP * steps))
-    return warm * (0.51 + 0.49 * math.cos(math.pi * max(step / steps, late)))
 
 
 class Loop:
@@ -77,10 +66,10 @@ class Loop:
         """Train through the stages, and return a record of each."""
         smallest = min(len(self.train.examples), *(stage.batch_size for stage in stages))
         try:
+            if not smallest:
+                raise InputError("Every example is longer than model.max_tokens. Raise it.")
             if smallest < self.accelerator.num_processes:
-                raise InputError(
-                    "A batch has fewer examples than there are processes. Raise batch_size or model.max_tokens."
-                )
+                raise InputError("A batch has fewer examples than there are processes. Raise batch_size.")
             with held_interrupts() as stop:
                 while len(self.position.history) < len(stages):
                     self._run_stage(stages[len(self.position.history)], len(stages), stop)
@@ -91,24 +80,36 @@ class Loop:
         return self.position.history
 
     def _run_stage(self, stage: Schedule, stages: int, stop: threading.Event) -> None:
-        position, number = self.position, len(self.position.history)
-        size = min(stage.batch_size, len(self.train.examples))
-        per_epoch = len(self.train.examples) // size
-        steps = max(1, round(stage.epochs * per_epoch))
-        title = f"{self.folder} stage {number + 1}/{stages}"
+        position, size = self.position, min(stage.batch_size, len(self.train.examples))
+        steps = max(1, round(stage.epochs * (len(self.train.examples) // size)))
+        title = f"{self.folder} stage {len(position.history) + 1}/{stages}"
         pause = 0.2 if sys.stderr.isatty() else 15.0
-        bar = tqdm(
-            desc=title,
-            total=steps,
-            initial=position.step,
-            disable=not self.log,
-            mininterval=pause,
-            maxinterval=pause,
-        )
+        with tqdm(
+            desc=title, total=steps, initial=position.step, disable=not self.log, mininterval=pause, maxinterval=pause
+        ) as bar:
+            is_stopped = self._run_steps(stage, size, steps, bar, stop)
+        if is_stopped:
+            self._stop()
+        losses = self._validate(stage)
+        if self.log:
+            shown = "".join(f", {name} {value:.4f}" for name, value in losses.items())
+            cut = f" of {steps} (time limit)" if position.step < steps else ""
+            print(f"{title}: {position.step} steps{cut} in {position.seconds:.0f} s{shown}", file=sys.stderr)
+        record = {
+            "steps": position.step,
+            "planned_steps": steps,
+            "seconds": round(position.seconds, 4),
+            **losses,
+        }
+        self.position = Position([*position.history, record])
+
+    def _run_steps(self, stage: Schedule, size: int, steps: int, bar: tqdm, stop: threading.Event) -> bool:
+        """Take the stage's remaining steps. Return whether `stop` cut them short."""
+        position, number = self.position, len(self.position.history)
         started, batches = time.monotonic() - position.seconds, None
         self.prepared.train()
         while position.step < steps and (late := position.seconds / (stage.seconds or math.inf)) < 1:
-            epoch, index = divmod(position.step, per_epoch)
+            epoch, index = divmod(position.step, len(self.train.examples) // size)
             if batches is None or index == 0:
                 batches = epoch_batches(self.train.lengths, size, (self.seed, number, epoch))
             rate = stage.learning_rate * rate_factor(position.step, steps, late)
@@ -125,26 +126,13 @@ class Loop:
                 bar.set_postfix(means, refresh=False)
             bar.update()
             if stopping:
-                bar.close()
-                self._stop()
+                return True
             if position.step % self.settings.validate_every == 0 and position.step < steps:
                 self._validate(stage)
             is_due = time.monotonic() - self.saved_at > CHECKPOINT_SECONDS
             if is_due or self.steps_in_all % self.settings.checkpoint_every == 0:
                 self._save()
-        bar.close()
-        losses = self._validate(stage)
-        if self.log:
-            shown = "".join(f", {name} {value:.4f}" for name, value in losses.items())
-            cut = f" of {steps} (time limit)" if position.step < steps else ""
-            print(f"{title}: {position.step} steps{cut} in {position.seconds:.0f} s{shown}", file=sys.stderr)
-        record = {
-            "steps": position.step,
-            "planned_steps": steps,
-            "seconds": round(position.seconds, 4),
-            **losses,
-        }
-        self.position = Position([*position.history, record])
+        return False
 
     def _save(self) -> None:
         if self.log:

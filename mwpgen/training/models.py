@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -62,9 +63,14 @@ def with_lora(model: LanguageModel, rank: int) -> LanguageModel:
     return LanguageModel(without_upcasts(get_peft_model(model.network, config)), model.vocabulary)
 
 
+def located(name: str) -> str:
+    """Where a model is loaded from. GPT-2 is the checked copy that `mwpgen generate` uses, so it works offline."""
+    return str(fetch_base(name)) if name in GPT2_NAMES and not Path(name).is_dir() else name
+
+
 def pretrained(name: str, dropout: float) -> LanguageModel:
-    """The model in a folder or on the Hub. GPT-2 itself is the copy that `mwpgen generate` fetches and checks."""
-    place = str(fetch_base(name)) if name in GPT2_NAMES else name
+    """The model in a folder or on the Hub."""
+    place = located(name)
     vocabulary = pretrained_vocabulary(place)
     try:
         config = AutoConfig.from_pretrained(place)

@@ -6,14 +6,18 @@ from functools import partial
 
 from mwpgen.equation import NUMERAL, Number, evaluate, parse_equation, parse_numeral
 from mwpgen.errors import InputError
+from mwpgen.training.examples import Unusable
 
-_NUMERAL = re.compile(rf"(?<![\w./])(?:{NUMERAL})")
+_NUMERAL = re.compile(rf"(?<![\w.])(?:{NUMERAL})")
 _WITH_RESULT = re.compile(rf"([^=]+)=\s*(-?(?:{NUMERAL}))\s*")
 
 
 def tidied(text: str, equation: str) -> tuple[str, str]:
     """`=8-3` and `8 - 3 = 5` become `8 - 3`. `1 1/2` and `1½` become `3/2`, which is one slot and no product."""
     equation = _without_result(equation.strip().removeprefix("="))
+    # Excel stores the result of `=8-4`, which would pass for the story's own 4.
+    if _NUMERAL.fullmatch(equation):
+        raise Unusable("the equation is only a number")
     used = {number.value for number in map(_number, _NUMERAL.findall(equation)) if number}
 
     def as_fraction(match: re.Match[str], form: str) -> str:

@@ -34,6 +34,7 @@ def test_overrides_reach_sections_and_stages():
         ("stages=[]", "one or more"),
         ("model=3", "a table of settings"),
         ("seed", "has no value"),
+        ('data.source="data\\train.csv"', "Windows path"),
         ("data.source=''", "Set data.source"),
     ],
 )
@@ -47,3 +48,9 @@ def test_without_the_extra_the_command_names_it(command, monkeypatch, capsys):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     assert main([command, "anything"]) == 2
     assert "mwpgen[train]" in capsys.readouterr().err
+
+
+def test_overrides_reach_what_a_config_leaves_out(tmp_path):
+    (tmp_path / "mine.toml").write_text('[data]\r\nsource = "mawps"\r\n', encoding="utf-16")
+    config = load_config(tmp_path / "mine.toml", ["stages.0.epochs=3", "mwp2eq.epochs=4", "judge.batch_size=5"])
+    assert (config.stages[0].epochs, config.judge.epochs, config.judge.batch_size) == (3, 4, 5)

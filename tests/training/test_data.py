@@ -4,6 +4,7 @@ from itertools import combinations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from mwpgen.equation import evaluate, parse_equation
 from mwpgen.errors import InputError
@@ -11,6 +12,7 @@ from mwpgen.training.config import Data
 from mwpgen.training.examples import SLOTS, Example, Unusable, filled, from_text
 from mwpgen.training.folds import NearCopies, grouped_folds, masked_words
 from mwpgen.training.keywords import Baselines, candidates
+from mwpgen.training.rows import to_example
 from mwpgen.training.sources import fetch
 from mwpgen.training.splits import load_splits
 
@@ -100,6 +102,7 @@ def test_a_csv_is_read_however_it_was_saved_and_dropped_rows_are_counted(tmp_pat
         ("rows.jsonl", '{"text": "a"}\n[1]\n', "line 2"),
         ("rows.jsonl", '{"question": "a"}\n', "needs text and equation"),
         ("rows.jsonl", "", "it is empty"),
+        ("rows.csv", "text,equation\nHas 8 and eats 4.,4\n", "only a number"),
         ("rows.docx", "", "must be a .csv"),
         ("rows.jsonl", '{"text": "\\ud83d"}', "line 1"),
         ("rows.jsonl", '{"story": "Has B.", "shape": "x = B - C"}', "one that the story lacks"),
@@ -153,3 +156,22 @@ def test_keyword_baselines():
     assert Baselines(train).tfidf(story, 0.4) == ["figs", "smiles"]
     assert Baselines(train).nouns(story) == ["Ann", "figs", "shop", "She"]
     assert candidates(Example("小明有B本故事书", "x = B")) == ["小明", "本故", "事书"]
+
+
+@pytest.mark.parametrize(
+    ("amount", "equation"),
+    [("1 1/2", "x = 6 / 1 1/2"), ("1½", "6 ÷ 1½ = 4"), ("1 1/2", "=6/1.5"), ("1 ½", "1 1/2 * x = 6")],
+)
+def test_equations_are_read_as_people_type_them(amount, equation):
+    example = to_example({"question": f"Cut 6 feet into {amount} foot parts.", "equation": equation})
+    assert example == Example("Cut B feet into C foot parts.", "x = B / C", ("6", "3/2"))
+
+
+def test_an_excel_file_is_read_and_its_dropped_rows_are_named(tmp_path):
+    book = Workbook()
+    for row in (["Mine"], ["Problem", "Equation"], ["Has 8, eats 3.", "8 - 3 = 5"], ["Has 9, eats 3.", "9 - 3 = 5"]):
+        book.active.append(row)
+    book.save(tmp_path / "rows.xlsx")
+    splits = load_splits(Data(str(tmp_path / "rows.xlsx"), fold=4))
+    assert splits.train == [Example("Has B, eats C.", "x = B - C", ("8", "3"))]
+    assert splits.summary().endswith("rows.xlsx, row 4)")

@@ -154,3 +154,17 @@ def test_batched_decoding_matches_decoding_each_context_afresh(mwp2eq):
             written.append(token)
         expected.append(written)
     assert complete(mwp2eq, contexts, 30, temperature=0.0) == mwp2eq.vocabulary.decode(expected)
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_fast_products_give_the_same_values_and_gradients(transposed):
+    from mwpgen.training.products import linear
+
+    torch.manual_seed(0)
+    tensors = [torch.randn(shape, requires_grad=True) for shape in ((3, 20, 256), (256, 256), (256,))]
+    inputs, weight, bias = tensors
+    results = []
+    for function in (linear, torch.nn.functional.linear):
+        output = function(inputs, weight.T if transposed else weight, bias)
+        results.append((output, *torch.autograd.grad(output.square().mean(), tensors)))
+    torch.testing.assert_close(*results, rtol=1e-4, atol=1e-4)

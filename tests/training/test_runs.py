@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 
 import pytest
 
@@ -13,6 +14,7 @@ from mwpgen.cli import main  # noqa: E402
 from mwpgen.errors import InputError  # noqa: E402
 from mwpgen.training import loop  # noqa: E402
 from mwpgen.training.config import load_config  # noqa: E402
+from mwpgen.training.folders import claimed  # noqa: E402
 from mwpgen.training.run import train  # noqa: E402
 from mwpgen.training.storage import load_model, read_note  # noqa: E402
 
@@ -110,6 +112,75 @@ def test_a_model_from_another_fold_is_refused(run, config_file, tmp_path):
     with pytest.raises(InputError, match="other data"):
         trained(config_file, tmp_path / "a", "data.fold=1", f"mwp2eq.path={run / 'mwp2eq'}")
     assert main(["eval", str(run), "--set", "data.fold=1"]) == 2
+
+
+def stopped(config_file, folder, monkeypatch, step, *overrides):
+    """Send Ctrl+C in the middle of a step."""
+    rate_factor = loop.rate_factor
+
+    def interrupting(taken, *arguments):
+        if taken + 1 == step:
+            signal.raise_signal(signal.SIGINT)
+        return rate_factor(taken, *arguments)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "rate_factor", interrupting)
+        status = main(["train", str(config_file), "-o", str(folder), *options(*overrides)])
+    assert (status, signal.signal(signal.SIGINT, before)) == (130, signal.default_int_handler)
+
+
+@on_cpu
+def test_ctrl_c_loses_no_step(run, config_file, tmp_path, monkeypatch, capsys):
+    stopped(config_file, tmp_path, monkeypatch, 4, "trainer.checkpoint_every=1000")
+    torch.testing.assert_close(weights(trained(config_file, tmp_path)), weights(run), rtol=0, atol=0)
+    assert "resuming after step 4" in capsys.readouterr().err
+
+
+def test_a_flipped_bit_in_a_checkpoint_is_noticed(config_file, tmp_path, monkeypatch):
+    stopped(config_file, tmp_path, monkeypatch, 1)
+    path = tmp_path / "mwp2eq/checkpoint.safetensors"
+    content = bytearray(path.read_bytes())
+    content[-9] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(InputError, match="damaged"):
+        trained(config_file, tmp_path)
+
+
+def test_a_full_disk_keeps_the_last_checkpoint(config_file, tmp_path, monkeypatch):
+    resource = pytest.importorskip("resource")
+    stopped(config_file, tmp_path, monkeypatch, 1)
+    before, limits = (
+        (tmp_path / "mwp2eq/checkpoint.safetensors").read_bytes(),
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+    )
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2, limits[1]))
+    try:
+        with pytest.raises(InputError, match=r"Cannot save .*checkpoint"):
+            trained(config_file, tmp_path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (tmp_path / "mwp2eq/checkpoint.safetensors").read_bytes() == before
+    assert not list(tmp_path.rglob("*.part"))
+
+
+def test_a_folder_in_use_is_refused(config_file, tmp_path):
+    with claimed(tmp_path), pytest.raises(InputError, match="Another mwpgen"):
+        trained(config_file, tmp_path)
+
+
+def test_a_run_that_saved_nothing_takes_other_settings(config_file, tmp_path):
+    with pytest.raises(InputError, match="longer than"):
+        trained(config_file, tmp_path, "model.max_tokens=16")
+    assert weights(trained(config_file, tmp_path, "stages.1.alpha=0"))
+
+
+@pytest.mark.parametrize("name", ["run.json", "selector.safetensors", "model/mwpgen.json", "model/model.safetensors"])
+def test_a_damaged_run_is_named(run, tmp_path, capsys, name):
+    path = shutil.copytree(run, tmp_path / "run") / name
+    path.write_bytes(path.read_bytes()[:50])
+    assert main(["eval", str(tmp_path / "run"), "--no-judge"]) == 2
+    assert str(tmp_path / "run" / name.partition("/")[0]) in capsys.readouterr().err
 
 
 def test_a_damaged_checkpoint_is_named(run, config_file, tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mwpgen.errors import InputError
-from mwpgen.files import read_text
+from mwpgen.files import MIB, read_text
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 ADAPTER_FILES = ("adapter_model.safetensors", "adapter_config.json")
@@ -61,8 +61,8 @@ def sha256(path: Path) -> str:
 def read_settings(path: Path) -> dict[str, Any]:
     """Return the JSON object in a model's configuration file."""
     try:
-        return dict(json.loads(read_text(path)).items())
-    except (json.JSONDecodeError, AttributeError):
+        return dict(json.loads(read_text(path, MIB)).items())
+    except (json.JSONDecodeError, AttributeError, RecursionError):
         raise InputError(f"{path} is not a JSON object. Save the model again.") from None
 
 

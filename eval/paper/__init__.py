@@ -1,0 +1,1 @@
+"""The experiments of Wang, Lan and Baraniuk (2021)."""
