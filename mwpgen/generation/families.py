@@ -2,38 +2,28 @@
 
 import random
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from mwpgen.checker import check
 from mwpgen.curriculum.standards import find_standard
-from mwpgen.equation import Number, Op, evaluate, parse_equation, show, walk
+from mwpgen.equation import Number, walk
 from mwpgen.errors import InputError
-from mwpgen.generation.family_drafts import ROOMY, Draft, Drafter, LazyWriter
+from mwpgen.generation.family_choosing import SPARE, Author
+from mwpgen.generation.family_drafts import Drafter, LazyWriter
 from mwpgen.generation.request import read_equation, read_topics, read_units
 from mwpgen.generation.runtime import Writer
 from mwpgen.items.families import Family
 from mwpgen.items.families.authoring.modelling import name_for
 from mwpgen.items.families.checking import checked
 from mwpgen.items.families.model import FEATURES
-from mwpgen.items.families.wording import singular_phrase
 from mwpgen.language.currencies import find_currency
-from mwpgen.language.nouns import plural
-from mwpgen.language.units import find_unit
 from mwpgen.seeds import choose_seed
 
 MAX_MODELS = 200
 FEW_INSTANCES = 20
-ROUNDS = 3
-# How many more stories are written than are needed, since not every one makes a good model.
-SPARE = 3
-OTHER_OPERATIONS = {"+": ("-", "*"), "-": ("+", "/"), "*": ("+", "/"), "/": ("-", "*"), "mod": ("*", "+")}
 
 
 @dataclass(frozen=True)
@@ -93,7 +83,7 @@ def new_family(
     options: dict[str, Any] = {"currency": currency, "units": units, "themes": themes, "model": model}
     options["writer"] = writer or LazyWriter(None if model is None else Path(model))
     drafter = Drafter(options, seed, standard, tuple(vary), _kept_numbers(equation) if source is None else ())
-    author = _Author(drafter, on_note)
+    author = Author(drafter, on_note)
     # Bad options are refused here, since a sibling that cannot be written is only left out.
     find_currency(currency)
     read_units(units, None)
@@ -133,98 +123,3 @@ def _kept_numbers(text: str | None) -> tuple[Fraction, ...]:
     if equation is None or not equation.letters:
         return ()
     return tuple(node.value for node in walk(equation.solution) if isinstance(node, Number) and node.at is not None)
-
-
-@dataclass
-class _Author:
-    """Chooses among drafts. It remembers the wordings, scenes and maths that the family has."""
-
-    drafter: Drafter
-    on_note: Callable[[str], None] | None
-    wordings: set[str] = field(default_factory=set)
-    used: Counter[object] = field(default_factory=Counter)
-
-    def sources(self, topics: Sequence[str | None], n: int, spare: int = SPARE, **request: Any) -> list[Draft]:
-        """`n` models, shared among the topics."""
-
-        def best(topic: str | None, count: int) -> Iterator[Draft]:
-            return self._best_first(self.drafter.write(count + spare, topic=topic, **request))
-
-        return self._gather(topics, n, best)
-
-    def siblings(self, source: Draft, topics: Sequence[str | None], n: int) -> list[Draft]:
-        """Models with the source's maths, situation and features. Their stories are written for its numbers."""
-
-        def alike(topic: str | None, count: int) -> Iterator[Draft]:
-            # The writer may never have been asked for a situation that the checker finds in some of its stories.
-            for situation, more in ((source.model.situation, 1), (None, 3)):
-                with suppress(InputError):
-                    request = {"topic": topic, "equation": source.equation, "situation": situation}
-                    for draft in self._best_first(self.drafter.write(more * (count + SPARE), False, **request)):
-                        if draft.features == source.features and draft.model.situation == source.model.situation:
-                            yield draft.related("sibling", source)
-
-        return self._gather(topics, n, alike)
-
-    def variants(self, source: Draft, n: int) -> list[Draft]:
-        """Models that look like the source, and need another operation."""
-        setting = {"topic": source.model.topic} if source.scene else {"keywords": _nouns(source.story)}
-        words = set(re.findall(r"\w+", source.story))
-
-        def lookalikes(equation: str | None, count: int) -> list[Draft]:
-            drafts: list[Draft] = []
-            with suppress(InputError):
-                drafts = list(self.drafter.write(2 * (count + SPARE), equation=equation, is_variant=True, **setting))
-            drafts = [draft for draft in drafts if set(_nouns(draft.story)) & set(_nouns(source.story))]
-            drafts.sort(key=lambda d: (d.scene != source.scene, -len(words & set(re.findall(r"\w+", d.story)))))
-            return [draft.related("variant", source) for draft in drafts]
-
-        return self._gather(_other_maths(source.equation), n, lookalikes) if n else []
-
-    def _best_first(self, drafts: Iterable[Draft]) -> Iterator[Draft]:
-        """Roomy drafts, unlike those chosen so far. A common situation is preferred, since it has more siblings."""
-        waiting = list(drafts)
-        situations = Counter(draft.model.situation for draft in waiting)
-
-        def rank(draft: Draft) -> tuple[int, ...]:
-            used = self.used[draft.maths], self.used[draft.scene]
-            return draft.room < ROOMY / 4, *used, -situations[draft.model.situation], -draft.room
-
-        while waiting:
-            best = min(waiting, key=rank)
-            waiting.remove(best)
-            yield best
-
-    def _gather(self, keys: Sequence[str | None], n: int, write: Callable[[Any, int], Iterable[Draft]]) -> list[Draft]:
-        """Up to `n` drafts with new wordings, from each key in turn. What one key lacks, the next round makes up."""
-        found: list[Draft] = []
-        turns = cycle(keys)
-        for _ in range(ROUNDS):
-            wanted = list(islice(turns, n - len(found)))
-            for key in dict.fromkeys(wanted):
-                fresh = (draft for draft in write(key, wanted.count(key)) if draft.wording not in self.wordings)
-                for draft in islice(fresh, wanted.count(key)):
-                    self.wordings.add(draft.wording)
-                    self.used.update((draft.scene, draft.maths))
-                    found.append(draft)
-                    if self.on_note and len(self.wordings) % 10 == 0:
-                        self.on_note(f"{len(self.wordings)} models so far...")
-        return found
-
-
-def _nouns(story: str) -> list[str]:
-    reading = check(story).reading
-    things = (thing for quantity in reading.quantities for thing in (quantity.thing, quantity.per)) if reading else ()
-    named = dict.fromkeys(singular_phrase(thing) for thing in things if thing)
-    return [plural(thing) for thing in [thing for thing in named if not find_unit(thing)] or named]
-
-
-def _other_maths(equation: str) -> list[str | None]:
-    """The equation's solution with another last operation: first on the same numbers, and then on any."""
-    last = [node for node in walk(parse_equation(equation).solution) if isinstance(node, Op)][-1]
-    first, second = OTHER_OPERATIONS[last.op]
-    operands = sorted((last.left, last.right), key=evaluate, reverse=True) if first == "-" else (last.left, last.right)
-    others: list[str | None] = [f"x = {show(Op(first, *operands))}"]
-    if isinstance(last.left, Number) and isinstance(last.right, Number):
-        others += [f"x = a {op} b" for op in (second, first)]
-    return others

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mwpgen.curriculum.scenes import Scene
+from mwpgen.equation import NUMERAL, show
 from mwpgen.errors import InputError
 from mwpgen.generation.api import generate
 from mwpgen.generation.prompt import scene_keywords
@@ -18,6 +19,7 @@ from mwpgen.generation.request import read_equation, read_topics
 from mwpgen.generation.runtime import Writer, load_writer
 from mwpgen.items.families import Family, ItemModel, model_from_story, sample
 from mwpgen.items.families.checking import checked
+from mwpgen.items.families.conditions import generalize
 from mwpgen.items.families.model import FEATURES, PRONOUNS
 from mwpgen.items.families.space import example_of
 
@@ -50,10 +52,12 @@ class Draft:
     def maths(self) -> tuple[str, str | None]:
         return re.sub(r"\b[a-j]\b", "n", self.model.equation or self.model.key), self.model.situation
 
-    @property
-    def features(self) -> list[tuple[str, int]]:
-        """What siblings share. They may tell their numbers in another order."""
-        return sorted((feature.kind, level) for feature, level in checked(self.model, "").held.items())
+    @cached_property
+    def difficulty(self) -> tuple[object, ...]:
+        """What siblings share: the situation, the unknown's place in it, and the features, in any order."""
+        told = " = ".join(map(show, generalize(self.story, ()).equation or ())) if not self.model.own else ""
+        held = sorted((feature.kind, level) for feature, level in checked(self.model, "").held.items())
+        return self.model.situation, re.sub(NUMERAL, "n", told), *held
 
     def related(self, relation: str, source: "Draft") -> "Draft":
         provenance = (*self.model.provenance, ("relation", relation), ("of", source.model.id))
@@ -95,7 +99,8 @@ class Drafter:
         filled = checked(model, "").parsed.equation.render(example_of(model))[0]
         return Draft(replace(model, provenance=(("source", "the author's problem"), *model.provenance)), filled)
 
-    def write(self, n: int, is_variant: bool = False, **request: Any) -> Iterator[Draft]:
+    def write(self, n: int, is_variant: bool = False, stays_near: bool = False, **request: Any) -> Iterator[Draft]:
+        """With `stays_near`, ranges lie near the story's numbers, as those of a user's own problem do."""
         self.calls += 1
         written = generate(n=n, seed=self.seed * 1000 + self.calls, max_samples=20 + 4 * n, **request, **self.options)
         self.notes += written.notes
@@ -112,7 +117,7 @@ class Drafter:
                 standard=None if is_variant else self.standard,
                 situation=problem.situation,
                 keep=self.keep,
-                scene=scene,
+                scene=None if stays_near else scene,
             )
             with suppress(InputError):
                 draft = Draft(make(problem.text, problem.equation, vary=self.vary), problem.equation, scene)

@@ -4,6 +4,7 @@ import pytest
 
 from mwpgen import InputError, check
 from mwpgen.generation.families import new_family
+from mwpgen.generation.family_drafts import Draft
 from mwpgen.items.families import dump_family, parse_family, sample
 
 SOURCE = "Ana has 52 pears. She sells 38. How many are left?"
@@ -69,3 +70,18 @@ def test_a_users_problem_alone_needs_no_writer():
 def test_bad_requests(options):
     with pytest.raises(InputError):
         new_family(**options)
+
+
+def test_siblings_have_the_unknown_in_the_same_place():
+    stories = (
+        "Ana has 52 pears. She sells 38 pears. How many pears are left?",
+        "Bo has 52 figs. He eats 38 of the figs. How many figs does he have now?",
+        "Ana had 52 pears. She sold some pears. Now she has 38 pears. How many pears did she sell?",
+    )
+    source, sibling, other = (Draft(new_family(source=story).family.models[0], "").difficulty for story in stories)
+    assert source == sibling != other
+
+
+def test_a_story_that_only_divides_is_not_an_adding_situation():
+    story = "Ana puts 42 pears equally into 6 bags. How many pears are in each bag?"
+    assert new_family(source=story).family.models[0].situation == "equal-groups"

@@ -19,18 +19,13 @@ from mwpgen.items.families.parsed import Parsed, naming
 from mwpgen.items.families.people import Cast
 from mwpgen.items.families.proving import Prover
 from mwpgen.items.families.space import PATIENCE, Rule, Space, example_of, joined, passing, written_rules
-from mwpgen.items.families.wording import singular_phrase
-from mwpgen.items.families.writing import symbol_for
-from mwpgen.language.agreement import FUNCTION_WORDS
-from mwpgen.language.nouns import canonical, singular
-from mwpgen.language.units import find_unit
+from mwpgen.items.families.units import require_units
 
 PILOT = 1500
 # Once the pilot has some draws, it looks through no more combinations than this.
 PILOT_SEARCH = 300_000
 # How many cases are read at once. The others are read when they are first drawn.
 CASES_ON_LOAD = 60
-WORD = r"\w+(?:-\w+)*"
 NOBODY_THEY = 'Its stem cannot be verified with "they", so its people are "she" or "he".'
 
 
@@ -55,7 +50,9 @@ class Checked:
         if not self.held:
             self._hold(self._commonest())
             self.pilot = passing(self.pilot, self.rules)
-        self._require_units()
+        if self.prover:
+            firsts = grouped(self.parsed.stem.signature(self.pilot), self.pilot.size)[0]
+            require_units(self.parsed, *self.admitted(self.pilot[firsts]))
         self._require_no_contradiction()
 
     @property
@@ -161,35 +158,6 @@ class Checked:
             values = words.texts if is_drawn else words.pronouns
             yield from (values == value for value in dict.fromkeys(values))
 
-    def _require_units(self) -> None:
-        """A unit or a solution that was not reworded with the stem would give the key the wrong noun."""
-        if self.prover is None:
-            return
-        parsed = self.parsed
-        draws, units = self.admitted(self.pilot[grouped(parsed.stem.signature(self.pilot), self.pilot.size)[0]])
-        declared = parsed.unit.render(draws) if parsed.unit else units
-        lines = zip(*(line.render(draws) for line in parsed.solution), strict=True)
-        for text, unit, said, steps in zip(parsed.stem.render(draws), units, declared, lines, strict=False):
-            if parsed.unit and _head(said) != _head(unit):
-                raise InputError(f'Its unit is {self.model.unit}, but "{text}" asks for {unit or "a bare number"}.')
-            told = {_head(word) for word in re.findall(WORD, f"{text} {unit}")}
-            for step in steps:
-                ending = re.findall(WORD, re.split(r"\d", step)[-1]) if re.search(r"\d", step) else []
-                nouns = [_head(word) for word in ending[:3] if singular(word) != word and word not in FUNCTION_WORDS]
-                is_stale = any(noun not in told and not find_unit(noun) for noun in nouns[:1])
-                is_wrong = step is steps[-1] and nouns and unit and _head(unit) not in map(_head, ending)
-                if is_stale or is_wrong or (step is steps[-1] and not self._has_fitting_sign(unit)):
-                    raise InputError(f'Its solution says "{step}", but "{text}" asks for {unit}.')
-
-    def _has_fitting_sign(self, unit: str) -> bool:
-        """Whether the solution's last number is written as money, or as a percent, only if the key is one."""
-        last = self.parsed.solution[-1].slots[-1:] if self.model.solution else []
-        return not any(
-            (slot.is_percent and slot.value == self.parsed.key and unit not in ("percent", "%", ""))
-            or (slot.symbol and slot.value == self.parsed.key and not symbol_for(unit, slot.symbol))
-            for slot in last
-        )
-
     def _require_no_contradiction(self) -> None:
         """An author may vouch for what the checker cannot read, but not for a key that it finds wrong."""
         draws = self.pilot[: 10 if self.prover is None else 0]
@@ -200,10 +168,6 @@ class Checked:
                     f'The key gives {format_value(key)} for "{text}", but the checker can read it, and finds '
                     f"{reading.answer}. Mend the key, or reword the stem if it can be misread."
                 )
-
-
-def _head(unit: str) -> str:
-    return canonical(singular_phrase(unit.lower()).partition(" of ")[0].rpartition(" ")[2])
 
 
 def _has_level(feature: Feature, level: int, draws: Draws) -> Array:

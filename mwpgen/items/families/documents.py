@@ -1,9 +1,11 @@
-"""Reading a family file's YAML, and holding it to the schema."""
+"""Reading and writing a family file's YAML, and holding it to the schema."""
 
 import difflib
+import io
 import json
 import re
 from datetime import date
+from decimal import Decimal
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -59,6 +61,16 @@ def read_document(text: str) -> Any:
         raise InputError(f"{f'Line {mark.line + 1}' if mark else 'It'} is not valid YAML: {problem}.{hint}") from None
     except (RecursionError, TypeError, ValueError):
         raise InputError("It is nested too deeply, or holds a value that YAML cannot read.") from None
+
+
+def dump_document(document: Any) -> str:
+    text = io.StringIO()
+    yaml().dump(document, text)
+    return text.getvalue()
+
+
+def as_text(value: object) -> str:
+    return f"{Decimal(str(value)):f}" if isinstance(value, float) else " ".join(str(value).split())
 
 
 def plain_data(document: Any) -> Any:

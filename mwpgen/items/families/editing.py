@@ -7,9 +7,9 @@ from typing import Any
 from ruamel.yaml.comments import CommentedSeq
 
 from mwpgen.errors import InputError
-from mwpgen.items.families.documents import read_document
+from mwpgen.items.families.documents import dump_document, read_document
 from mwpgen.items.families.model import Family
-from mwpgen.items.families.storage import dump_document, dump_family, parse_family
+from mwpgen.items.families.storage import dump_family, parse_family
 
 
 def add_constraint(family: Family, model: str, constraint: str, comment: str = "") -> Family:

@@ -1,30 +1,21 @@
 """Drawing instances from a family: seeded, exact and without repeats."""
 
 import gc
-import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import combinations, cycle, islice, product
-
-import numpy as np
+from itertools import islice
 
 from mwpgen.errors import InputError
 from mwpgen.items.families.checking import Checked, checked
-from mwpgen.items.families.columns import Array, grouped
-from mwpgen.items.families.draws import Draws
-from mwpgen.items.families.features import Feature
 from mwpgen.items.families.instance import Instance
 from mwpgen.items.families.instances import Source
 from mwpgen.items.families.lures import lures_of
 from mwpgen.items.families.model import Family
 from mwpgen.items.families.options import options_for
 from mwpgen.items.families.parsed import naming
-from mwpgen.items.families.space import Rule, Space
+from mwpgen.items.families.turns import by_level, in_turn, without_twins
 from mwpgen.seeds import choose_seed
-
-MAX_LEVELS = 1000
 
 
 @dataclass(frozen=True)
@@ -67,14 +58,12 @@ class Stream(Iterator[Instance]):
         sources, systematic = self._sources, self._systematic
         seeds = [f"{self.seed} {source.model.model.id}" for source in sources]
         streams = [
-            _by_level(source, seed, len(sources))
+            by_level(source, seed, len(sources))
             if systematic
             else source.instances(source.model.space, seed, len(sources), self._expected)
             for source, seed in zip(sources, seeds, strict=True)
         ]
-        pairs = combinations((source.model for source in sources), 2)
-        twins = {model.model.id: model for pair in pairs if _may_overlap(*pair) for model in pair}
-        for instance in _without_twins(_in_turn(streams), twins) if twins else _in_turn(streams):
+        for instance in without_twins(in_turn(streams), [source.model for source in sources]):
             self.count += 1
             yield instance
 
@@ -177,65 +166,3 @@ def sample(
 def require_count(n: int) -> None:
     if not isinstance(n, int) or not 1 <= n <= 10**9:
         raise InputError(f"The number of instances must be from 1 to 1,000,000,000, not {n}.")
-
-
-def _in_turn(streams: Iterable[Iterator[Instance]]) -> Iterator[Instance]:
-    live = list(streams)
-    waiting: Iterator[Iterator[Instance]] = iter(live)
-    for count in range(len(live), 0, -1):
-        # `map` ends at the first stream that is spent, and the next cycle starts just after it.
-        waiting = cycle(islice(waiting, count))
-        yield from map(next, waiting)
-
-
-def _may_overlap(first: Checked, second: Checked) -> bool:
-    """Whether two models have one stem, and a word in common in each list."""
-    theirs = second.parsed.variables
-    return first.model.stem == second.model.stem and all(
-        set(variable.values) & set(theirs[variable.name].values)
-        for variable in first.model.variables
-        if variable.type == "word"
-    )
-
-
-def _without_twins(instances: Iterator[Instance], twins: dict[str, Checked]) -> Iterator[Instance]:
-    """What models that may overlap have given is remembered."""
-    seen = set()
-    for instance in instances:
-        if model := twins.get(instance.model):
-            item = (model.model.stem, *(instance.values[name] for name in model.parsed.domains))
-            if item in seen:
-                continue
-            seen.add(item)
-        yield instance
-
-
-def _by_level(source: Source, seed: str, models: int) -> Iterator[Instance]:
-    """One instance from each level in turn. A level is a value of each radical, and of each feature in `vary`."""
-    model = source.model
-    domains = {name: d for name, d in model.parsed.domains.items() if model.parsed.variables[name].role == "radical"}
-    varied = [feature for feature in model.features if feature.kind in model.model.vary]
-    columns = [feature.measure(model.pilot) for feature in varied]
-    kinds = [[column[row] for column in columns] for row in grouped(columns, model.pilot.size)[0]]
-    count = math.prod(domain.size for domain in domains.values()) * len(kinds)
-    if count > MAX_LEVELS:
-        raise InputError(f"Model {model.model.id} has {count:,} levels, and systematic sampling takes {MAX_LEVELS:,}.")
-    # Features too rare for the pilot make one last level, so that nothing is lost.
-    rules = [partial(_is_among, varied, [kind], True) for kind in kinds]
-    rules += [partial(_is_among, varied, kinds, False)] * bool(varied)
-    return _in_turn(
-        source.instances(
-            Space(model.parsed, dict(zip(domains, picks, strict=True))),
-            f"{seed} {picks} {index}",
-            models * count,
-            1,
-            [Rule("", rule)],
-        )
-        for picks in product(*(range(domain.size) for domain in domains.values()))
-        for index, rule in enumerate(rules)
-    )
-
-
-def _is_among(features: Sequence[Feature], kinds: Sequence[Sequence[int]], wanted: bool, draws: Draws) -> Array:
-    levels = np.array([feature.measure(draws) for feature in features], np.int64).reshape(len(features), draws.size)
-    return np.any([(np.array(kind, np.int64) == levels.T).all(axis=1) for kind in kinds], axis=0) == wanted

@@ -14,7 +14,7 @@ from mwpgen.checker import Reading, check
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.curriculum.situations import SITUATIONS
 from mwpgen.curriculum.standards import Limits, find_standard
-from mwpgen.equation import parse_equation
+from mwpgen.equation import Expr, Op, parse_equation, walk
 from mwpgen.equation.numerals import format_number
 from mwpgen.errors import InputError
 from mwpgen.items.drawing import Span, Spans
@@ -39,6 +39,7 @@ from mwpgen.language.currencies import CURRENCIES, DOLLAR
 from mwpgen.language.fitness import plain
 from mwpgen.language.rendering import Rendering
 
+ADDITIVE = ("add-to", "take-from", "put-together", "compare")
 NO_SCENE = Scene("any", "")
 
 
@@ -86,8 +87,7 @@ def model_from_story(
         equation=story_order(equation, told, givens, key, percents),
         topic=topic,
         standard=found.id if found else None,
-        situation=situation
-        or next((name for name in (reading.situations if reading else ()) if name in SITUATIONS), None),
+        situation=situation or _situation(reading, key),
         example=tuple((given.name, format_number(given.number)) for given in givens),
         vary=tuple(dict.fromkeys(vary)),
         unit=None if reading else guess_unit(text),
@@ -118,6 +118,13 @@ def _read(text: str, equation: str | None, own: bool) -> Reading | None:
     where = f' In "{found.sentence}"' if found.sentence else ""
     advice = " Reword it, or vouch for it yourself with --own and its equation, in numbers." * (not found.reading)
     raise InputError(f"The checker's verdict on the story is {found.verdict}.{where} {found.reason}{advice}")
+
+
+def _situation(reading: Reading | None, key: Expr) -> str | None:
+    """Putting pears into bags adds to them, but that is not the situation of a story that only divides."""
+    adds = any(isinstance(node, Op) and node.op in ("+", "-") for node in walk(key))
+    found = [name for name in (reading.situations if reading else ()) if name in SITUATIONS]
+    return min(found, key=lambda name: name in ADDITIVE and not adds, default=None)
 
 
 def _spans(text: str, reading: Reading | None, givens: Sequence[Given], scene: Scene | None, limits: Limits) -> Spans:
