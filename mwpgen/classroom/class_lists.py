@@ -9,10 +9,12 @@ from pathlib import Path
 from mwpgen.classroom.pupils import MAX_PUPILS
 from mwpgen.classroom.words import folded, section
 from mwpgen.errors import InputError
-from mwpgen.files import read_bytes
+from mwpgen.files import MIB, read_bytes
 from mwpgen.tables import Table, fold, parse_table
+from mwpgen.tables.limits import Limits
 
-MAX_BYTES = 2**24
+# Room for a school's gradebook, of which a filter shows one class, and for Excel's million empty rows.
+LIMITS = Limits(size=16 * MIB, rows=1_100_000, columns=2000, cells=5_000_000)
 _TITLE = re.compile(r"(?i):|\b(?:class|roster|list|room|grade|year|period|20\d\d)\b|^\d+[a-z]\b")
 _HEADING = re.compile(r"(?i)(?:group|table|team|period|section|class|room|set) \w{1,3}|[\w ]{1,20}:.*")
 _DECORATION = re.compile(r"^[•·▪◦*–-]\s+|\s*\*+$")
@@ -34,15 +36,13 @@ class ClassList:
 
 def read_class_list(path: str | PathLike[str], most: int = MAX_PUPILS) -> tuple[tuple[str, ...], Table]:
     """A roster's names and its table, with no meaning given to the other columns."""
-    found = parse_class_list(read_bytes(Path(path), MAX_BYTES), str(path), most)
+    found = parse_class_list(read_bytes(Path(path), LIMITS.size), str(path), most)
     return found.names, found.table
 
 
 def parse_class_list(data: bytes, filename: str, most: int) -> ClassList:
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{filename} is too large for a roster: the limit is {MAX_BYTES >> 20} MiB.")
     expected = [name for row in section("columns").values() for name in row]
-    table = _with_header(parse_table(data, filename, expected, visible_only=True))
+    table = _with_header(parse_table(data, filename, expected, visible_only=True, limits=LIMITS))
     if len(table.rows) > most:
         raise InputError(f"{filename} has {len(table.rows):,} rows. It may list at most {most:,} pupils.")
     # Lists that were pasted one below another repeat their header.

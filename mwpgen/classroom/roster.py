@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from mwpgen.classroom.class_lists import MAX_BYTES, ClassList, parse_class_list
+from mwpgen.classroom.class_lists import LIMITS, ClassList, parse_class_list
 from mwpgen.classroom.pupils import FORMS, LEVELS, MAX_PUPILS, Pupil, labels
 from mwpgen.classroom.words import folded
 from mwpgen.errors import InputError
@@ -32,7 +32,7 @@ class Roster:
 
 def read_roster(path: str | PathLike[str]) -> Roster:
     """Read a CSV or Excel file with a column `name`, and optionally `interests`, `pronouns` and `level`."""
-    return parse_roster(read_bytes(Path(path), MAX_BYTES), str(path))
+    return parse_roster(read_bytes(Path(path), LIMITS.size), str(path))
 
 
 def parse_roster(data: bytes, filename: str = "the roster") -> Roster:

@@ -12,10 +12,11 @@ from mwpgen import export
 from mwpgen.classroom.storage import KIND, from_record, to_record
 from mwpgen.classroom.worksheet import Worksheet
 from mwpgen.errors import InputError
-from mwpgen.files import read_bytes, write_atomically
+from mwpgen.files import read_bytes, replacing, write_atomically
 
 SUFFIX = ".set.json"
 MAX_BYTES = 2**26
+DIGEST_LENGTH = 16
 
 
 def set_path(path: Path) -> Path:
@@ -59,10 +60,6 @@ def save_worksheet(
         if is_same and target.exists() and target != path:
             # A file that was edited since, as in Word, stays as it is.
             targets[name] = target if _digest(target) == digest else _numbered(saved, target.suffix)
-    paths = []
-    if targets:
-        (first, target), *others = targets.items()
-        paths = export.save(worksheet.document(), target, first, also=dict(others), on_note=on_note)
     has_other_files = any(_beside(saved, export.FORMATS[name].suffix).exists() for name in files if name != named)
     # A file that does not open may be a later release's set, or another program's.
     is_foreign = earlier is None and saved.is_file() and saved.stat().st_size
@@ -70,8 +67,23 @@ def save_worksheet(
         write_atomically(kept := _numbered(saved, SUFFIX), read_bytes(saved, MAX_BYTES))
         if on_note:
             on_note(f"The earlier {saved.name} is kept as {kept.name}.")
-    write_atomically(saved, dump_worksheet(worksheet, {name: _digest(target) for name, target in targets.items()}))
-    return [*paths, saved]
+    return [*_write(worksheet, saved, targets, on_note), saved]
+
+
+def _write(
+    worksheet: Worksheet, saved: Path, targets: dict[str, Path], on_note: Callable[[str], None] | None
+) -> list[Path]:
+    """The set takes its room on the disk first, so that a full disk cannot leave new handouts beside the old set."""
+    paths = []
+    with replacing(saved) as file:
+        file.write(dump_worksheet(worksheet, dict.fromkeys(targets, "0" * DIGEST_LENGTH)))
+        file.flush()
+        file.seek(0)
+        if targets:
+            (first, target), *others = targets.items()
+            paths = export.save(worksheet.document(), target, first, also=dict(others), on_note=on_note)
+        file.write(dump_worksheet(worksheet, {name: _digest(target) for name, target in targets.items()}))
+    return paths
 
 
 def parse_worksheet(data: bytes, name: str = "The saved set") -> Worksheet:
@@ -118,7 +130,7 @@ def _identity(worksheet: Worksheet) -> object:
 def _digest(path: Path) -> str:
     """Of the problems and of any key beside them."""
     files = (each for each in (path, path.with_stem(f"{path.stem}-key")) if each.is_file())
-    return hashlib.sha256(b"".join(read_bytes(each, 2**30) for each in files)).hexdigest()[:16]
+    return hashlib.sha256(b"".join(read_bytes(each, 2**30) for each in files)).hexdigest()[:DIGEST_LENGTH]
 
 
 def _beside(saved: Path, ending: str) -> Path:

@@ -114,8 +114,8 @@ class Worksheet:
                 note=_note(sheet, has_levels),
                 level=sheet.pupil.level if sheet.pupil and has_levels else "",
             )
+            # An empty sheet prints nothing, and keeps the later ones' numbers.
             for sheet in self.sheets
-            if sheet.problems
         ]
         return export.Document(self.title, sheets, self.paper)
 

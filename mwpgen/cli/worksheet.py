@@ -1,24 +1,20 @@
 """`mwpgen worksheet`: a class set from a roster, or a change to a set that was saved."""
 
 import argparse
-import sys
-from dataclasses import replace
 from pathlib import Path
 
 from mwpgen import classroom
-from mwpgen.classroom.saving import set_path
-from mwpgen.classroom.worksheet import Worksheet, check_layout
-from mwpgen.cli.printing import Progress, add_print_arguments, as_text, describe_files, next_step, quoted, say
+from mwpgen.classroom.saving import SUFFIX
+from mwpgen.classroom.worksheet import Worksheet
+from mwpgen.cli.printing import Progress, add_print_arguments, describe_files, quoted, say
+from mwpgen.cli.worksheet_changes import MAKING, reopen
+from mwpgen.cli.worksheet_output import HANDOUTS, output_format, write_worksheet
 from mwpgen.errors import InputError
-from mwpgen.export import FORMATS, choose_format, export
+from mwpgen.export import FORMATS
 from mwpgen.export.content import check_count
 from mwpgen.export.formats import PRINTERS
-from mwpgen.export.saving import check_place
-from mwpgen.files import write_atomically
 
 DEFAULT_COUNT = 5
-MAKING = ("equation", "standard", "topic", "n", "situation", "currency", "units", "choices")
-HANDOUTS = (".json", ".pdf", ".docx", ".zip", ".xml", ".gift", ".jsonl")
 EPILOG = """A roster is a CSV or Excel file with the column name and, optionally, interests, pronouns and
 level (support, core or challenge). Beside class.pdf go class-key.pdf, class-marking.xlsx and the
 saved set, class.set.json.
@@ -73,30 +69,12 @@ def run(args: argparse.Namespace) -> int:
     is_changed = bool(args.replace or args.edit)
     if args.pupil and not is_changed:
         raise InputError("--pupil goes with --replace or --edit.")
-    format = _format(args)
+    format = output_format(args)
     if source and (is_changed or source.suffix.lower() in HANDOUTS):
-        return _reopen(args, source, format)
+        return reopen(args, source, format)
     if is_changed:
         raise InputError("Name the worksheet to change, as in: mwpgen worksheet sheet.pdf --replace 7")
     return _make(args, source, format)
-
-
-def _format(args: argparse.Namespace) -> str:
-    """An export's format, "text", or "set" for the saved set alone."""
-    output: Path | None = args.output
-    if output is None:
-        if args.format not in (None, "text", "jsonl"):
-            raise InputError(f"{args.format} is written to a file. Add -o class{FORMATS[args.format].suffix}.")
-        return args.format or "text"
-    check_place(output)
-    if output.suffix.lower() == ".json":
-        if args.format:
-            raise InputError(f"A .json file holds the saved set. For {args.format}, give -o another ending.")
-        return "set"
-    is_text = args.format == "text" or (args.format is None and output.suffix.lower() == ".txt")
-    if is_text and output.suffix.lower() in (*HANDOUTS, ".csv", ".xlsx", ".yaml", ".yml"):
-        raise InputError(f"A text listing cannot be a {output.suffix} file. Use .txt.")
-    return "text" if is_text else choose_format(output, args.format)
 
 
 def _make(args: argparse.Namespace, source: Path | None, format: str) -> int:
@@ -114,7 +92,10 @@ def _make(args: argparse.Namespace, source: Path | None, format: str) -> int:
     if not count:
         say("No story passed the checks. Try letters in place of numbers, a simpler equation or another standard.")
         return 1
-    paths = _write(worksheet, args.output, format)
+    try:
+        paths = write_worksheet(worksheet, args.output, format)
+    except InputError as error:
+        raise InputError(f"{error}{_rescue(worksheet, args.output)}") from None
     made = (
         f"{count} verified problem{'s' * (count != 1)}" if worksheet.complete else f"Only {count} of {wanted} problems"
     )
@@ -128,82 +109,13 @@ def _make(args: argparse.Namespace, source: Path | None, format: str) -> int:
     return 0 if worksheet.complete else 1
 
 
-def _reopen(args: argparse.Namespace, source: Path, format: str) -> int:
-    from mwpgen.export.swapping import find_draw
-
-    if find_draw(source):
-        raise InputError(f"{source} holds a family's variants. Run: mwpgen export {quoted(source)} --replace N")
-    worksheet = classroom.load_worksheet(source)
-    for name in MAKING:
-        if getattr(args, name) is not None and not (name == "equation" and args.edit):
-            raise InputError(f"{'-n' if name == 'n' else '--' + name} is for a new set, and {source} is a saved one.")
-    worksheet = replace(worksheet, title=args.title or worksheet.title, paper=args.paper or worksheet.paper)
-    check_layout(worksheet.title, worksheet.paper, worksheet.choices)
-    if args.replace or args.edit:
-        changed, report = _edit(args, worksheet) if args.edit else _replace(args, worksheet)
-        if changed is None:
-            say(report)
-            return 1
-        worksheet = changed
-    elif args.output is None and not (args.title or args.paper):
-        _write(worksheet, None, format)
-        return 0
-    is_elsewhere = args.output and format != "text"
-    paths = [] if is_elsewhere else classroom.save_worksheet(worksheet, set_path(source), on_note=say)
-    if args.output or args.format:
-        paths += _write(worksheet, args.output, format)
-    elif args.replace or args.edit:
-        sys.stdout.write(report)
-        sys.stdout.flush()
-    say(f"Wrote {describe_files(paths)}.")
-    return 0
-
-
-def _replace(args: argparse.Namespace, worksheet: Worksheet) -> tuple[Worksheet | None, str]:
-    sheets = range(len(worksheet.sheets)) if args.pupil == "all" else [worksheet.find_sheet(args.pupil)]
-    places = [(sheet, number) for sheet in sheets for number in dict.fromkeys(args.replace)]
+def _rescue(worksheet: Worksheet, output: Path | None) -> str:
+    """A missing font or a file that is open elsewhere must not cost the set. Returns advice, if it could be saved."""
+    if output is None:
+        return ""
+    kept = output.with_name(f"{output.stem}-{worksheet.seed}{SUFFIX}")
     try:
-        changed = classroom.replace_problems(
-            worksheet, places, seed=args.seed, themes=args.themes, model=args.model, on_progress=Progress(len(places))
-        )
-    except classroom.NoReplacement as error:
-        return None, f"{error} Nothing was changed."
-    for note in changed.notes:
-        if note not in worksheet.notes:
-            say(note)
-    return changed, "".join(_shown(changed, *place) for place in places)
-
-
-def _edit(args: argparse.Namespace, worksheet: Worksheet) -> tuple[Worksheet | None, str]:
-    number, text = args.edit
-    if not (number.isdecimal() and len(number) < 9):
-        raise InputError('--edit takes the number of a problem and then its text: --edit 3 "Ana has ..."')
-    sheet = worksheet.find_sheet(args.pupil)
-    edit = classroom.edit_problem(worksheet, sheet, int(number), text, args.equation)
-    if edit.worksheet is None:
-        advice = f'\nIf that is what you mean, add: --equation "{edit.suggestion}"' if edit.suggestion else ""
-        return None, f"Not changed ({edit.check.verdict}). {edit.reason}{advice}"
-    say(edit.reason)
-    return edit.worksheet, _shown(edit.worksheet, sheet, int(number))
-
-
-def _shown(worksheet: Worksheet, sheet: int, number: int) -> str:
-    problem = worksheet.problem(sheet, number)
-    whose = f"{worksheet.labels[sheet]}, problem" if worksheet.labels else "Problem"
-    return f"{whose} {number}: {problem.text}\n  Answer: {problem.key}\n"
-
-
-def _write(worksheet: Worksheet, output: Path | None, format: str) -> list[Path]:
-    if output and format != "text":
-        paths = classroom.save_worksheet(worksheet, output, None if format == "set" else format, on_note=say)
-        if step := next_step(format, drawn=len(worksheet.sheets) > 1, named=bool(worksheet.labels)):
-            say(step)
-        return paths
-    headings = [f"{label}\n{'-' * len(label)}\n" for label in worksheet.labels] or [""]
-    listing = "\n".join(head + as_text(sheet.problems) for head, sheet in zip(headings, worksheet.sheets, strict=True))
-    if output:
-        write_atomically(output, listing)
-        return [output]
-    sys.stdout.write(export(worksheet.document(), "jsonl").decode() if format == "jsonl" else listing)
-    sys.stdout.flush()
-    return []
+        classroom.save_worksheet(worksheet, kept)
+    except InputError:
+        return ""
+    return f"\nThe problems are kept. To write them again: mwpgen worksheet {quoted(kept)} -o {quoted(output)}"

@@ -1,14 +1,9 @@
-"""What every format shares: the cells of a file, the limits of size, and text without invisible differences."""
+"""What every format shares: the cells of a file, and text without invisible differences."""
 
 import re
 import unicodedata
 from collections.abc import Collection
 from typing import NamedTuple
-
-MAX_BYTES = 2**28
-MAX_ROWS = 5_000_000
-MAX_CELLS = 50_000_000
-TOO_BIG = f"{{source}} is too large: the limits are 256 MiB, {MAX_ROWS:,} rows and {MAX_CELLS:,} cells."
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _SPACES = re.compile("[\xa0\u2007\u202f]")

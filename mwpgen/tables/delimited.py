@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from mwpgen.errors import InputError
-from mwpgen.tables.cells import MAX_CELLS, MAX_ROWS, TOO_BIG, Cells, tidy
+from mwpgen.tables.cells import Cells, tidy
 from mwpgen.tables.decoding import decode
 from mwpgen.tables.headers import SEARCHED_ROWS, find_header
+from mwpgen.tables.limits import Limits
 from mwpgen.tables.writing import GUARDED
 
 _SEPARATORS = "\t;,|"
@@ -18,14 +19,15 @@ _NOT_CELLS = re.compile(r'\A"?sep=.*|\A```.*|^```\s*\Z', re.MULTILINE | re.IGNOR
 _END = "\0"
 
 
-def read_delimited(data: bytes, source: str, expect: frozenset[str]) -> Cells:
+def read_delimited(data: bytes, source: str, expect: frozenset[str], limits: Limits) -> Cells:
     text, notes = decode(data, source)
     text = tidy(text).replace("\r\n", "\n").replace("\r", "\n")
     if "```" in text or "sep=" in text[:8].lower():
         text = _NOT_CELLS.sub("", text)
+    top = text[: 2**24].split("\n", SEARCHED_ROWS)[:SEARCHED_ROWS]
+    limits.check(source, rows=text.count("\n"), columns=max(line.count(sign) for line in top for sign in _SEPARATORS))
     separator = max(_SEPARATORS, key=lambda separator: _fit(text, separator, expect))
-    if text.count(separator) > MAX_CELLS or text.count("\n") > MAX_ROWS:
-        raise InputError(TOO_BIG.format(source=source))
+    limits.check(source, cells=text.count(separator))
     rows: list[list[str]] = []
     try:
         rows.extend(_rows(f"{text}\n{_END}", separator))

@@ -6,30 +6,32 @@ from pathlib import Path
 
 from mwpgen.errors import InputError
 from mwpgen.files import read_bytes
-from mwpgen.tables.cells import MAX_BYTES, MAX_CELLS, TOO_BIG, Cells
+from mwpgen.tables.cells import Cells
 from mwpgen.tables.delimited import read_delimited
 from mwpgen.tables.headers import find_header
+from mwpgen.tables.limits import USUAL, Limits
 from mwpgen.tables.table import Table, fold
 from mwpgen.tables.workbooks import OLD_EXCEL, ZIP, read_workbook
 
 _SUMMARIES = frozenset({"total", "totals", "grandtotal", "average", "classaverage"})
 
 
-def read_table(path: str | PathLike[str], expect: Iterable[str] = (), *, max_bytes: int = MAX_BYTES) -> Table:
+def read_table(path: str | PathLike[str], expect: Iterable[str] = (), *, max_bytes: int = USUAL.size) -> Table:
     """Read a CSV, TSV or Excel file. `expect` lists column names that may occur, which helps to find the header."""
     return parse_table(read_bytes(Path(path), max_bytes), str(path), expect)
 
 
-def parse_table(data: bytes, source: str, expect: Iterable[str] = (), *, visible_only: bool = False) -> Table:
+def parse_table(
+    data: bytes, source: str, expect: Iterable[str] = (), *, visible_only: bool = False, limits: Limits = USUAL
+) -> Table:
     """As `read_table`, for an upload. `source` names it in messages.
 
     Hidden rows are read unless `visible_only` is set: a filter left on while marking must not drop the other marks.
     """
-    if len(data) > MAX_BYTES:
-        raise InputError(TOO_BIG.format(source=source))
+    limits.check(source, size=len(data))
     names = frozenset(map(fold, expect)) - {""}
     read = read_workbook if data.startswith((ZIP, OLD_EXCEL)) else read_delimited
-    grid, notes = _shown(read(data, source, names), source, names, visible_only)
+    grid, notes = _shown(read(data, source, names, limits), source, names, visible_only)
     if (found := find_header(grid, names)) is None:
         raise InputError(f"{source} is empty.")
     header = grid[found.row]
@@ -37,8 +39,7 @@ def parse_table(data: bytes, source: str, expect: Iterable[str] = (), *, visible
     while lines and fold(label := next(filter(None, grid[lines[-1] - 1]))) in _SUMMARIES:
         notes.append(f'{source}, row {lines.pop()}: "{label}" was left out as a summary row.')
     width = len(header)
-    if width * len(lines) > MAX_CELLS:
-        raise InputError(TOO_BIG.format(source=source))
+    limits.check(source, rows=len(lines), columns=width, cells=width * len(lines))
     rows = [grid[line - 1] for line in lines]
     for line, row in zip(lines, rows, strict=True):
         if len(row) != width:

@@ -10,19 +10,22 @@ from functools import lru_cache
 from xml.etree.ElementTree import ParseError
 
 from mwpgen.errors import InputError
-from mwpgen.tables.cells import MAX_BYTES, MAX_CELLS, TOO_BIG, Cells, tidy
+from mwpgen.tables.cells import Cells, tidy
 from mwpgen.tables.headers import find_header
 from mwpgen.tables.hidden_rows import hidden_in_xls, hidden_in_xlsx
+from mwpgen.tables.limits import USUAL, Limits
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# A sheet may span this many cells, or this many for each one that is filled.
+SMALL_AREA, SPARSEST = 2_000_000, 1000
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 
 
-def read_workbook(data: bytes, source: str, expect: frozenset[str]) -> Cells:
+def read_workbook(data: bytes, source: str, expect: frozenset[str], limits: Limits) -> Cells:
     """The visible sheet that has most `expect`ed names, or else most cells."""
     with _refusing_damage(source):
         if data.startswith(ZIP):
-            _check_size(data, source)
+            _check_size(data, source, limits)
         sheets = _visible_sheets(data)
     headers = {name: header for name, rows in sheets.items() if (header := find_header(rows, expect))}
     if not headers:
@@ -67,18 +70,19 @@ def _text(value: object) -> str:
     return f"{value:.15g}" if isinstance(value, float) else tidy(str(value)).strip()
 
 
-def _check_size(data: bytes, source: str) -> None:
+def _check_size(data: bytes, source: str, limits: Limits) -> None:
     """A sheet is read as a full rectangle, so one stray cell in a far corner could take all memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-            raise InputError(TOO_BIG.format(source=source))
+        USUAL.check(f"{source}, once unzipped,", size=sum(member.file_size for member in archive.infolist()))
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(f"{source} is not an .xlsx workbook. Export it as .xlsx or CSV.")
-        area = 0
-        for name in archive.namelist():
-            if "worksheets/" in name and (cells := _FILLED_CELL.findall(archive.read(name))):
+        area = filled = 0
+        for content in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
+            filled += content.count(b"c>")
+            limits.check(source, cells=filled)
+            if cells := _FILLED_CELL.findall(content):
                 last = max({column for column, _ in cells}, key=lambda column: (len(column), column))
                 width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
                 area += width * max(map(int, {row for _, row in cells}))
-        if area > MAX_CELLS:
-            raise InputError(TOO_BIG.format(source=source) + " Look for a stray cell far from the table.")
+    if area > max(SMALL_AREA, min(limits.cells, SPARSEST * filled)):
+        raise InputError(f"{source} is too large: it spans {area:,} cells. Look for a stray cell far from the table.")

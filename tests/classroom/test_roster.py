@@ -91,6 +91,8 @@ def test_stories_use_the_given_name_where_it_is_plain(name, called):
         ("name,level\n", "lists no pupils"),
         ("interests,level\ncats,core\n", "no column named name"),
         ('name,level\n"Ana,core\nBo",core\n', "stray quote"),
+        pytest.param("name" + ",a" * 3000 + "\nAna\n", "2,000 columns", id="wide"),
+        pytest.param("name\n" + "A\n" * 1_200_000, "1,100,000 rows", id="long"),
         ("name\n" + "Ana\n" * 1001, "at most 1,000 pupils"),
     ],
 )

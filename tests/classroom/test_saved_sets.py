@@ -1,6 +1,7 @@
 """A saved set opens again, and one problem changes while the rest stay."""
 
 import copy
+import io
 import json
 import re
 from dataclasses import replace
@@ -8,6 +9,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pypdf import PdfReader
 
 from mwpgen import InputError, check
 from mwpgen.classroom import (
@@ -194,3 +196,25 @@ def test_one_problem_is_replaced_for_every_pupil_in_shared_batches(class_set, wr
     places = [(sheet, 3) for sheet in range(len(class_set.sheets))]
     assert changed(class_set, replace_problems(class_set, places, writer=writer)) == places
     assert len(writer.batches[0]) >= len(places)
+
+
+def test_a_pupil_with_no_problems_keeps_the_later_sheets_numbers(class_set):
+    first, second, *rest = class_set.sheets
+    gapped = replace(class_set, sheets=(first, replace(second, problems=(), tasks=()), *rest))
+    rows = [json.loads(line) for line in export(gapped.document(), "jsonl").splitlines()]
+    assert {row["sheet"] for row in rows if row["student"] == "Will"} == {gapped.find_sheet("Will") + 1} == {6}
+    pages = PdfReader(io.BytesIO(export(replace(gapped, sheets=(gapped.sheets[1], rest[1])).document(), "pdf"))).pages
+    assert len(pages) == 1 and "Sheet 2" in pages[0].extract_text()
+
+
+def test_a_disk_too_full_for_the_set_leaves_the_handouts_as_they_were(plain_sheet, pears, tmp_path):
+    resource = pytest.importorskip("resource")
+    handout, saved = save_worksheet(plain_sheet, tmp_path / "s.jsonl")
+    before, usual = (handout.read_bytes(), saved.read_bytes()), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (sum(map(len, before)) // 2, usual[1]))
+    try:
+        with pytest.raises(InputError, match="Cannot write"):
+            save_worksheet(pears, saved)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert (handout.read_bytes(), saved.read_bytes()) == before and len(list(tmp_path.iterdir())) == 2

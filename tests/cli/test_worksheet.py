@@ -81,3 +81,10 @@ def test_bad_input_is_refused_and_nothing_is_written(words, cause, capsys, folde
     assert make(*words) == 2
     assert cause in capsys.readouterr().err
     assert [path.read_bytes() for path in folder.iterdir()] == [ROSTER.encode("cp1252")]
+
+
+def test_a_set_that_cannot_be_printed_is_kept(folder, capsys):
+    (folder / "roster.csv").write_text("name\nAna \U0010fffd\n", encoding="utf-8")
+    assert make("-o", "class.pdf") == 2
+    assert "mwpgen worksheet class-1.set.json -o class.pdf" in capsys.readouterr().err
+    assert len(texts("class-1.set.json")[0]) == 2 and not (folder / "class.pdf").exists()

@@ -71,9 +71,10 @@ def test_a_second_sheet_that_fits_as_well_is_named():
     assert table.rows == [["Ana"]] and '"B"' in table.notes[0]
 
 
-def test_a_stray_cell_in_a_far_corner_is_refused():
+@pytest.mark.parametrize("corner", ["XFD100000", "AV1000000"])
+def test_a_stray_cell_in_a_far_corner_is_refused(corner):
     book = workbook(A=[["name"], ["Ana"]])
-    book["A"]["XFD100000"] = "x"
+    book["A"][corner] = "x"
     with pytest.raises(InputError, match="stray cell"):
         parse_table(saved(book), "t.xlsx")
 
