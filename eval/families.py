@@ -5,6 +5,7 @@ Times are CPU times, taken in turn with the baseline's. The baseline needs `pip 
 """
 
 import argparse
+import gc
 import json
 import os
 import platform
@@ -17,6 +18,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from importlib.metadata import version
 from pathlib import Path
@@ -28,12 +30,12 @@ from mwpgen.equation import NUMERAL, evaluate, parse_equation, parse_numeral
 from mwpgen.files import write_atomically
 from mwpgen.generation.families import new_family
 from mwpgen.generation.runtime import load_writer
-from mwpgen.items.families import Family, Instance, load_family, sample, save_family
+from mwpgen.items.families import Family, Instance, ItemModel, load_family, sample, save_family
 from mwpgen.items.families.checking import checked
 from mwpgen.items.families.model import FEATURES
 from mwpgen.language.proofreading import find_slip
 
-PER_MODEL, RECHECKED, REPEATS = 2500, 5000, 5
+PER_MODEL, PER_VARIED_MODEL, RECHECKED, REPEATS = 2500, 500, 5000, 5
 TIMED = (1_000, 100_000)
 STREAMED = (100_000, 1_000_000)
 EQUATIONS = ("x = a * b - c", "a + x = b", "x = (a + b) / c", "x = 3/4 + 1/8", "x = 12.50 - 3.75")
@@ -72,16 +74,45 @@ def verifies(instance: Instance) -> bool:
     )
 
 
+def rank_of(instance: Instance) -> int:
+    return sum(Fraction(option.value) < Fraction(instance.answer) for option in instance.options)
+
+
+def spread(by_model: Sequence[Sequence[Instance]]) -> dict[str, Any]:
+    """What a pupil could learn of the key's place. Shares within a model are of those with 100 instances or more."""
+    found: dict[str, Any] = {}
+    places: dict[str, Callable[[Instance], int]] = {
+        "position": lambda instance: [option.correct for option in instance.options].index(True),
+        "rank": rank_of,
+    }
+    for name, place in places.items():
+        counts = [Counter(map(place, drawn)) for drawn in by_model]
+        overall: Counter[int] = sum(counts, Counter())
+        shares = [max(own.values()) / own.total() for own in counts if own.total() >= 100]
+        found[name] = {
+            "overall": [round(overall[index] / overall.total(), 3) for index in range(4)],
+            "commonest_in_the_median_model": round(statistics.median(shares), 3),
+            "commonest_in_the_worst_model": round(max(shares), 3),
+            "models_by_number_taken": dict(sorted(Counter(map(len, counts)).items())),
+        }
+    shown = [
+        [frozenset(o.misconception for o in one.options) - {None, "filler"} for one in drawn] for drawn in by_model
+    ]
+    return found | {
+        "models_whose_misconceptions_change": sum(len(set(sets)) > 1 for sets in shown),
+        "misconceptions_shown": round(statistics.mean(statistics.mean(map(len, sets)) for sets in shown), 2),
+    }
+
+
+def with_varying_distractors(family: Family, model: ItemModel) -> Sequence[Instance]:
+    varied = replace(family, models=(replace(model, vary=(*model.vary, "distractors")),))
+    return sample(varied, PER_VARIED_MODEL, seed=1, choices=4).instances
+
+
 def soundness(families: Sequence[Family]) -> dict[str, Any]:
     by_model = [sample(f, PER_MODEL, seed=1, choices=4, models=[m.id]).instances for f in families for m in f.models]
     instances = [instance for drawn in by_model for instance in drawn]
     rechecked = random.Random(1).sample(instances, RECHECKED)
-    positions = [Counter([o.correct for o in instance.options].index(True) for instance in drawn) for drawn in by_model]
-    overall: Counter[int] = sum(positions, Counter())
-    shares = [max(counts.values()) / counts.total() for counts in positions if counts.total() >= 20]
-    shown = [
-        {frozenset(o.misconception for o in one.options) - {None, "filler"} for one in drawn} for drawn in by_model
-    ]
     return {
         "families": len(families),
         "models": len(by_model),
@@ -92,12 +123,11 @@ def soundness(families: Sequence[Family]) -> dict[str, Any]:
         "rechecked_not_verified": sum(not verifies(instance) for instance in rechecked),
         "rechecked_with_a_slip_of_grammar": sum(bool(find_slip(instance.text)) for instance in rechecked),
         "instances_in_the_smallest_model": min(map(len, by_model)),
-        "models_under_20_instances": len(by_model) - len(shares),
-        "models_whose_key_never_moves": sum(len(counts) == 1 for counts in positions),
-        "key_positions": [round(overall[index] / len(instances), 3) for index in range(4)],
-        "largest_share_in_a_model_of_20_or_more": round(max(shares), 3),
-        "models_whose_misconceptions_change": sum(len(sets) > 1 for sets in shown),
-        "models_by_misconceptions_shown": dict(sorted(Counter(len(next(iter(sets))) for sets in shown).items())),
+        "models_under_20_instances": sum(len(drawn) < 20 for drawn in by_model),
+        "options": spread(by_model),
+        "options_with_varying_distractors": spread(
+            [with_varying_distractors(f, m) for f in families for m in f.models]
+        ),
     }
 
 
@@ -119,11 +149,29 @@ def speed(path: Path, n: int) -> dict[str, Any]:
     seconds: dict[str, list[float]] = {side: [] for side in sides}
     for seed in range(REPEATS):
         for side, work in sides.items():
+            # Neither side pays for the other's garbage, nor for checks that loading dropped from the cache.
+            sample(family, 100, seed=REPEATS, choices=4)
+            gc.collect()
             start = time.process_time()
             work(seed)
             seconds[side].append(time.process_time() - start)
     rates = {side: round(n / statistics.median(times)) for side, times in seconds.items()}
     return rates | {"ratio": round(rates["mwpgen"] / rates["gsm_symbolic"], 2)}
+
+
+def from_a_new_process(path: Path, n: int) -> dict[str, Any]:
+    """CPU seconds for a script that starts, imports its library and makes `n` items. Ours also checks the file."""
+    scripts = {
+        "gsm_symbolic": f"import reasoning_gym as r; list(r.create_dataset('gsm_symbolic', size={n}, seed=1))",
+        "mwpgen": f"import mwpgen as m; m.sample(m.load_family({str(path)!r}), {n}, seed=1)",
+    }
+    seconds: dict[str, list[float]] = {side: [] for side in scripts}
+    for _ in range(REPEATS):
+        for side, script in scripts.items():
+            usage = os.wait4(subprocess.Popen([sys.executable, "-c", script]).pid, 0)[2]
+            seconds[side].append(usage.ru_utime + usage.ru_stime)
+    medians = {side: round(statistics.median(times), 2) for side, times in seconds.items()}
+    return medians | {"ratio": round(medians["gsm_symbolic"] / medians["mwpgen"], 2)}
 
 
 def streamed(path: Path, n: int) -> dict[str, Any]:
@@ -154,6 +202,7 @@ def main() -> None:
         "reasoning_gym": version("reasoning-gym"),
         "streaming": {n: streamed(large, n) for n in STREAMED},
         "items_a_second": {n: speed(large, n) for n in TIMED},
+        "seconds_from_a_new_process": {n: from_a_new_process(large, n) for n in TIMED},
         "soundness": soundness([load_family(path) for path in sorted(folder.glob("*.yaml"))]),
     }
     write_atomically(args.output, json.dumps(results, indent=2) + "\n")
