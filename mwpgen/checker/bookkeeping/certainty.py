@@ -65,7 +65,9 @@ def require_certain(facts: Facts, stock: Stock, moves: list[Move], thing: Thing,
             continue
         if holds(facts, entry, thing) or entry.thing.covers(thing):
             amount = f"how many {thing.words()} {wording.has(stock)}"
-            raise Unreadable(f"I cannot tell whether this changes {amount}.", entry.sentence)
+            raise Unreadable(
+                f"I cannot tell whether this changes {amount}. Say who gains or loses them.", entry.sentence
+            )
     _require_had(facts, stock, moves, thing)
 
 

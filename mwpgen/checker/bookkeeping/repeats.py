@@ -148,6 +148,8 @@ def _may_be_joint(first: Entry, second: Entry) -> bool:
 
 def _may_be_one_occasion(first: Entry, second: Entry) -> bool:
     """Whether nothing sets two deeds apart: "$12 at the fair" may take in "$5 on rides" or "$5 in the morning"."""
+    if any("next" in tag.modifiers for tag in second.tags):
+        return False
     sorts = [_sorts_of_tags(entry) for entry in (first, second)]
     return any(sorts) and not sorts[0] & sorts[1]
 

@@ -13,6 +13,7 @@ def pull_out_asides(clause: Clause) -> tuple[list[Clause], list[Clause]]:
     if clause.than and clause.asked:
         _share_with_both_sides(clause, clause.than)
     before = _opening_whole(clause)
+    _take_length_as_size(clause)
     after: list[Clause] = []
     for adjunct in list(clause.adjuncts):
         if adjunct.link == "after" and _changes_amounts(adjunct):
@@ -42,6 +43,14 @@ def _opening_whole(clause: Clause) -> list[Clause]:
     clause.phrases = [(word, phrase) for word, phrase in clause.phrases if phrase is not whole]
     clause.opening -= 1
     return [Clause("exist", objects=[whole], tense=clause.tense)]
+
+
+def _take_length_as_size(clause: Clause) -> None:
+    """Make "is reading a 90-page book" of "is reading a book with 90 pages"."""
+    item, pages = clause.last_object, clause.find("with")
+    is_reading = clause.verb == "read" and "ongoing" in clause.flags and len(clause.phrases) == 1
+    if is_reading and item and pages and (item.amount, pages.amount) == ("one", "number") and not item.size:
+        item.size, clause.phrases = pages, []
 
 
 def _changes_amounts(adjunct: Clause) -> bool:

@@ -23,7 +23,10 @@ class QuestionParser(SubjectParser):
 
     def _question(self, index: int, front: Clause) -> Iterator[ParsedClause]:
         word, second = self.words[index], self.words[index + 1]
-        if word == "find":
+        if self.sees(index, "find how"):
+            for asked, end in self._asked_phrases(index + 1):
+                yield from self._indirect(end, front.copy(asked=asked), asked)
+        elif word == "find":
             yield from self._what("is", index + 1, front)
         elif word == "what" and (second in AUXILIARIES or second == "'s"):
             yield from self._what("is" if second == "'s" else second, index + 2, front)
@@ -33,6 +36,13 @@ class QuestionParser(SubjectParser):
                 yield front.copy(verb="be", subject=asked, asked=asked, phrases=[("in", group[0])]), group[1]
             for asked, end in self._asked_phrases(index):
                 yield from self._how(end, front.copy(asked=asked), asked)
+
+    def _indirect(self, index: int, clause: Clause, asked: Phrase) -> Iterator[ParsedClause]:
+        """Read what follows "Find how many pears", where the subject comes before its verb."""
+        for subject, end in self.phrases(index):
+            if subject.is_name or subject.pronoun:
+                yield from self.predicates(end, clause.copy(subject=subject, objects=[asked]))
+        yield from self.predicates(index, clause.copy(subject=asked))
 
     def _what(self, auxiliary: str, index: int, front: Clause) -> Iterator[ParsedClause]:
         """Read what follows "What is" or "Find". The thing named is the subject."""
@@ -75,6 +85,9 @@ class QuestionParser(SubjectParser):
         clause = clause.copy()
         if self.words[index] != "left" or self.words[index + 1] in AUXILIARIES:
             index = self.adverbs(index, clause)
+        if index == self.end and clause.flags == {"total"} and not (clause.phrases or asked.direction):
+            # "How many in all?" asks how many that is.
+            yield clause.copy(verb="be", subject=Phrase(pronoun="that"), objects=[asked]), index
         if self.words[index] in AUXILIARIES:
             yield from self.finished(self._inverted(self.words[index], index + 1, clause, asked))
         yield from self.predicates(index, clause.copy(subject=asked))

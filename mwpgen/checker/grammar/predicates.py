@@ -103,7 +103,7 @@ class PredicateParser(AdverbialParser):
         return self.tokens[index].open and not is_adverb and word != "last"
 
     def _afterthought(self, index: int, clause: Clause) -> int | None:
-        """After a comma: ", with 4 in each", ", 4 in each box", ", each with 4", ", too"."""
+        """After a comma: ", with 4 in each", ", 4 in each box", ", each with 4", ", for 3 days", ", too"."""
         word = self.words[index]
         if clause.asked and word == "in" and index + 2 == self.end:
             return index
@@ -111,6 +111,8 @@ class PredicateParser(AdverbialParser):
             clause.phrases += [("with", found[0]), ("per", Phrase("each"))]
             return found[1]
         if word == "with" or (word in ("too", "as") and self.adverbs(index, Clause()) > index):
+            return index
+        if word == "for" and (time := self.phrase(index + 1)) and time[0].dimension == "time" and time[1] == self.end:
             return index
         found = self.phrase(index)
         if found and found[0].amount == "number" and self._is_in_each(found[1]):
@@ -123,7 +125,7 @@ class PredicateParser(AdverbialParser):
 
     def _object(self, index: int, clause: Clause) -> int | None:
         word = self.words[index]
-        if clause.verb == "be" and word in SPOILED:
+        if clause.verb == "be" and (word in SPOILED or (word == "empty" and not self.tokens[index + 1].open)):
             clause.objects.append(Phrase(head=word, label=word))
             return index + 1
         found = self.coordinated(index)

@@ -146,6 +146,9 @@ def _lend_phrases(closing: list[tuple[str, Phrase]], clause: Clause, before: Cla
 
 def _lend_noun(last: Phrase, first: Phrase) -> None:
     """In "3 green and 5 red marbles", the first number counts green marbles."""
+    if first.head == "photo" and last.amount == "number" and not (last.head or last.unit or last.of):
+        # Which sense "takes" has depends on the noun.
+        last.head, last.label, last.modifiers, last.plural = first.head, first.label, first.modifiers, True
     if _shares_stuff(last, first):
         first.of = last.of
     if last.modifiers and last.plural and _ends_in_modifier(first):

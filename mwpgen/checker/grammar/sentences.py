@@ -7,9 +7,11 @@ from mwpgen.checker.grammar.interrogatives import QuestionParser
 from mwpgen.checker.grammar.syntax import Clause, ParsedClause, Phrase
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.tokens import Sentence
-from mwpgen.checker.words.vocabulary import CONJUNCTIONS, GUARDED, word_list
+from mwpgen.checker.words.vocabulary import AUXILIARIES, CONJUNCTIONS, GUARDED, word_list, word_table
+from mwpgen.language import nouns
 
 BLAMELESS = word_list("blameless")
+ADVICE = word_table("advice")
 PERCEIVING = word_list("perceiving")
 # The flags of a clause that hold for every object in its list.
 LIST_FLAGS = frozenset({"not", "passive", "ongoing", "perfect", "each", "start", "now"})
@@ -33,8 +35,11 @@ class SentenceParser(QuestionParser):
     def complaint(self) -> str:
         """Why no reading reached the end."""
         guarded = [token for token in self.tokens[self.reached : self.end] if token.word in GUARDED]
-        if guarded and guarded[0].word not in BLAMELESS:
-            return f'I cannot tell what "{guarded[0].text or "not"}" does to the numbers here.'
+        if blamed := next((token for token in guarded if token.word not in BLAMELESS), None):
+            advice = ADVICE.get(blamed.word, "")
+            return f'I cannot tell what "{blamed.text or "not"}" does to the numbers here. {advice}'.strip()
+        if not any(map(self.verbs_at, range(self.end))) and AUXILIARIES.isdisjoint(self.words):
+            return 'I know no verb in this sentence. Use a plain one, such as "has", "gets", "gives" or "leaves".'
         rest = " ".join(token.text for token in self.tokens[min(self.reached, self.end - 1) : self.end][:4])
         return f'I cannot follow this sentence from "{rest}".'
 
@@ -183,4 +188,4 @@ def _is_surely_noun(item: Phrase) -> bool:
         return False
     if item.amount == "one":
         return not (item.plural and any(verb_forms(word) for word in words[1:]))
-    return item.unit is not None or (item.plural and bool(item.head))
+    return item.unit is not None or (item.plural and bool(item.head)) or nouns.is_invariant(item.head)

@@ -19,7 +19,8 @@ class SubjectParser(PredicateParser):
     def fronts(self, index: int, clause: Clause) -> Iterator[ParsedClause]:
         """The clause with the adverbs and phrases that open it, fewest first."""
         clause = clause.copy()
-        index = self.adverbs(index, clause)
+        is_once = index == 0 and self.words[0] == "one" and self.words[2] != ","  # "One day Ana ..."
+        index = 2 if is_once else self.adverbs(index, clause)
         index += self.words[index] == "," and index > 0
         if (after := self.adverbs(index, clause)) > index:
             yield from self.fronts(after, clause)

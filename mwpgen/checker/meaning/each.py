@@ -56,7 +56,9 @@ def _referred_to(frame: Frame, refs: References, thing: Thing) -> Thing:
 
 def _named(phrase: Phrase, refs: References) -> Thing:
     """The noun of "each box". A period becomes its unit, and "each morning" means each day."""
-    per = refs.thing(phrase)
+    # "Each page of her album" is a page, where "each bag of the flour" is a kind of bag.
+    is_part = phrase.of is not None and phrase.of.is_definite and phrase.head in ("page", "shelf", "row", "floor")
+    per = refs.thing(phrase.copy(of=None) if is_part and phrase.of and not phrase.of.plural else phrase)
     is_daily = span_of(per) == 0 and per.head not in refs.facts.counted
     unit = find_unit("day" if is_daily else per.head)
     return Thing(unit=unit) if unit and not per.unit and not per.modifiers else per

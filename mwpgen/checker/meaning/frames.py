@@ -38,7 +38,7 @@ def _time_as_object(clause: Clause, item: Phrase | None) -> Clause | None:
     """Make "plays 2 hours on the piano" of "plays the piano for 2 hours", since the time is the amount."""
     if item is None or item is clause.subject or item.amount not in ("", "one"):
         return None
-    if "do" not in clause.classes or any(phrase.amount == "each" for _, phrase in clause.phrases):
+    if "do" not in clause.classes or any(p.amount == "each" and p.dimension != "time" for _, p in clause.phrases):
         return None
     for word, time in clause.phrases:
         if word == "for" and time.amount == "number" and "time" in (time.head, time.dimension):

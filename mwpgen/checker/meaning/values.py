@@ -133,6 +133,9 @@ class Values:
             self._start_unknown(whole, thing)
         elif _is_one_whole(earlier) and is_single:
             return None
+        elif is_single and whole.determiner == "the" and _is_piece_of_one(earlier):
+            earlier[0].flags.add("of one")
+            return None
         elif is_single and thing.head not in nouns.listed("mass") and (whole.pronoun or _is_countable(whole)):
             raise Unreadable(f"I cannot tell which {thing.words(False)} this is a part of.")
         time = self._time_of_base(whole, earlier)
@@ -174,6 +177,15 @@ def _is_countable(phrase: Phrase) -> bool:
 
 def _is_fractional(value: Expr) -> bool:
     return isinstance(value, Number) and value.value % 1 != 0
+
+
+def _is_piece_of_one(entries: list[Entry]) -> bool:
+    """Whether all that the story has said of the thing is "Ana eats 1/8 of a pie"."""
+    entry = entries[0]
+    if len(entries) > 1 or entry.kind != "consume" or entry.rate or entry.thing.head in nouns.listed("mass"):
+        return False
+    value = entry.value()
+    return isinstance(value, Number) and 0 < value.value < 1
 
 
 def _is_one_whole(entries: list[Entry]) -> bool:

@@ -12,6 +12,7 @@ from mwpgen.checker.meaning.references import References
 from mwpgen.checker.meaning.roles import is_people
 from mwpgen.checker.questions.question import Answer, asked_in
 from mwpgen.checker.statements.money import AFTER, BEFORE, PRICE_NOUNS
+from mwpgen.checker.statements.payments import take_tender
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.question_words import BALANCE_VERBS, PAYING_VERBS
 from mwpgen.checker.words.vocabulary import ADJUSTMENTS
@@ -49,6 +50,7 @@ def _require_payer(clause: Clause, noun: Phrase, refs: References) -> None:
 def _answer(clause: Clause, noun: Phrase, money: Thing, refs: References) -> Later | None:
     facts = refs.facts
     if noun.head == "change" or any(word == "in" and phrase.head == "change" for word, phrase in clause.phrases):
+        take_tender(clause.find("from"), refs)
         return _change(facts, money)
     if any(each.kind == "interest" for each in facts.adjustments):
         return _interest(clause, noun, money, facts)

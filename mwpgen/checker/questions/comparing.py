@@ -23,9 +23,22 @@ def is_asked(question: Question) -> bool:
         return False
     if clause.verb == "be" and asked is not clause.subject:
         return True
+    if asked.direction in ("more", "fewer") and _has_just_two_rivals(question):
+        return True
     if asked.direction == "fewer":
         raise Unreadable("I cannot tell what this is compared with.")
     return asked.aspect not in ("", "much") and not needs.asks_for_more(question)
+
+
+def _has_just_two_rivals(question: Question) -> bool:
+    """As in "Ana scores 9. Bo scores 4. How many more does Ana score?", which can only compare the two."""
+    entries, clause = question.facts.entries, question.clause
+    if len(entries) != 2 or clause.intent or clause.modal or clause.adjuncts or question.frame.kind == "need":
+        return False
+    agents = [entry.agent for entry in entries]
+    are_plain = all(entry.verb == clause.verb and not entry.flags & {"more", "vague", "total"} for entry in entries)
+    are_apart = all(agent and not agent.members for agent in agents) and agents[0] is not agents[1]
+    return are_plain and are_apart and entries[0].thing == entries[1].thing and question.frame.agent in agents
 
 
 def read(question: Question) -> Answer:

@@ -1,5 +1,6 @@
 """Questions about what is needed: "How many more does she need?", "How much flour is needed for 3 cakes?"."""
 
+from mwpgen.checker.words.question_words import COMPLETING_VERBS
 from dataclasses import replace
 
 from mwpgen.checker.bookkeeping import groups, ledger, prices
@@ -19,12 +20,21 @@ def asks_for_more(question: Question) -> bool:
         return False
     says_left = bool(clause.flags & {"left", "still"})
     has_task = question.frame.kind == "hold" and any(adjunct.link == "to" for adjunct in clause.adjuncts)
-    if has_task and says_left:
+    if says_left and (has_task or _task_in_hand(question)):
         return True
     if clause.intent == "have" and any(e.kind == "do" and e.thing.overlaps(thing) for e in question.facts.entries):
         return True
     says_more = question.asked.direction == "more" or says_left or question.target is not None
     return question.says_must and says_more
+
+
+def _task_in_hand(question: Question) -> str:
+    """The "read" that is meant in "A book has 90 pages. Bo reads 20. How many pages are left?"."""
+    deeds = {(entry.verb, entry.agent) for entry in question.entries() if entry.kind != "hold"}
+    if len(deeds) != 1 or question.clause.verb not in ("be", "exist") or question.frame.tags:
+        return ""
+    verb, _ = deeds.pop()
+    return verb if verb in COMPLETING_VERBS else ""
 
 
 def _amounts(question: Question) -> list[Entry]:
@@ -38,6 +48,7 @@ def shortfall(question: Question) -> Expr:
     verb = "" if frame.kind == "need" else frame.verb
     if frame.kind == "hold":
         verb = next((adjunct.verb for adjunct in question.clause.adjuncts if adjunct.verb != "go"), "")
+        verb = verb or _task_in_hand(question)
         if verb and not any(ledger.does(entry, verb) or entry.kind == "goal" for entry in facts.entries):
             return measures.held(facts, replace(question.wanted, tags=()), ledger.END)
     return groups.shortfall(facts, question.thing, frame.agent, verb, _goal(question))

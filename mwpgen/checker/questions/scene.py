@@ -1,6 +1,7 @@
 """Guards against a question about a person, place or time that the story never spoke of."""
 
 from mwpgen.checker.bookkeeping import ledger
+from mwpgen.checker.facts import wording
 from mwpgen.checker.facts.things import Entity, Thing
 from mwpgen.checker.facts.times import is_when
 from mwpgen.checker.meaning.asking import story_things
@@ -19,7 +20,7 @@ def require_known_agent(question: Question) -> None:
     roles += [rate.agent for rate in facts.rates] + [stock.holder for stock in facts.stocks]
     known = [who for who in roles if who]
     if any(_is_particular(who) for who in known) and not any(who.includes(agent) for who in known):
-        raise Flawed(f"The story gives no amount for {agent.label}.")
+        raise Flawed(f"The story gives no amount for {wording.as_object(agent)}.")
 
 
 def _is_particular(who: Entity) -> bool:

@@ -29,15 +29,19 @@ def read_tender(clause: Clause, refs: References) -> bool:
 
 def _take_out_tender(clause: Clause, refs: References) -> None:
     """Read and remove the "with $20" of "she buys a pen with $20"."""
-    facts, tender = refs.facts, clause.find("with")
-    if not clause.objects or not clause.classes & {"pay", "buy"}:
-        return
+    tender = clause.find("with")
+    if clause.objects and clause.classes & {"pay", "buy"} and take_tender(tender, refs):
+        clause.phrases = [(word, phrase) for word, phrase in clause.phrases if phrase is not tender]
+
+
+def take_tender(tender: Phrase | None, refs: References) -> bool:
+    """Record the phrase as money that is handed over, if it is an amount of money."""
     if tender is None or not is_money(tender) or tender.value is None:
-        return
-    clause.phrases = [(word, phrase) for word, phrase in clause.phrases if phrase is not tender]
-    if all(value is not tender.value for value, _ in facts.tendered):
+        return False
+    if all(value is not tender.value for value, _ in refs.facts.tendered):
         money = refs.thing(tender)
-        facts.tendered.append((facts.register(tender.value, "amount", money), money))
+        refs.facts.tendered.append((refs.facts.register(tender.value, "amount", money), money))
+    return True
 
 
 def _tender(clause: Clause, facts: Facts) -> Phrase | None:

@@ -1,14 +1,18 @@
 """Splitting a story into sentences of words and numbers."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mwpgen.checker.verdicts import Unreadable
+from mwpgen.checker.words.idioms import without_idioms
 from mwpgen.checker.words.number_words import read_number_words
-from mwpgen.checker.words.vocabulary import CLOSED, GUARDED, IDIOMS, LABELLED, NOT_ADVERBS, ORDINALS, word_list
+from mwpgen.checker.words.token import Sentence, Token
+from mwpgen.checker.words.vocabulary import CLOSED, GUARDED, LABELLED, NOT_ADVERBS, ORDINALS, word_list
 from mwpgen.equation import NUMERAL, Number, parse_numeral
 from mwpgen.errors import InputError
 from mwpgen.language.names import pronoun_for
+
+__all__ = ["Sentence", "Token", "split_sentences"]
 
 # One character for one, so that offsets still point into the user's text.
 PLAIN = str.maketrans(dict.fromkeys("’‘`", "'") | dict.fromkeys("“”", '"') | dict.fromkeys("\xa0\t\r\n\u202f", " "))
@@ -21,6 +25,11 @@ PIECE = re.compile(
     rf"|(?P<word>(?:{LETTERS})+?(?=n't\b)|(?:{LETTERS})+(?:(?:-|'(?!s\b))(?:{LETTERS})+)*)"
     r"|\S"
 )
+# What a worksheet prints around a story: its number, and after the question an instruction or a line for the answer.
+FURNITURE = re.compile(
+    r"^ *\(?\d{1,2}[.)] +(?=[A-Z])|(?<=\?)"
+    rf"(?i:(?: +(?:{'|'.join(sorted(word_list('instructions')))})[.!]?)*(?: +(?:answer: *)?\$?__+(?: [a-z]+)?)? *$)"
+)
 SHORT_FORMS = {"ca": "can", "wo": "will", "n't": "not", "'": "'s", ";": ",", "%": "percent"}
 ABBREVIATIONS = word_list("abbreviations")
 UNIT_ABBREVIATIONS = word_list("unit_abbreviations")
@@ -32,30 +41,8 @@ TIMES_OF_DAY = word_list("times_of_day")
 RATE_ABBREVIATIONS = {"mph": ("miles", "per", "hour"), "kph": ("kilometers", "per", "hour")}
 
 
-@dataclass(slots=True)
-class Token:
-    """`word` is in lower case; it is "#" for a number. `open` words can be nouns, names or their modifiers."""
-
-    word: str
-    text: str
-    at: int
-    number: Number | None = None
-    open: bool = False
-    hyphenated: bool = False
-
-    @property
-    def capital(self) -> bool:
-        return self.text[:1].isupper() or (self.open and self.text.upper() == self.text)
-
-
-@dataclass(frozen=True)
-class Sentence:
-    text: str
-    tokens: list[Token]
-
-
 def split_sentences(story: str) -> list[Sentence]:
-    text = story.translate(PLAIN)
+    text = FURNITURE.sub(lambda match: " " * len(match[0]), story.translate(PLAIN))
     sentences: list[Sentence] = []
     tokens: list[Token] = []
     start = 0
@@ -86,6 +73,8 @@ def _tokens(match: re.Match[str], is_first: bool) -> list[Token]:
         return [Token(word, text.strip("'\"").title(), at, open=True)]
     if word in RATE_ABBREVIATIONS:
         return [Token(part, part, at, open=part != "per") for part in RATE_ABBREVIATIONS[word]]
+    if text == "p" and match.string[at - 1 : at].isdigit():
+        return [Token("pence", "", at, open=True)]
     if word == "cannot":
         return [Token("can", text, at), Token("not", "", at)]
     if not text[0].isupper():
@@ -124,7 +113,7 @@ def _hides_maths(word: str) -> bool:
 
 def _join(tokens: list[Token]) -> list[Token]:
     """Turn number words into numbers, and fold "percent" and "below zero" into the number before them."""
-    tokens = _without_idioms(tokens)
+    tokens = without_idioms(tokens)
     words = [token.word for token in tokens]
     joined: list[Token] = []
     index = 0
@@ -165,28 +154,6 @@ def _append(joined: list[Token], token: Token, after: list[Token], in_ratio: boo
         joined.append(token)
 
 
-def _without_idioms(tokens: list[Token]) -> list[Token]:
-    """Replace set phrases with plainer words."""
-    words = [token.word for token in tokens]
-    if span := _as_many_as_possible(words):
-        start, end = span
-        return _without_idioms(tokens[:start] + tokens[start + 2 : end - 1] + tokens[end + 1 :])
-    for index, word in enumerate(words):
-        for parts, plain in IDIOMS.get(word, ()):
-            if words[index : index + len(parts)] == parts:
-                swapped = [Token(part, part, tokens[index].at, open=part not in CLOSED) for part in plain.split()]
-                return tokens[:index] + swapped + _without_idioms(tokens[index + len(parts) :])
-    return tokens
-
-
-def _as_many_as_possible(words: list[str]) -> tuple[int, int] | None:
-    """The first and last index of "as many bags as possible", which is read as "bags"."""
-    if "possible" not in words or "as" not in words:
-        return None
-    start, end = words.index("as"), words.index("possible")
-    return (start, end) if start + 3 < end and words[start + 1] == "many" and words[end - 1] == "as" else None
-
-
 def _is_label(noun: Token, position: int, after: list[Token]) -> bool:
     """Whether the number after this noun only names it: "Room 5", "grade 2"."""
     counts = any(token.open or token.word in ("of", "more") for token in after)
@@ -209,4 +176,4 @@ def _is_not_a_count(words: list[str], index: int) -> bool:
         return False
     if index:
         return words[index - 1] in BEFORE_PRONOUN_ONE
-    return words[2:3] == [","] and words[1] in TIMES_OF_DAY
+    return len(words) > 2 and (words[2] == "," or bool(pronoun_for(words[2]))) and words[1] in TIMES_OF_DAY
