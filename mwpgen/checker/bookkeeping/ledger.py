@@ -109,6 +109,8 @@ def balance(facts: Facts, stock: Stock, thing: Thing, time: float = END, left: b
     require_clear(facts, (m.entry for m in moves if m.sign and m.entry.time < time), thing)
     require_clear(facts, (m.entry for m in moves if not m.sign and not m.entry.thing.covers(thing)), thing)
     require_certain(facts, stock, before, thing, time, left)
+    for verb in dict.fromkeys(move.entry.verb for move in before if move.sign):
+        require_distinct([move.entry for move in before if move.entry.verb == verb and not move.entry.rate])
     terms: list[Signed] = [
         (_sign(move, before, thing, left), worth(facts, move.entry, thing, time), move.entry.sentence)
         for move in before

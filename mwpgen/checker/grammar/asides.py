@@ -132,7 +132,7 @@ def _describe(phrase: Phrase, inner: Clause) -> None:
 
 def _relative_with_subject(phrase: Phrase, inner: Clause, outer: Clause) -> None:
     """Read "the money she has left" and "each car he washes"."""
-    if inner.objects:
+    if inner.objects or any(other.amount == "some" for _, other in inner.phrases):
         return
     if inner.verb == "have" and "left" in inner.flags and phrase.is_definite:
         phrase.relative, phrase.amount = None, "rest"

@@ -169,7 +169,8 @@ def _comes_in_packs(clause: Clause, subject: Phrase) -> Clause | None:
         return None
     contents = subject.copy(amount="number", value=packs.of.value, determiner="", is_name=False, plural=True)
     pack = packs.noun("each", of=subject.copy() if subject.modifiers and subject.is_definite else None)
-    return Clause("have", pack, [contents], link=clause.link)
+    hedges = [(word, phrase) for word, phrase in clause.phrases if phrase.amount == "some"]
+    return Clause("have", pack, [contents], hedges, link=clause.link)
 
 
 def _is_sold(clause: Clause) -> bool:

@@ -46,7 +46,7 @@ class VerbParser(PhraseParser):
                 clause.flags.add(found[0])
                 index = found[1]
             elif floating and self.words[index] in ("each", "not") and self.words[index + 1] != "of":
-                clause.flags.add(self.words[index])
+                clause.flags |= {"each", "floating"} if self.words[index] == "each" else {"not"}
                 index += 1
             else:
                 return index

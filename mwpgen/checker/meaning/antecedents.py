@@ -67,7 +67,8 @@ class Antecedents:
         single = [entity for entity in self.entities if not entity.plural and entity is not besides]
         known = [entity for entity in single if entity.pronoun == pronoun]
         unmarked = [entity for entity in single if self._may_be_he_or_she(entity)]
-        in_doubt = any(last in unmarked and last.is_name and self._has_opening(last) for last in self.subjects[-1:])
+        latest = [entity for entity in self.subjects if entity is not besides][-1:]
+        in_doubt = any(last in unmarked and last.is_name and self._has_opening(last) for last in latest)
         if known and not in_doubt:
             return known
         actors = [entity for entity in unmarked if entity in self.subjects]

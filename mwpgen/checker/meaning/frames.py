@@ -97,6 +97,8 @@ def _take_other_object(frame: Frame, phrase: Phrase, transitive: bool, refs: Ref
 
 def _place_each(frame: Frame) -> None:
     """Tie a lone "each" to what it follows: a price, contents, the subject or groups."""
+    if frame.price and "floating" in frame.flags:
+        raise Unreadable('I cannot follow a price for what "each" one does. Say how many there are in all.')
     if frame.price and not frame.price_per:
         frame.price_per = Phrase("each")
     elif frame.item and frame.item.is_of_number:

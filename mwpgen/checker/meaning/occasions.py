@@ -44,7 +44,8 @@ def _takes_in(period: Thing, entries: list[Entry]) -> bool:
 
 def _is_within(entry: Entry, longest: int) -> bool:
     spans = [span for span in map(span_of, entry.tags) if span is not None]
-    return bool(spans) and max(spans) <= longest
+    is_another = any(tag.modifiers & {"last", "next"} for tag in entry.tags)
+    return bool(spans) and max(spans) <= longest and not is_another
 
 
 def _names_other_time(entries: list[Entry], tag: Thing) -> bool:

@@ -41,5 +41,8 @@ def _may_be_miscounted(facts: Facts, first: Entry, second: Entry) -> bool:
     if is_likeness[0] != is_likeness[1] and "animal" in nouns.categories(one.head):
         return is_likeness[1] or one.head != other.head
     heads = {one.head, other.head}
+    is_listed_with_own_sort = "listed" in second.flags and first.sentence == second.sentence and one.covers(other)
+    if is_listed_with_own_sort and len(heads) == 2 and one.head:
+        return True
     are_mixed = len(heads & NOUNS["sexes"]) == 1 and asked.head not in heads and not heads & NOUNS["ages"]
     return are_mixed and first.kind == second.kind == "hold" and not _are_contrasted(facts, one, other)

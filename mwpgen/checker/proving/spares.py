@@ -69,6 +69,9 @@ def _is_other_thing(facts: Facts, quantity: Quantity, used: list[Quantity]) -> b
     """A count of something else is idle, unless it is in the question's "if" or may be one of the asked kind."""
     if quantity.at in facts.conditions and "than" not in facts.asks:
         return False
+    comes_or_goes = any(entry.kind in ("arrive", "leave") for entry in entries_with(facts, quantity))
+    if comes_or_goes and any(entry.kind == "part" for entry in facts.entries):
+        return False  # people who leave may empty seats
     actors = {rate.agent.head for rate in facts.rates if rate.agent}
     if nouns.canonical(quantity.thing) in actors or _may_be_grouped_too(facts, quantity, used):
         return False

@@ -1,6 +1,5 @@
 """Questions about what is needed: "How many more does she need?", "How much flour is needed for 3 cakes?"."""
 
-from mwpgen.checker.words.question_words import COMPLETING_VERBS
 from dataclasses import replace
 
 from mwpgen.checker.bookkeeping import groups, ledger, prices
@@ -10,6 +9,7 @@ from mwpgen.checker.meaning import measures
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed, Unreadable
+from mwpgen.checker.words.question_words import COMPLETING_VERBS
 from mwpgen.equation import Expr
 
 

@@ -7,6 +7,7 @@ from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements.amounts import TO_EACH_OR_ALL, item_of
+from mwpgen.checker.statements.pointing import require_clear_noun, require_clear_them
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS, VERBS
 from mwpgen.checker.words.vocabulary import ORDINALS
@@ -18,6 +19,9 @@ ONE_OR_ALL = "I cannot tell whether this price is for one or for all."
 def require_sense(frame: Frame, refs: References) -> None:
     item, facts = item_of(frame), refs.facts
     _require_one_meaning(frame, item, facts)
+    require_clear_noun(facts, frame, item)
+    if item.of and item.amount == "number" and not (item.head or item.unit):
+        require_clear_them(facts, item, refs.thing(item))
     if frame.kind == "fill" and not _can_be_filled(frame, item, facts):
         raise Flawed(f'"Fill" needs something to put things in, and {item.label} are not that.')
     if item is frame.clause.subject:

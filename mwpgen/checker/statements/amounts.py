@@ -119,13 +119,14 @@ class AmountReader:
         return flags - {"earlier"} | {"start"} if self._is_start_told_late() else flags
 
     def _is_flashback(self) -> bool:
-        """As in "Ana has 5 pens. Yesterday she lost 2"."""
+        """As in "Ana has 5 pens. Yesterday she lost 2" and "Ana has 5 pens left. She lost 2"."""
         frame = self.frame
         if frame.clause.link == "because" or self._is_on_earlier_day():
             return frame.kind != "hold"
         dated = "past" in frame.flags or any(MODIFIERS["earlier"] & {tag.head, *tag.modifiers} for tag in frame.tags)
-        after_present = any(entry.kind == "hold" and entry.tense == "present" for entry in self.facts.entries)
-        return frame.clause.tense == "past" and dated and after_present
+        present = [entry for entry in self.facts.entries if entry.kind == "hold" and entry.tense == "present"]
+        follows_result = frame.kind != "hold" and any(entry.flags & {"now", "left"} for entry in present)
+        return frame.clause.tense == "past" and bool(present) and (dated or follows_result)
 
     def _is_on_earlier_day(self) -> bool:
         """As in "Ana has 5 pens on Friday. She loses 2 on Thursday"."""

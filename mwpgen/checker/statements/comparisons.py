@@ -77,7 +77,7 @@ def _unsaid_side(first: Description, frame: Frame, facts: Facts) -> Description:
     earlier = [entry for entry in earlier if "placeholder" not in entry.flags]
     if frame.clause.asked or first.agent is None or first.kind == "hold":
         earlier = [entry for entry in earlier if _differs(entry, first)]
-    if len(earlier) != 1:
+    if len(earlier) != 1 or (facts.compared and not frame.clause.asked):
         raise Unreadable(UNCLEAR)
     return replace(first, agent=earlier[0].agent, place=earlier[0].place, tags=earlier[0].tags)
 

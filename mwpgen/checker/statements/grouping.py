@@ -11,7 +11,7 @@ from mwpgen.checker.statements import dealing
 from mwpgen.checker.statements.amounts import TO_EACH_OR_ALL, AmountReader
 from mwpgen.checker.statements.recording import record
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS
+from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS, VERBS
 from mwpgen.equation import Expr, Number
 from mwpgen.language import nouns
 
@@ -28,6 +28,8 @@ def read_groups(reader: AmountReader) -> None:
     per, count = _groups(reader, phrase)
     if reader.thing.dimension == "time" and word in ("subject", "to") and _may_work_together(per):
         raise Unreadable(f"I cannot tell whether more {per.words()} take more time or less.")
+    if word == "subject" and (frame.kind == "travel" or frame.verb in VERBS["sharing_in"]):
+        raise Unreadable("I cannot tell whether each of them does that many, or all of them together.")
     sizes = _sizes(frame, phrase)
     reader.require_each_is(per)
     deals = _deals(frame, reader.item, word)

@@ -8,6 +8,7 @@ from mwpgen.checker.facts.things import ONE, Thing, times
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.meaning.values import share_situation
+from mwpgen.checker.statements.pointing import require_clear_them
 from mwpgen.checker.statements.scenes import QUIET
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.statement_words import MODIFIERS, PREPOSITIONS
@@ -81,6 +82,7 @@ def read_part(clause: Clause, refs: References) -> bool:
     earlier = [entry for entry in facts.entries if entry.kind == "part" and entry.whole]
     follows = earlier and earlier[-1].time == facts.time and not (subject.head or subject.of)
     whole = earlier[-1].tags[0] if follows else refs.thing(subject)
+    require_clear_them(facts, subject, whole, is_part=True)
     facts.time += 1
     if not any(ledger.holds(facts, entry, whole) for entry in facts.entries):
         _start_whole(clause, subject, whole, refs)

@@ -9,7 +9,7 @@ from mwpgen.checker.words.vocabulary import CLOSED, IDIOMS
 GAPPED = (
     (re.compile(r"\b(?P<a>as many) .+ (?P<b>as possible)\b"), {"a": "", "b": ""}),
     (
-        re.compile(r"how many (?P<a>more) .*do(?:es)? .+ (?P<b>needs? to have as many (?:\S+ )?as) \S+(?: \S+)?$"),
+        re.compile(r"how many (?P<a>more)( .+ | )do(?:es)? .+ (?P<b>need to have as many(?:\2| )as) \S+(?: \S+)?$"),
         {"a": "fewer", "b": "have than"},
     ),
     (re.compile(r"^one (?:day|morning|afternoon|evening|night) (?P<a>)(?=(?:he|she|they|it|we|i|the|a) )"), {"a": ","}),

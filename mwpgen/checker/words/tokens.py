@@ -74,7 +74,7 @@ def _tokens(match: re.Match[str], is_first: bool) -> list[Token]:
     if word in RATE_ABBREVIATIONS:
         return [Token(part, part, at, open=part != "per") for part in RATE_ABBREVIATIONS[word]]
     if text == "p" and match.string[at - 1 : at].isdigit():
-        return [Token("pence", "", at, open=True)]
+        return [Token("pence", "pence", at, open=True)]
     if word == "cannot":
         return [Token("can", text, at), Token("not", "", at)]
     if not text[0].isupper():

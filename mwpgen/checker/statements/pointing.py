@@ -1,0 +1,53 @@
+"""Refusing "3 of them" or a bare "3" where it is open which things are meant."""
+
+from mwpgen.checker.bookkeeping import ledger
+from mwpgen.checker.facts.record import Entry, Facts
+from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.grammar.syntax import Phrase
+from mwpgen.checker.meaning.frames import Frame
+from mwpgen.checker.meaning.values import REMOVALS
+from mwpgen.checker.verdicts import Unreadable
+
+
+UNCOUNTED = frozenset({"implied", "article", "measure"})
+
+
+def require_clear_them(facts: Facts, phrase: Phrase, thing: Thing, is_part: bool = False) -> None:
+    """After "Ana has 50 eggs. She drops 10", "them" may be the 10, the 40 or the 50.
+
+    After a gain that matters only to a share or a part: 5 of the new ones are 5 of them all.
+    """
+    whole = phrase.of
+    if whole is None or not (whole.pronoun == "them" or {whole.pronoun, whole.determiner} & {"those", "these"}):
+        return
+    told = [e for e in facts.entries if e.kind != "part" and "implied" not in e.flags and ledger.holds(facts, e, thing)]
+    if len(told) < 2:
+        return
+    first, last = told[0], told[-1]
+    is_new_lot = (first.kind, first.agent) != (last.kind, last.agent) and first.sentence != last.sentence
+    follows_removal = last.kind in REMOVALS and "partitive" not in last.flags
+    if follows_removal or (is_new_lot and last.kind not in REMOVALS and (is_part or phrase.is_fraction)):
+        raise Unreadable(f"I cannot tell whether this means the last {thing.words()} or all of them.")
+
+
+def require_clear_noun(facts: Facts, frame: Frame, item: Phrase) -> None:
+    """After "Ana has 4 bags of 5 beads", "she loses 2" may be bags or beads."""
+    is_bare = item.amount == "number" and not (item.head or item.unit or item.of)
+    if not is_bare or frame.per or frame.agent is None or frame.kind == "hold":
+        return
+    own = [entry for entry in facts.entries if entry.agent is frame.agent and not entry.flags & UNCOUNTED]
+    if not own or own[-1].verb == frame.verb:
+        return
+    things = [thing for entry in own if entry.kind != "span" for thing in (entry.thing, *_contents(facts, entry))]
+    if any(not thing.overlaps(things[-1]) for thing in things) and not _are_listed_together(own):
+        raise Unreadable("I cannot tell what this number counts. Put its noun after it.")
+
+
+def _contents(facts: Facts, entry: Entry) -> list[Thing]:
+    stocks = (stock for stock in facts.stocks if stock.each and stock.each.covers(entry.thing))
+    return [move.entry.thing for stock in stocks for move in stock.moves]
+
+
+def _are_listed_together(entries: list[Entry]) -> bool:
+    """Of "3 red and 4 blue pens", a bare number counts what they have in common."""
+    return len(entries) > 1 and len({(entry.sentence, entry.verb) for entry in entries}) == 1
