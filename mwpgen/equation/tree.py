@@ -38,6 +38,10 @@ class Number(Arithmetic):
     at: int | None = None
     parts: tuple[int, ...] = ()
 
+    def __hash__(self) -> int:
+        # A fraction's own hash takes a modular inverse.
+        return hash((self.at, self.value.numerator))
+
 
 @dataclass(frozen=True, slots=True)
 class Name(Arithmetic):
@@ -95,12 +99,14 @@ def evaluate(expr: Expr, values: Mapping[str, Fraction] | None = None) -> Fracti
 
 def walk(expr: Expr) -> Iterator[Expr]:
     """Every node, left to right, each after its operands."""
-    if isinstance(expr, Op):
-        yield from walk(expr.left)
-        yield from walk(expr.right)
-    elif isinstance(expr, Call):
-        yield from walk(expr.argument)
-    yield expr
+    nodes, pending = [], [expr]
+    while pending:
+        nodes.append(node := pending.pop())
+        if isinstance(node, Op):
+            pending += node.left, node.right
+        elif isinstance(node, Call):
+            pending.append(node.argument)
+    return reversed(nodes)
 
 
 def names(expr: Expr) -> list[str]:

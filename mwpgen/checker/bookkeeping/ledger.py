@@ -53,7 +53,7 @@ def worth(facts: Facts, entry: Entry, thing: Thing, time: float = END) -> Term:
         return Term(in_unit(entry.value(), entry.thing, thing))
     if coin := coin_value(entry.thing, thing):
         facts.situation("coins")
-        return Term(times(entry.value(), coin))
+        return Term(facts.note(times(entry.value(), coin), thing, sentence=entry.sentence))
     stocks = [stock for stock in insides(facts, entry) if stocks_any(facts, stock, thing)]
     if not stocks and entry.thing.head == "pair" and thing.head not in nouns.listed("invariant"):
         return Term(entry.value() * Number(Fraction(2), "factor"))

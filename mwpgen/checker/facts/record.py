@@ -147,7 +147,8 @@ class Adjustment:
 class Note:
     """A value that must make sense for its thing.
 
-    `rule` is amount, size (never negative), count (always whole), gap (above zero), room (time to spare) or plain.
+    `rule` is amount, size (never negative), count (of groups that are made), whole (of groups that share),
+    gap (above zero), room (time to spare) or plain.
     """
 
     value: Expr

@@ -55,7 +55,7 @@ def read_noun(text: Cursor, start: Phrase, index: int, end: int) -> Phrase:
     if modifiers[:1] == ["total"]:
         phrase.is_total, modifiers = True, modifiers[1:]
     elif modifiers[:1] == ["remaining"] and start.is_definite and not start.amount:
-        phrase.amount, modifiers = "rest", modifiers[1:]
+        phrase.amount, modifiers, phrase.label = "rest", modifiers[1:], phrase.label.partition(" ")[2]
     if start.alternatives:
         phrase.label = f"{start.alternatives[0][0]} and {phrase.label}"
     phrase.modifiers = tuple(modifiers[1:] if start.alternatives else modifiers)

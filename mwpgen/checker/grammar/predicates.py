@@ -125,7 +125,7 @@ class PredicateParser(AdverbialParser):
 
     def _object(self, index: int, clause: Clause) -> int | None:
         word = self.words[index]
-        if clause.verb == "be" and (word in SPOILED or (word == "empty" and not self.tokens[index + 1].open)):
+        if clause.verb == "be" and word in SPOILED:
             clause.objects.append(Phrase(head=word, label=word))
             return index + 1
         found = self.coordinated(index)

@@ -83,9 +83,9 @@ class Phrase:
         return self.unit.dimension if self.unit else ""
 
     def copy(self, **changes: object) -> "Phrase":
-        fields = vars(self).copy()
-        fields.update(changes)
-        return Phrase(**fields)
+        copy = object.__new__(Phrase)  # the parser copies at every step, and this is thrice as fast as the constructor
+        copy.__dict__ = vars(self) | changes
+        return copy
 
     def noun(self, amount: str = "", **changes: object) -> "Phrase":
         """Only the noun and its modifiers, with another amount: "each red box" from "3 red boxes of pens"."""
@@ -136,6 +136,11 @@ class Clause:
         """The phrases that stood after the subject."""
         return self.phrases[: len(self.phrases) - self.opening]
 
+    @property
+    def has_each_phrase(self) -> bool:
+        """As in "each box" and "per day"."""
+        return any(phrase.amount == "each" for phrase in self.within())
+
     def within(self) -> Iterator[Phrase]:
         """Every phrase in the clause."""
         if self.subject:
@@ -154,11 +159,12 @@ class Clause:
 
     def copy(self, **changes: object) -> "Clause":
         """A copy whose lists and flags can be changed freely."""
-        fields = vars(self).copy()
+        copy = object.__new__(Clause)
+        fields = copy.__dict__ = vars(self).copy()
         for name in ("objects", "phrases", "flags", "adjuncts"):
             fields[name] = fields[name].copy()
         fields.update(changes)
-        return Clause(**fields)
+        return copy
 
     def with_phrase(self, preposition: str, phrase: Phrase) -> "Clause":
         """A copy with one more phrase at the end."""

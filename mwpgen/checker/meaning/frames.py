@@ -51,6 +51,8 @@ def _take_subject(frame: Frame, subject: Phrase, refs: References) -> None:
     if _is_sample(frame, subject):
         refs.facts.labels.add(subject.position)
         frame.per, frame.per_word, frame.kind = subject.noun("each"), "subject", "need"
+    elif subject.head == "recipe" and frame.verb in ("use", "take", "call for") and frame.clause.has_each_phrase:
+        frame.kind = "need"
     elif subject.amount == "number" and frame.verb == "last" and frame.clause.asked:
         frame.groups.append(("subject", subject))
     elif subject.amount == "each":

@@ -27,8 +27,8 @@ def number_form(facts: Facts, expression: Expr, unit: Thing) -> str:
 
 def steps(facts: Facts, expression: Expr, solve: Callable[[Expr], Expr], unit: Thing, form: str) -> tuple[str, ...]:
     """One line for each operation, labelled with what its result counts."""
-    labels = _labels(facts, solve)
     nodes = dict.fromkeys(node for node in walk(expression) if isinstance(node, Op | Call))
+    labels = _labels(facts, solve) if len(nodes) > 1 else {}
     told_with_rounding = {rounded_division(node) for node in nodes}
     lines = (
         _step(node, with_unit(evaluate(node), unit, form) if node == expression else _result(node, labels, form), form)

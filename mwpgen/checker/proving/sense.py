@@ -115,7 +115,7 @@ def value_fault(facts: Facts, note: Note, value: Fraction) -> str:
     if thing.unit:
         splits_cent = thing.is_money and (value * thing.unit.size).denominator > 1
         return "This would make {amount}, which is not a whole number of cents." if splits_cent else ""
-    if thing.head and not _divides(facts, thing, note.rule):
+    if thing.head and (note.rule == "whole" or not _divides(facts, thing, note.rule)):
         return "This would make {amount}, and {things} are counted whole."
     return ""
 

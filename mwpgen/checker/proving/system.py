@@ -110,7 +110,7 @@ def _are_all_told(total: Entry, parts: list[Entry]) -> bool:
 
 
 def solve(facts: Facts) -> Solution:
-    """Eliminate the unknowns one at a time. SymPy proves each step; what is left over must hold as it stands."""
+    """Eliminate the unknowns one at a time. Each step is proved; what is left over must hold as it stands."""
     solution = Solution({})
     pending = list(facts.equations)
     while pending:
@@ -136,7 +136,7 @@ def _require_equal(left: Expr, right: Expr, sentence: int) -> None:
 
 
 def _always_equal(left: Expr, right: Expr) -> bool:
-    """SymPy is slow, so it is spared sides that are written alike or that differ at a sample point."""
+    """Sides that differ at a sample point need no proof."""
     left, right = symbolic(left), symbolic(right)
     return left == right or (fingerprint(left) == fingerprint(right) and identical(left, right))
 

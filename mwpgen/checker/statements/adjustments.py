@@ -98,7 +98,7 @@ def _is_for_each(clause: Clause, mention: Mention) -> bool:
     """As in "$2 off each pen". Interest may be for each year."""
     if "each" in clause.flags:
         return True
-    return mention.kind != "interest" and any(phrase.amount == "each" for phrase in clause.within())
+    return mention.kind != "interest" and clause.has_each_phrase
 
 
 def _may_not_apply(clause: Clause, mention: Mention, facts: Facts) -> bool:

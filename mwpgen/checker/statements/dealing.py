@@ -46,6 +46,8 @@ def share(facts: Facts, rate: Rate) -> Expr:
     if rate.total is None:
         raise Flawed(f"The story does not say how many {rate.thing.words()} there are in all.")
     count = groups.count_of(facts, rate)
+    if rate.kind in ("share", "put") and not rate.per.unit:
+        facts.note(count, rate.per, rule="whole", sentence=rate.sentence)
     facts.situation(group_situation(rate.per))
     leaves_some = "over" in facts.asks or {"down", "whole"} <= facts.asks
     each = over(rate.total(), count)

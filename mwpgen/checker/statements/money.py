@@ -123,7 +123,7 @@ def _is_several(goods: Phrase) -> bool:
 
 
 def _says_each(clause: Clause) -> bool:
-    return "each" in clause.flags or any(phrase.amount == "each" for phrase in clause.within())
+    return "each" in clause.flags or clause.has_each_phrase
 
 
 def _read_joint_price(goods: Phrase, clause: Clause, money: Thing, refs: References) -> None:

@@ -8,7 +8,6 @@ from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.values import REMOVALS
 from mwpgen.checker.verdicts import Unreadable
 
-
 UNCOUNTED = frozenset({"implied", "article", "measure"})
 
 

@@ -57,7 +57,7 @@ def _is_introduction(clause: Clause) -> bool:
         return False
     if clause.verb == "be" and clause.objects:
         return True
-    if item.amount == "one" and any(phrase.amount == "each" for phrase in clause.within()):
+    if item.amount == "one" and clause.has_each_phrase:
         return False
     if clause.intent and item.amount != "one":
         return item.amount not in ("rest", "all") or clause.verb == "be"
@@ -69,7 +69,7 @@ def _is_introduction(clause: Clause) -> bool:
 
 def _starts_amount(clause: Clause, item: Phrase) -> bool:
     """As in "Ana buys pens" and "Ana eats a pear"."""
-    if item.members or item.is_definite or any(phrase.amount == "each" for phrase in clause.within()):
+    if item.members or item.is_definite or clause.has_each_phrase:
         return False
     is_many = item.plural or item.head in nouns.listed("mass")
     keeps = bool(clause.classes & KEEPING) or clause.verb == "exist"

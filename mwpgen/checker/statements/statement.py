@@ -70,13 +70,9 @@ def _without_negation(clause: Clause) -> Clause:
     raise Unreadable('I do not read sentences with "not": what does not happen gives no amount.')
 
 
-def _has_each_phrase(clause: Clause) -> bool:
-    return any(phrase.amount == "each" for phrase in clause.within())
-
-
 def _may_be_hypothetical(clause: Clause) -> bool:
     """A capacity or a rate may be said with "can": "each van can hold 8"."""
-    if clause.verb in VERBS["holding"] or _has_each_phrase(clause):
+    if clause.verb in VERBS["holding"] or clause.has_each_phrase:
         return True
     if "each" in clause.flags and not clause.find(*PREPOSITIONS["price"]):
         return True
@@ -89,7 +85,7 @@ def _is_unreal_rate(clause: Clause) -> bool:
     is_unreal = is_possible or clause.intent in ("want", "need", "plan")
     is_price = "sell" in clause.classes and any(phrase.dimension == "money" for phrase in clause.within())
     is_rule = is_price or clause.classes & {"put", "share"} or (clause.verb == "need" and not clause.intent)
-    return is_unreal and _has_each_phrase(clause) and not is_rule
+    return is_unreal and clause.has_each_phrase and not is_rule
 
 
 def _was_only_planned(clause: Clause) -> bool:

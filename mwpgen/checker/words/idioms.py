@@ -17,21 +17,23 @@ GAPPED = (
 
 
 def without_idioms(tokens: list[Token]) -> list[Token]:
+    text = " ".join([token.word.replace(" ", "_") for token in tokens])
     for pattern, plain in GAPPED:
-        text = " ".join(token.word.replace(" ", "_") for token in tokens)
         if match := pattern.search(text):
             for name in reversed(plain):
                 start = text.count(" ", 0, match.start(name))
                 tokens = _replaced(tokens, start, start + len(match[name].split()), plain[name])
-    words = [token.word for token in tokens]
-    index, shift = 0, 0
-    while index < len(words):
-        found = (pair for pair in IDIOMS.get(words[index], ()) if words[index : index + len(pair[0])] == pair[0])
-        parts, replacement = next(found, ([], ""))
-        if parts:
-            tokens = _replaced(tokens, index + shift, index + shift + len(parts), replacement)
-            shift += len(replacement.split()) - len(parts)
-        index += len(parts) or 1
+            break
+    return _without_set_phrases(tokens, 0)
+
+
+def _without_set_phrases(tokens: list[Token], start: int) -> list[Token]:
+    for index in range(start, len(tokens)):
+        for parts, plain in IDIOMS.get(tokens[index].word, ()):
+            if [token.word for token in tokens[index : index + len(parts)]] == parts:
+                return _without_set_phrases(
+                    _replaced(tokens, index, index + len(parts), plain), index + len(plain.split())
+                )
     return tokens
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.idioms import without_idioms
@@ -68,22 +69,28 @@ def _tokens(match: re.Match[str], is_first: bool) -> list[Token]:
     if match["numeral"]:
         return _number_tokens(match)
     text, at = match.group(), match.start()
-    word = text.lower()
-    if match["title"] and GUARDED.isdisjoint(word.strip("'\"").split()):
-        return [Token(word, text.strip("'\"").title(), at, open=True)]
-    if word in RATE_ABBREVIATIONS:
-        return [Token(part, part, at, open=part != "per") for part in RATE_ABBREVIATIONS[word]]
     if text == "p" and match.string[at - 1 : at].isdigit():
-        return [Token("pence", "pence", at, open=True)]
+        text = "pence"
+    return [Token(word, shown, at, None, is_open) for word, shown, is_open in _words(text, match.lastgroup, is_first)]
+
+
+@lru_cache(maxsize=8192)
+def _words(text: str, sort: str | None, is_first: bool) -> list[tuple[str, str, bool]]:
+    """Each word of a piece that is no numeral: in lower case, as it is shown, and whether it is open."""
+    word = text.lower()
+    if sort == "title" and GUARDED.isdisjoint(word.strip("'\"").split()):
+        return [(word, text.strip("'\"").title(), True)]
+    if word in RATE_ABBREVIATIONS:
+        return [(part, part, part != "per") for part in RATE_ABBREVIATIONS[word]]
     if word == "cannot":
-        return [Token("can", text, at), Token("not", "", at)]
+        return [("can", text, False), ("not", "", False)]
     if not text[0].isupper():
         word = SHORT_FORMS.get(word, word)
     if word in CLOSED:
         is_name = word in MODAL_NAMES and text.istitle()
-        return [Token(text if is_name else word, text, at, open=is_name)]
-    is_word = bool(match["word"] or match["ordinal"]) or word in "¢°"
-    return [Token(word, text, at, open=is_word and not _is_adverb(word, text, is_first) and not _hides_maths(word))]
+        return [(text if is_name else word, text, is_name)]
+    is_word = sort in ("word", "ordinal") or word in "¢°"
+    return [(word, text, is_word and not _is_adverb(word, text, is_first) and not _hides_maths(word))]
 
 
 def _number_tokens(match: re.Match[str]) -> list[Token]:
