@@ -39,7 +39,7 @@ def read_rate(reader: AmountReader) -> None:
 def _thing_in_each(reader: AmountReader, per: Thing) -> Thing:
     """What the rate counts: pears, in "She has bags of pears. Each bag has 4"."""
     item, thing = reader.item, reader.thing
-    if per.covers(thing) and not thing.unit and (item.head or not per.stuff):
+    if per.covers(thing) and not thing.unit and (item.head or not (per.stuff or thing.stuff)):
         raise Flawed(f"The story gives a number of {per.words()} for each {per.words(False)}.")
     if not (per.covers(thing) or (item.unit and not item.of)):
         return thing
