@@ -1,7 +1,8 @@
-"""The time for a class set of 30 pupils by 5 problems, against 150 problems in one `generate` request.
+"""The time for a class set of 30 pupils by 5 problems, against 150 problems from `generate`.
 
-Every pupil has another interest, so no story or prompt is shared: the slowest class there is. The sides take turns
-in one process with the model loaded, and are timed in CPU seconds, so that other work on the machine matters little.
+One class draws its interests from ten. In the other every pupil has another, so no story is shared: the slowest class
+there is. The sides take turns in one process with the model loaded, and are timed in CPU seconds, so that other work
+on the machine matters little.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import random
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,32 +24,45 @@ from mwpgen.generation import generate
 from mwpgen.generation.runtime import load_writer
 from mwpgen.language.names import names_for
 
-PUPILS, EACH = 30, 5
+PUPILS, EACH, FAVORITES = 30, 5, 10
 Side = Callable[[str, int], tuple[int, int]]
 """From a standard and a seed: how many problems were delivered, and how many stories were written."""
 
 
-def class_set(standard: str, seed: int) -> tuple[int, int]:
+def pupils_for(seed: int, *, is_usual: bool) -> list[Pupil]:
     rng = random.Random(seed)
     names, interests = rng.sample(names_for("she") + names_for("he"), PUPILS), rng.sample(Catalog().names, PUPILS)
-    pupils = [
+    if is_usual:
+        interests = rng.choices(interests[:FAVORITES], k=PUPILS)
+    return [
         Pupil(name, (interest,), rng.choice(["she", "he", "they", ""]), LEVELS[index % 3])
         for index, (name, interest) in enumerate(zip(names, interests, strict=True))
     ]
-    progress: list[tuple[int, int]] = []
+
+
+def class_set(standard: str, seed: int, *, is_usual: bool = False) -> tuple[int, int]:
+    pupils, progress = pupils_for(seed, is_usual=is_usual), []
     make_worksheet(roster=pupils, standard=standard, n=EACH, seed=seed, on_progress=lambda *now: progress.append(now))
     return progress[-1]
 
 
-def one_request(standard: str, seed: int, topic: str | None = None) -> tuple[int, int]:
-    result = generate(standard=standard, topic=topic, n=PUPILS * EACH, seed=seed)
+def one_request(standard: str, seed: int) -> tuple[int, int]:
+    result = generate(standard=standard, n=PUPILS * EACH, seed=seed)
     return len(result.problems), len(result.samples)
 
 
+def request_each(standard: str, seed: int) -> tuple[int, int]:
+    """What a teacher could do without class sets: each pupil's topic, but no names, levels or shared maths."""
+    pupils = enumerate(pupils_for(seed, is_usual=True))
+    results = [generate(standard=standard, topic=pupil.interests[0], n=EACH, seed=seed + at) for at, pupil in pupils]
+    return sum(len(result.problems) for result in results), sum(len(result.samples) for result in results)
+
+
 SIDES: dict[str, Side] = {
-    "class set": class_set,
-    "mixed topics": one_request,
-    "one topic": lambda standard, seed: one_request(standard, seed, "dinosaurs"),
+    "set, 10 interests": partial(class_set, is_usual=True),
+    "set, 30 interests": class_set,
+    "one request": one_request,
+    "a request a pupil": request_each,
 }
 
 
@@ -61,8 +76,9 @@ def measure(standard: str, repeats: int) -> dict[str, Any]:
                 {"seconds": round(time.process_time() - start, 2), "problems": problems, "stories": stories}
             )
     seconds = {name: statistics.median(run["seconds"] for run in found) for name, found in runs.items()}
-    ratios = {name: round(seconds["class set"] / seconds[name], 2) for name in list(SIDES)[1:]}
-    return {"median_seconds": seconds, "class_set_over": ratios, "runs": runs}
+    sets, others = list(SIDES)[:2], list(SIDES)[2:]
+    ratios = {name: {other: round(seconds[other] / seconds[name], 2) for other in others} for name in sets}
+    return {"median_seconds": seconds, "times_as_fast": ratios, "runs": runs}
 
 
 def main() -> None:
@@ -75,7 +91,7 @@ def main() -> None:
     results = {}
     for standard in args.standards:
         found = results[standard] = measure(standard, args.repeats)
-        print(standard, json.dumps(found["median_seconds"]), json.dumps(found["class_set_over"]), flush=True)
+        print(standard, json.dumps(found["median_seconds"]), json.dumps(found["times_as_fast"]), flush=True)
     if args.output:
         record = {"model": load_writer().name, "machine": platform.machine(), "standards": results}
         write_atomically(args.output, json.dumps(record, indent=1) + "\n")

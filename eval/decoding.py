@@ -108,13 +108,14 @@ def measure(read: Callable[[bytes], str | None], group: str, files: int, seed: i
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", default=list(GROUPS), help="such as UTF-8 (default: all)")
     parser.add_argument("--files", type=int, default=200, help="for each group")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("-o", "--output", type=Path)
     args = parser.parse_args()
     results = {}
     for name, read in CANDIDATES.items():
-        results[name] = {group: measure(read, group, args.files, args.seed) for group in GROUPS}
+        results[name] = {group: measure(read, group, args.files, args.seed) for group in args.groups}
         print(name, json.dumps(results[name]), flush=True)
     if args.output:
         record = {"files": args.files, "seed": args.seed, "right, refused, garbled": results}

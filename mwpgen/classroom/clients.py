@@ -7,7 +7,7 @@ from mwpgen.classroom.interests import Interests
 from mwpgen.classroom.orders import Client
 from mwpgen.classroom.pupils import Pupil, labels
 from mwpgen.classroom.starring import Star
-from mwpgen.classroom.story_names import story_name
+from mwpgen.classroom.story_names import pronouns_like, story_name
 from mwpgen.classroom.words import section
 from mwpgen.curriculum.catalog import Catalog
 from mwpgen.curriculum.topics import Topic, themed
@@ -29,11 +29,14 @@ class Class:
 
     def client(self, index: int, n: int) -> Client:
         pupil, label = self.pupils[index], self.labels[index]
-        star = Star(story_name(pupil), pupil.pronoun, self._names)
+        name = story_name(pupil)
+        # "He has 5 pears. She eats 2." would read as two people.
+        star = Star(name, pupil.pronoun if pronouns_like(name) <= {pupil.pronoun} else "", self._names)
         if not star.name:
             self._notes.append(
                 f'{label}: in a story, "{pupil.called}" could be taken for part of the maths, so the stories are '
                 'about other children. A column "preferred name" can give another name for them.'
             )
         everyday = self.rng.sample(self.everyday, len(self.everyday))
-        return Client(star, self._interests.topics(pupil.interests, label, n) or self.default or everyday, everyday)
+        interests = self._interests.topics(pupil.interests, label, n)
+        return Client(star, interests or self.default or everyday, everyday, interests)

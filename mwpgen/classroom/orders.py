@@ -21,11 +21,15 @@ TRIES_A_TOPIC = 8
 
 @dataclass
 class Client:
-    """Whom a sheet is for: a pupil, or nobody. `spare` topics are used when the sheet's own yield nothing."""
+    """Whom a sheet is for: a pupil, or nobody.
+
+    `topics` are the pupil's `interests` if there are any. `spare` topics are used when those yield nothing.
+    """
 
     star: Star | None
     topics: Sequence[Topic | None]
     spare: Sequence[Topic] = ()
+    interests: Sequence[Topic] = ()
     problems: list[Problem] = field(default_factory=list)
     scenes: Counter[Scene] = field(default_factory=Counter)
 

@@ -18,6 +18,9 @@ def level_notes(lesson: Sequence[Levels], pupils: Sequence[Pupil]) -> list[str]:
 def sheet_notes(label: str, orders: Sequence[Order]) -> list[str]:
     missing = (number for number, order in enumerate(orders, 1) if not order.problem)
     notes = [f"{label}: no story passed for the class's problem {number}, so it is left out." for number in missing]
+    used = {order.problem.topic for order in orders if order.problem}
+    if unused := [topic.name for order in orders[:1] for topic in order.client.interests if topic.name not in used]:
+        notes.append(f"{label}: no story on {' or '.join(unused)} passed with this maths and level.")
     filled = enumerate((order for order in orders if order.problem), 1)
     return notes + [note for number, order in filled for note in problem_notes(label, number, order)]
 

@@ -15,9 +15,15 @@ _NOT_IN_A_NAME = re.compile(r"[\d!-&(-,/:-@\[-`{-~]")
 
 def story_name(pupil: Pupil | None) -> str:
     """The given name, or the whole name, or "" if a reader could take both for maths, as in "5 more than Ten"."""
-    names = (pupil.called, pupil.name) if pupil else ()
+    # "He Li" is clearer than "He".
+    names = sorted((pupil.called, pupil.name), key=lambda name: bool(pronouns_like(name))) if pupil else ()
     misleading = folded("names", "misleading")
     return next((name for name in names if not _NOT_IN_A_NAME.search(name) and fold(name) not in misleading), "")
+
+
+def pronouns_like(name: str) -> set[str]:
+    """The pronouns of which a name is a form: "she" for Her, and usually none."""
+    return {pronoun for pronoun, forms in FORMS.items() if name.lower() in forms}
 
 
 def with_name(text: str, name: str) -> str:
@@ -27,10 +33,8 @@ def with_name(text: str, name: str) -> str:
 
 def with_stand_in(text: str, name: str) -> str:
     """`text` with the stand-in for `name`. It is unchanged if a "He" in it could also mean another boy."""
-    others = re.sub(_whole(name), "", text)
-    is_pronoun_of = {gender for gender, forms in FORMS.items() if name.lower() in forms}
-    people = (word for word in re.findall(r"\w+", others.lower()) if not any(word in forms for forms in FORMS.values()))
-    if not name or STAND_IN in text or not is_pronoun_of.isdisjoint(map(pronoun_for, people)):
+    others = (word for word in re.findall(r"\w+", re.sub(_whole(name), "", text).lower()) if not pronouns_like(word))
+    if not name or STAND_IN in text or not pronouns_like(name).isdisjoint(map(pronoun_for, others)):
         return text
     return re.sub(_whole(name), STAND_IN, text)
 

@@ -16,6 +16,7 @@ from mwpgen.classroom import (
     replace_problem,
 )
 from mwpgen.classroom.storage import from_record, to_record
+from mwpgen.classroom.story_names import story_name
 from mwpgen.errors import InputError
 from mwpgen.export import File, export_file
 from mwpgen.generation.runtime import Writer
@@ -62,11 +63,12 @@ class Author:
 
 def list_pupils(body: bodies.Upload) -> Json:
     roster = parse_roster(body.content, body.name)
-    fields = ("name", "called", "interests", "pronoun", "level")
-    return {
-        "pupils": [{name: getattr(pupil, name) for name in fields} for pupil in roster.pupils],
-        "notes": roster.notes,
-    }
+    fields = ("name", "interests", "pronoun", "level")
+    pupils = [
+        {name: getattr(pupil, name) for name in fields} | {"called": story_name(pupil) or pupil.called}
+        for pupil in roster.pupils
+    ]
+    return {"pupils": pupils, "notes": roster.notes}
 
 
 def edit(body: bodies.Edit) -> Json:

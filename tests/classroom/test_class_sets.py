@@ -179,3 +179,12 @@ def test_classmates_with_one_interest_share_a_few_stories_each(writer):
     worksheet = make_worksheet("x = a - b", roster=pupils, situation="take-from", n=1, seed=1, writer=writer)
     wordings = {re.sub(r"Zo.ra|\d+", "", sheet.problems[0].text) for sheet in worksheet.sheets}
     assert sum(map(len, writer.batches)) < 45 and len(wordings) >= 15
+
+
+def test_an_interest_that_gets_no_story_is_reported(writer):
+    write = writer.write
+    writer.write = lambda prompts, **options: [
+        "" if "whale" in prompt else story for prompt, story in zip(prompts, write(prompts, **options), strict=True)
+    ]
+    ask = {"roster": [Pupil("Ana", ("soccer", "whales"))], "standard": "1.OA.1", "n": 2, "seed": 1}
+    assert "Ana: no story on whales passed with this maths and level." in make_worksheet(**ask, writer=writer).notes

@@ -52,3 +52,9 @@ def test_a_given_name_of_two_syllables_stays_whole():
         "Mei Ling",
         "Ana",
     ]
+
+
+def test_a_pupil_called_he_is_never_also_she():
+    assert story_name(Pupil("He Li", given="He")) == "He Li"
+    worksheet = make_worksheet("x = a - b", roster=[Pupil("He", (), "she")], n=3, seed=1, writer=ComposerWriter())
+    assert not any(re.search(r"(?i)\b(?:she|her)\b.*\bHe\b", p.text) for p in worksheet.sheets[0].problems)
