@@ -74,16 +74,12 @@ def verifies(instance: Instance) -> bool:
     )
 
 
-def rank_of(instance: Instance) -> int:
-    return sum(Fraction(option.value) < Fraction(instance.answer) for option in instance.options)
-
-
 def spread(by_model: Sequence[Sequence[Instance]]) -> dict[str, Any]:
     """What a pupil could learn of the key's place. Shares within a model are of those with 100 instances or more."""
     found: dict[str, Any] = {}
     places: dict[str, Callable[[Instance], int]] = {
         "position": lambda instance: [option.correct for option in instance.options].index(True),
-        "rank": rank_of,
+        "rank": lambda instance: instance.key_rank,
     }
     for name, place in places.items():
         counts = [Counter(map(place, drawn)) for drawn in by_model]

@@ -132,10 +132,10 @@ class Draws:
         if function == "whole":
             return self.value(arguments[0]).is_whole
         if function == "distinct":
-            return reduce(operator.and_, (self._compare("!=", *pair) for pair in combinations(arguments, 2)))
-        return self._compare(function, *arguments)
+            return reduce(operator.and_, (self.compare("!=", *pair) for pair in combinations(arguments, 2)))
+        return self.compare(function, *arguments)
 
-    def _compare(self, sign: str, left: Expr, right: Expr) -> Array:
+    def compare(self, sign: str, left: Expr, right: Expr) -> Array:
         if isinstance(left, Text) and isinstance(right, Text):
             return COMPARISONS[sign](self._texts(left), self._texts(right))
         first, second = self.value(left), self.value(right)

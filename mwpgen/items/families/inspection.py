@@ -2,14 +2,12 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from mwpgen.items.families.checking import Checked
 from mwpgen.items.families.instance import Instance
-from mwpgen.items.families.lures import equal
 from mwpgen.items.families.model import FEATURES, FILLER, Family
 from mwpgen.items.families.options import Options, options_for
 from mwpgen.items.families.parsed import naming
@@ -86,7 +84,7 @@ def inspect_family(family: Family, *, choices: int = 4, samples: int = 2, seed: 
         options = options_for(model, choices)
         drawn = list(stream(replace(family, models=(model.model,)), seed=seed, choices=choices).take(POSITION_SAMPLE))
         positions = Counter(index for one in drawn for index, option in enumerate(one.options) if option.correct)
-        ranks = Counter(map(_rank, drawn))
+        ranks = Counter(one.key_rank for one in drawn)
         with naming(f"Model {model.model.id}"):
             size, with_choices, exact, rejections, held_out = _count(model, options)
         reports.append(
@@ -153,15 +151,11 @@ def _distractor(name: str, options: Options) -> DistractorReport:
     plausible = np.array([answers.is_plausible(value, pilot) for value in values])
     taken = np.zeros_like(plausible)
     for other in others:
-        taken |= [equal(value, other, pilot) for value in values]
+        taken |= [pilot.compare("==", value, other) for value in values]
     masks = (
-        np.any([equal(value, answers.key, pilot) for value in values], axis=0),
+        np.any([pilot.compare("==", value, answers.key) for value in values], axis=0),
         plausible.any(axis=0) & (taken | ~plausible).all(axis=0),
         ~plausible.any(axis=0),
     )
     equals_key, equals_other, implausible = (float(np.mean(mask)) for mask in masks)
     return DistractorReport(name, equals_key, equals_other, implausible, options.left_out.get(name, ""))
-
-
-def _rank(instance: Instance) -> int:
-    return sum(Fraction(option.value) < Fraction(instance.answer) for option in instance.options)

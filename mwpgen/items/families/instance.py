@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from mwpgen.errors import InputError
@@ -33,6 +34,11 @@ class Instance(Problem):
     @property
     def id(self) -> str:
         return f"{self.model}-{self.code}"
+
+    @property
+    def key_rank(self) -> int:
+        """How many options are smaller than the key."""
+        return sum(Fraction(option.value) < Fraction(self.answer) for option in self.options)
 
     def as_dict(self) -> dict[str, Any]:
         """The fields of one line of `family sample --format jsonl`."""

@@ -12,7 +12,7 @@ from mwpgen.items.families.answers import Answers
 from mwpgen.items.families.checking import Checked
 from mwpgen.items.families.columns import Array, Pair
 from mwpgen.items.families.draws import Draws
-from mwpgen.items.families.formulas import apply, parse_formula
+from mwpgen.items.families.formulas import parse_formula
 from mwpgen.items.families.knowledge import data
 from mwpgen.items.families.model import Distractor
 from mwpgen.items.families.parsed import naming
@@ -63,16 +63,20 @@ class Offer:
         return found
 
 
-def offers_of(lures: Sequence[Lure], answers: Answers, draws: Draws) -> list[Offer]:
+def offer_of(lure: Lure, earlier: Sequence[Offer], answers: Answers, draws: Draws) -> Offer:
     """A lure is on offer where its value is plausible, and is neither the key nor that of an earlier offer."""
+    where = answers.is_plausible(lure.value, draws) & ~draws.compare("==", lure.value, answers.key)
+    for count in lure.feedback.counts:
+        where &= draws.value(count).defined
+    for other in earlier:
+        where &= ~(other.where & draws.compare("==", lure.value, other.lure.value))
+    return Offer(lure, where, draws.compare("<", lure.value, answers.key))
+
+
+def offers_of(lures: Sequence[Lure], answers: Answers, draws: Draws) -> list[Offer]:
     offers: list[Offer] = []
     for lure in lures:
-        where = answers.is_plausible(lure.value, draws) & ~equal(lure.value, answers.key, draws)
-        for count in lure.feedback.counts:
-            where &= draws.value(count).defined
-        for earlier in offers:
-            where &= ~(earlier.where & equal(lure.value, earlier.lure.value, draws))
-        offers.append(Offer(lure, where, draws.holds(apply("<", lure.value, answers.key))))
+        offers.append(offer_of(lure, offers, answers, draws))
     return offers
 
 
@@ -81,7 +85,3 @@ def sides_of(name: str, offers: Sequence[Offer]) -> tuple[Array, Array]:
     own = [offer for offer in offers if offer.lure.name == name]
     below = np.any([offer.where & offer.is_below for offer in own], axis=0)
     return below, np.any([offer.where & ~offer.is_below for offer in own], axis=0)
-
-
-def equal(first: Expr, second: Expr, draws: Draws) -> Array:
-    return draws.holds(apply("==", first, second))

@@ -15,7 +15,7 @@ from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.fillers import Grid, fillers_around
 from mwpgen.items.families.instance import Option
 from mwpgen.items.families.knowledge import data
-from mwpgen.items.families.lures import Offer, Wrong, equal, lures_of, offers_of, sides_of
+from mwpgen.items.families.lures import Offer, Wrong, lures_of, offers_of, sides_of
 from mwpgen.items.families.model import FILLER, Distractor
 from mwpgen.items.families.positions import Positions
 
@@ -37,13 +37,10 @@ class Options:
 
     def __init__(self, model: Checked, choices: int, distractors: tuple[Distractor, ...]) -> None:
         self.model, self.choices, self.lures = model, choices, lures_of(model, distractors)
-        self._choose(Answers(model))
-        if self.left_out and not self.shown:
-            # Where the story has 4.8 and the key is 2, a distractor such as 4.8 is better than none.
-            self._choose(Answers(model, is_loose=True))
-
-    def _choose(self, answers: Answers) -> None:
-        self.answers = answers
+        self.answers = Answers(model)
+        if self.lures and self.answers.is_plausible(self.lures[0].value, model.pilot).mean() < LEAST_USABLE:
+            # Where the story has 4.8 and the key is 2, the most telling distractor may well be 4.8.
+            self.answers = Answers(model, is_loose=True)
         self.shown: list[str] = []
         self.rotating: list[str] = []
         self.left_out: dict[str, str] = {}
@@ -67,8 +64,9 @@ class Options:
             own = [self.answers.is_plausible(lure.value, pilot) for lure in self.lures if lure.name == name]
             is_plausible = np.any(own, axis=0).mean() > (1 + usable.mean()) / 2
             return "it often equals another option" if is_plausible else "its value is often implausible"
+        # Small keys have little room below them, whatever is shown, so only what this one adds counts against it.
         tried = pilot[usable][:TRIED]
-        if not is_insisted and self._excess(names, tried) > self._excess(self.shown, tried):
+        if not is_insisted and (excess := self._excess(names, tried)) and excess > self._excess(self.shown, tried):
             return "it would give away the key's rank or position"
         return ""
 
@@ -90,7 +88,7 @@ class Options:
         for name in names:
             usable &= np.logical_or(*sides_of(name, offers))
         for offer in offers:
-            usable &= ~equal(offer.lure.value, self.answers.key, draws)
+            usable &= ~draws.compare("==", offer.lure.value, self.answers.key)
         return usable
 
     def _open_ranks(self, names: Sequence[str], offers: Sequence[Offer], draws: Draws) -> list[range]:

@@ -1,17 +1,17 @@
 """Choosing a new model's distractors."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
+from mwpgen.items.families.answers import Answers
 from mwpgen.items.families.authoring.constraints import formula_text
 from mwpgen.items.families.authoring.givens import Given
 from mwpgen.items.families.authoring.misconceptions import misconceptions_for
 from mwpgen.items.families.authoring.slips import slips_for
 from mwpgen.items.families.checking import checked
 from mwpgen.items.families.columns import Array
-from mwpgen.items.families.lures import Lure, equal, offers_of
+from mwpgen.items.families.lures import Lure, Offer, lures_of, offer_of
 from mwpgen.items.families.model import Distractor, ItemModel
 from mwpgen.items.families.options import LEAST_USABLE, Options
 
@@ -29,26 +29,26 @@ def distractors_for(model: ItemModel, givens: Sequence[Given], situations: Seque
         *misconceptions_for(ready.parsed, givens, [*situations, model.situation or ""]),
         *slips_for(ready.parsed, {given.name: given.value for given in givens}),
     ]
-    order = list(Counter(name for name, _ in slips))
+    order = [name for name, _ in slips]
     slips.sort(key=lambda slip: order.index(slip[0]))
     every = tuple(Distractor(name, formula_text(value, percents, ready.parsed.key)) for name, value in slips)
-    useful = tuple(lure.distractor for lure in _useful(Options(ready, 4, every)))
+    useful = tuple(lure.distractor for lure in _useful(lures_of(ready, every), Answers(ready, is_loose=True)))
     names = [*dict.fromkeys(distractor.misconception for distractor in useful)][:MOST_MISCONCEPTIONS]
     names += Options(ready, 4, useful).shown
     return tuple(distractor for distractor in useful if distractor.misconception in names)
 
 
-def _useful(options: Options) -> list[Lure]:
-    pilot, answers = options.model.pilot, options.answers
-    kept: list[Lure] = []
+def _useful(lures: Sequence[Lure], answers: Answers) -> list[Lure]:
+    pilot = answers.model.pilot
+    kept: list[Offer] = []
     sides: dict[str, Array] = {}
-    for lure in options.lures:
-        offer = offers_of([*kept, lure], answers, pilot)[-1]
+    for lure in lures:
+        offer = offer_of(lure, kept, answers, pilot)
         reached = np.array([offer.where & offer.is_below, offer.where & ~offer.is_below])
         gain = (reached & ~sides.get(lure.name, np.zeros_like(reached))).any(axis=0).mean()
         # Instances in which a value hits the key are lost.
-        gain -= equal(lure.value, answers.key, pilot).mean() * (lure.name in sides)
+        gain -= pilot.compare("==", lure.value, answers.key).mean() * (lure.name in sides)
         if gain >= (LEAST_GAIN if lure.name in sides else LEAST_USABLE):
-            kept.append(lure)
+            kept.append(offer)
             sides[lure.name] = reached | sides.get(lure.name, False)
-    return kept
+    return [offer.lure for offer in kept]
