@@ -17,8 +17,9 @@ KEY, OMITTED = "key", "omitted"
 class ChoiceRate:
     """An answer, or a distractor model, that was `offered` so many times and drew a `share` of those answers.
 
-    `by_ability` is that share in each fifth of the pupils, weakest first. `ability` is the mean of those who chose
-    it, and `correlation` that of choosing it with ability. Ability is estimated without the answer itself.
+    `by_ability` is that share in each fifth of the pupils, weakest first, and `band_sizes` counts their answers.
+    `ability` is the mean of those who chose it, and `correlation` that of choosing it with ability.
+    Ability is estimated without the answer itself.
     """
 
     label: str
@@ -29,6 +30,12 @@ class ChoiceRate:
     ability: float
     correlation: float
     misconception: str = ""
+    band_sizes: tuple[int, ...] = ()
+
+    def share_in(self, bands: slice) -> float:
+        """The share among the answers of these fifths together. NaN if they gave none."""
+        shares, sizes = np.nan_to_num(self.by_ability[bands]), np.array(self.band_sizes[bands])
+        return float(shares @ sizes / sizes.sum()) if sizes.any() else np.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +109,7 @@ class Choices:
             mean,
             correlation(chosen, ability),
             reason,
+            tuple(totals.tolist()),
         )
 
 

@@ -15,6 +15,7 @@ FEWEST_ANSWERS = 10
 CLEAR = 3.0
 # A proportion right that guessing would give, and a correlation with ability too weak for a sound item.
 GUESSING, WEAK = 0.25, 0.15
+WEAKEST, ABLEST = slice(2), slice(-2, None)
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,10 @@ def _from_choices(name: str, rates: Sequence[ChoiceRate], whole_model: bool = Fa
     rivals = [rate for rate in rates if not rate.is_key and rate.label != OMITTED and rate.offered >= FEWEST_ANSWERS]
     for rival in sorted(rivals, key=lambda rate: -rate.share):
         rises, key_rises = _z(rival.correlation, rival.offered), _z(key.correlation, key.offered)
-        weakest, ablest = _mean(rival.by_ability[:2]), _mean(rival.by_ability[-2:])
+        weakest, ablest = rival.share_in(WEAKEST), rival.share_in(ABLEST)
         # A hard item may have a tempting distractor, but its key still draws the ablest.
         outdraws = rises > CLEAR and not key.ability >= rival.ability and key_rises < max(2, rises / 2)
-        shunned = key.share <= 0.1 and not _mean(key.by_ability[-2:]) > 0.15
+        shunned = key.share <= 0.1 and not key.share_in(ABLEST) > 0.15
         unanimous = shunned and rival.share >= 0.5 and not ablest < max(0.6, weakest - 0.15)
         if outdraws or unanimous:
             evidence = f"{rival.share:.0%} answer {rival.label}, and {key.share:.0%} give the key."
@@ -101,8 +102,3 @@ def _from_marks(name: str, key: str, correct: np.ndarray, ability: Floats, only_
 
 def _z(r: float, answers: int) -> float:
     return 0.0 if math.isnan(r) else math.atanh(max(-0.999, min(0.999, r))) * math.sqrt(answers - 3)
-
-
-def _mean(shares: Sequence[float]) -> float:
-    known = [share for share in shares if not math.isnan(share)]
-    return sum(known) / len(known) if known else math.nan

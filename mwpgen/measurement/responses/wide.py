@@ -51,9 +51,7 @@ def read_wide(table: Table, roles: Mapping[str, int], about: Collection[str]) ->
         notes += (f"Rows with one name and different entries count as different pupils, such as {namesake}.",)
     seconds, more = read_seconds(table, [timed.get(folded[place]) for place in columns] if timed else [])
     if extra:
-        more += (
-            f"These columns are taken to describe the pupils, and are not items: {', '.join(header[place] for place in extra)}.",
-        )
+        more += (f"Columns about the pupils, and not items: {', '.join(header[place] for place in extra)}.",)
     rows_of = table.rows if len(columns) == len(header) else ([row[at] for at in columns] for row in table.rows)
     person_info = {}
     for place in extra:
