@@ -8,6 +8,7 @@ from typing import Any
 
 from mwpgen.errors import InputError
 from mwpgen.files import read_text
+from mwpgen.measurement.responses.answers import value_of
 from mwpgen.measurement.responses.columns import LETTERS, ROLES, form_of, plain_name
 from mwpgen.tables import Table, read_table
 
@@ -87,7 +88,7 @@ def _places(table: Table, ids: int) -> dict[tuple[str, int], str]:
     places: dict[tuple[str, int], str] = {}
     forms, numbers = table.column(table.find("label", "form")), table.column(table.find("number"))
     for form, number, name in zip(forms, numbers, table.column(ids), strict=True):
-        if not number.isdecimal() or places.setdefault((form_of(form), int(number[:9])), name) != name:
+        if (at := value_of(number)) is None or places.setdefault((form_of(form), int(at)), name) != name:
             return {}
     return {} if table.find("group") is not None else places
 

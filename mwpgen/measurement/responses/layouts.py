@@ -1,5 +1,6 @@
 """Cells that are not yet scored, and reading them from a long table."""
 
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -93,7 +94,7 @@ def read_long(table: Table, roles: Mapping[str, int]) -> Cells:
 def ignoring_case(column: Coded) -> Coded:
     """A name typed as "Ana" in one row and "ana" in another is one pupil's."""
     names, code = column
-    _, merged = factorize([name.casefold() for name in names])
+    _, merged = factorize([unicodedata.normalize("NFKC", name).casefold() for name in names])
     return tuple(names[at] for at in np.unique(merged, return_index=True)[1]), merged[code]
 
 

@@ -19,3 +19,12 @@ def write(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def triples():
+    def triples(responses):
+        rows = zip(responses.person, responses.item, responses.correct, strict=True)
+        return [(responses.persons[person], responses.items[item], correct) for person, item, correct in rows]
+
+    return triples

@@ -6,13 +6,12 @@ from hypothesis import strategies as st
 
 from mwpgen.errors import InputError
 from mwpgen.measurement import read_responses
-from tests.measurement.calibration.test_reading import triples
 
 FORMS = "id,label,number,key\na1,Form A,1,11\na2,Form A,2,12\nb1,Form B,1,21\n"
 MARKS = "student,form,Q1,Q2\nAna,A,1,0\nBo,b,0,\n"
 
 
-def test_a_number_on_a_form_is_that_forms_problem(write):
+def test_a_number_on_a_form_is_that_forms_problem(write, triples):
     found = read_responses(write("student,form,Q1,Q2\nAna,A,11,21\nBo,b,21,\n"), items=write(FORMS, "forms.csv"))
     assert triples(found) == [("Ana", "a1", 1), ("Ana", "a2", 0), ("Bo", "b1", 1)]
 
@@ -42,7 +41,7 @@ def test_forms_that_each_count_from_one_have_problems_of_their_own(write, text, 
     assert read_responses(write(text), **said).items == items
 
 
-def test_several_files_share_named_pupils_and_items_but_not_numbered_ones(write):
+def test_several_files_share_named_pupils_and_items_but_not_numbered_ones(write, triples):
     first = write("person,item,correct\nAna,sum,1\nPupil 1,Q1,0\n", "one.csv")
     second = write("person,item,correct\nana,Q1,1\nPupil 1,sum,1\n", "two.csv")
     assert triples(read_responses([first, second])) == [

@@ -4,7 +4,6 @@ import pytest
 
 from mwpgen.errors import InputError
 from mwpgen.measurement import read_responses
-from tests.measurement.calibration.test_reading import triples
 
 PEARS, FIGS = "Ana has 8 pears. She eats 3. How many are left?", "Bo has 1,200 figs. He eats 2. How many are left?"
 ITEMS = f'id,model,text,key\npears-1,pears,{PEARS},5\nfigs-1,figs,"{FIGS}",1198\n'
@@ -119,7 +118,7 @@ def test_an_export_without_marks_is_refused_with_the_way_to_get_them(write, text
         read_responses(write(text))
 
 
-def test_a_forms_sheet_of_answers_is_scored_with_the_items(write):
+def test_a_forms_sheet_of_answers_is_scored_with_the_items(write, triples):
     path = write(f'Timestamp,Score,Name,{PEARS},"{FIGS}"\n5/2/2026 8:45:00,1 / 2,Ana,5,1202\n')
     assert triples(read_responses(path, items=write(ITEMS, "items.csv"))) == [
         ("Ana", "pears-1", 1),

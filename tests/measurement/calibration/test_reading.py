@@ -24,11 +24,6 @@ INSTANCE = {
 }
 
 
-def triples(responses):
-    rows = zip(responses.person, responses.item, responses.correct, strict=True)
-    return [(responses.persons[person], responses.items[item], correct) for person, item, correct in rows]
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -44,7 +39,7 @@ def triples(responses):
         "student,item,key,answer,correct\nAna,q1,12.5,$12.50,\nAna,q2,39/8,4 7/8,0\nBo,q1,12.5,,\nBo,q2,39/8,4 7/8,\n",
     ],
 )
-def test_every_layout_gives_the_same_responses(write, text):
+def test_every_layout_gives_the_same_responses(write, triples, text):
     assert triples(read_responses(write(text))) == EXPECTED
 
 
@@ -80,7 +75,7 @@ def test_what_is_not_understood_is_refused_by_name(write, text, message):
         read_responses(write(text))
 
 
-def test_declared_codes_are_gaps_or_wrong(write):
+def test_declared_codes_are_gaps_or_wrong(write, triples):
     found = read_responses(write("name,q1,q2\nAna,1,8\nBo,9,1\n"), missing=[9], wrong=["8"])
     assert triples(found) == EXPECTED
 
@@ -91,7 +86,7 @@ def test_a_written_nine_is_an_answer(write):
 
 
 @pytest.mark.parametrize(("repeats", "score"), [("first", 1), ("last", 0)])
-def test_repeats_on_request(write, repeats, score):
+def test_repeats_on_request(write, triples, repeats, score):
     found = read_responses(write("person,item,correct\nAna,q1,1\nAna,q1,0\n"), repeats=repeats)
     assert triples(found) == [("Ana", "q1", score)]
 
@@ -100,7 +95,7 @@ def test_two_pupils_with_one_name_stay_two(write):
     assert read_responses(write("name,q1,q2\nMaya,1,0\nMaya,0,1\n")).persons == ("Maya (row 2)", "Maya (row 3)")
 
 
-def test_times_in_a_wide_file(write):
+def test_times_in_a_wide_file(write, triples):
     found = read_responses(write("name,q1,q1_time,q2,time q2\nAna,1,3.5,0,\nBo,,,1,8\n"))
     assert triples(found) == EXPECTED
     np.testing.assert_equal(found.seconds, [3.5, np.nan, 8])
@@ -183,7 +178,7 @@ def test_a_class_sets_problems_are_grouped_by_their_number(write):
         "student id,q1,q2\nAna,1,\nAna,,0\nBo,,1\n",
     ],
 )
-def test_a_grade_books_other_rows_and_columns_are_not_answers(write, text):
+def test_a_grade_books_other_rows_and_columns_are_not_answers(write, triples, text):
     assert triples(read_responses(write(text))) == EXPECTED
 
 
@@ -210,7 +205,7 @@ def test_what_could_pass_for_an_answer_is_refused(write, text, said, message):
         read_responses(write(text), **said)
 
 
-def test_blanks_that_are_wrong_give_an_absent_pupil_no_zeros(write):
+def test_blanks_that_are_wrong_give_an_absent_pupil_no_zeros(write, triples):
     found = read_responses(write("name,q1,q2\nAna,1,\nBo,,\n"), wrong=[""])
     assert triples(found) == EXPECTED[:2]
 

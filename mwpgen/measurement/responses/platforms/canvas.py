@@ -8,7 +8,6 @@ from mwpgen.measurement.responses.platforms.quiz import Question, Results, marks
 from mwpgen.tables import Table, fold
 
 _QUESTION = re.compile(r"(\d+): ?(.*)", re.DOTALL)
-_POINTS = re.compile(r"\d+([.,]\d+)?")
 
 
 def read_canvas(table: Table) -> Results | None:
@@ -17,7 +16,7 @@ def read_canvas(table: Table) -> Results | None:
     found = {
         at: match
         for at, name in enumerate(header[:-1])
-        if (match := _QUESTION.fullmatch(name)) and _POINTS.fullmatch(header[at + 1])
+        if (match := _QUESTION.fullmatch(name)) and _is_number(header[at + 1])
     }
     questions = [
         _question(table, match[1], match[2], at, header[at + 1])
@@ -36,6 +35,10 @@ def read_new_canvas(table: Table) -> Results | None:
         for at in starts
     ]
     return _results(table, questions, starts[0]) if starts else None
+
+
+def _is_number(name: str) -> bool:
+    return value_of(name) is not None and not name[-1].isalpha()
 
 
 def _question(table: Table, id: str, text: str, at: int, worth: str = "") -> Question:

@@ -14,6 +14,7 @@ from mwpgen.tables import Table
 _GRADE = re.compile(r"[^\d/]*[^\d/ ]/\d+[.,]\d+")
 _POINTS = re.compile(r"[^\W\d]{1,12}\.? ?(\d+) ?/(\d+[.,]\d+)")
 _RESPONSE = re.compile(r"response (\d+)", re.IGNORECASE)
+_ABOUT_A_QUESTION = re.compile(rf"{_POINTS.pattern}|(question|response|right answer) \d+", re.IGNORECASE)
 # A question's options follow its text, in the order in which that pupil saw them.
 _OPTIONS = re.compile(r" ?: [^:;]*(; [^:;]*)+$")
 _NOTHING = ("-", "")
@@ -32,8 +33,10 @@ def read_moodle(table: Table) -> Results | None:
                 "Download Grades with the marks for each question, or Responses with Moodle's language set to English."
             )
         return None
-    # The rows of averages have a label and nothing else before the grade.
-    pupils = [at for at, row in enumerate(table.rows) if any(row[1:grade]) or (grade < 2 and "average" not in row[0])]
+    about = [at for at, name in enumerate(table.header) if at != grade and not _ABOUT_A_QUESTION.fullmatch(name)]
+    filled = [[row[at] for at in about if row[at]] for row in table.rows]
+    # A row of averages has only its label, where a pupil has more. In a trimmed table, the label must say so.
+    pupils = [at for at, row in enumerate(filled) if row[1:] or (len(about) < 3 and "average" not in "".join(row))]
     finished = [at for at in pupils if table.rows[at][grade] not in _NOTHING]
     notes = [f"Attempts that were not submitted are left out: {len(pupils) - len(finished):,}."] * (pupils != finished)
     if scored:
@@ -43,9 +46,9 @@ def read_moodle(table: Table) -> Results | None:
     # In any language, the last name and the first name come first.
     is_english = table.find("first name", "name", "student") is not None
     names = [f"{row[1]} {row[0]}" for row in table.rows] if grade >= _USUAL_COLUMNS and not is_english else []
-    emails = [next((cell for cell in row[:grade] if "@" in cell), "") for row in table.rows]
+    emails = [next((cell for cell in row if "@" in cell), "") for row in filled]
     kind = f"Moodle's {'Grades' if scored else 'Responses'} report"
-    return Results(kind, scored or written, finished, range(grade), names, emails * any(emails), tuple(notes))
+    return Results(kind, scored or written, finished, about, names, emails * any(emails), tuple(notes))
 
 
 def _grades(table: Table) -> list[Question]:
