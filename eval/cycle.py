@@ -30,9 +30,9 @@ Row = dict[str, str]
 Paper = tuple[str, Sequence[Row], list[int]]
 
 
-def export_forms(path: Path, seed: int = 1) -> list[Row]:
-    """Four forms of 24 problems. Each row has the table's columns, without spaces or underscores in their names."""
-    mwpgen(["export", *map(str, FAMILIES), "--forms", "4", "-n", "12", "--seed", str(seed), "-o", str(path)])
+def export_forms(path: Path, seed: int = 1, per_family: int = 12) -> list[Row]:
+    """Four forms. Each row has the table's columns, without spaces or underscores in their names."""
+    mwpgen(["export", *map(str, FAMILIES), "--forms", "4", "-n", str(per_family), "--seed", str(seed), "-o", str(path)])
     return list(read_table(path).records())
 
 

@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 import sys
+import time
 from pathlib import Path
 
 from mwpgen.cli.columns import aligned, printable
@@ -13,6 +14,7 @@ from mwpgen.measurement.stability.fitting import MAX_DRAWS
 from mwpgen.measurement.stability.reading import HEADERS
 from mwpgen.measurement.stability.verdict import NEAR_ONE
 
+PATIENT_SECONDS = 5
 ROLES = {
     "person": "who answered",
     "score": "a sum, a count or a time",
@@ -71,13 +73,23 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("Give at most two files, one of each design.")
     fits: list[StabilityFit] = []
     about = [name for name in args.about.split(",") if name.strip()]
+    started = time.monotonic()
+
+    def report(draws: int) -> None:
+        if time.monotonic() - started > PATIENT_SECONDS:
+            print(
+                f"Not settled after {draws:,} draws. Sampling goes on to {args.max_draws:,} at most.", file=sys.stderr
+            )
+
     for path in paths:
         roles = columns | {"instance": ""} if path is args.own else columns
         scores, notes = read_scores(path, columns=roles, log=args.log, missing=args.missing, about=about)
         print(*map(printable, notes), sep="\n", file=sys.stderr)
         reference = fits[0].levels[0] if fits else args.reference
         try:
-            fits.append(fit_stability(scores, reference=reference, seed=args.seed, max_draws=args.max_draws))
+            fits.append(
+                fit_stability(scores, reference=reference, seed=args.seed, max_draws=args.max_draws, on_progress=report)
+            )
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
     verdict = judge_stability(*fits, threshold=args.threshold)

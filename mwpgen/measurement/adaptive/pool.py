@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def make_pool(families: Sequence[Family], bank: ItemBank | None) -> Pool:
     if not ids:
         raise InputError("A test needs at least one family.")
     if len(set(ids)) < len(ids):
-        raise InputError(f"Two families have the id {max(ids, key=ids.count)}. Name each family once.")
+        raise InputError(f"Two families have the id {mode(ids)}. Name each family once.")
     models = [(family, model.id) for family in families for model in family.models]
     names = [f"{family.id}/{model}" for family, model in models]
     bank = bank or ItemBank.of(names, 1, 0)

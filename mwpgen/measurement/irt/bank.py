@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
+from statistics import mode
 from typing import Any, Self
 
 import numpy as np
@@ -112,7 +113,7 @@ def _read(path: Path, noun: str, spread: str) -> ItemBank:
         raise InputError(f"{table.where(bad[0])}: a must be a number under 100, and c at least 0 and under 1.")
     names = table.column(ids)
     if len(set(names)) < len(names):
-        raise InputError(f"{path} lists {max(names, key=names.count)} twice.")
+        raise InputError(f"{path} lists {mode(names)} twice.")
     others = (place for place, name in enumerate(table.header) if name and place not in {ids, *used})
     info = {plain_name(table.header[place]): tuple(table.column(place)) for place in others}
     if not np.isfinite(b).any():
@@ -133,5 +134,5 @@ def _population(path: Path) -> tuple[float, float]:
     if version > VERSION:
         raise InputError(f"{path} was written by a later release of mwpgen. Upgrade to read it.")
     if not (math.isfinite(mean) and 0 < sd < math.inf):
-        raise InputError(f"{path} is damaged. Calibrate again.")
+        raise InputError(f"{path} is damaged. Calibrate again, into a new folder.")
     return mean, sd

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from statistics import mode
 
 import numpy as np
 
@@ -32,7 +33,8 @@ def read_wide(table: Table, roles: Mapping[str, int], about: Collection[str]) ->
     if unnamed := [place for place, name in enumerate(header) if not name and place not in (0, ids)]:
         raise InputError(f"{table.source}: column {unnamed[0] + 1} has entries but no name.")
     matches = {place: match for place, name in enumerate(header) if (match := _TIME.fullmatch(name))}
-    timed = {name: place for place, match in matches.items() if (name := fold(match[1] or match[2])) in folded}
+    timed = {fold(match[1] or match[2]): place for place, match in matches.items()}
+    timed = {name: timed[name] for name in timed.keys() & folded}
     extra = [place for place, name in enumerate(header) if name and is_no_item(name, about) and place != ids]
     taken = {ids, *extra, *timed.values()}
     columns = [place for place, name in enumerate(header) if name and place not in taken]
@@ -40,7 +42,7 @@ def read_wide(table: Table, roles: Mapping[str, int], about: Collection[str]) ->
     if not items:
         raise InputError(f"{table.source} has no columns of items, and no column named item.")
     if len(set(items)) < len(items):
-        raise InputError(f"{table.source} has two columns named {max(items, key=items.count)}. Rename one.")
+        raise InputError(f"{table.source} has two columns named {mode(items)}. Rename one.")
     table, keys = take_rows(table, ids, _KEY_ROWS)
     if len(keys) > 1:
         raise InputError(f"{table.source} has {len(keys)} rows of keys. Give each form's items columns of their own.")

@@ -1,5 +1,6 @@
 """Fitting the noise-stability model, for as long as the chains need."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields
 from itertools import islice
 from typing import Any
@@ -71,11 +72,17 @@ class StabilityFit:
 
 
 def fit_stability(
-    scores: Scores, *, reference: str | None = None, seed: int = 0, max_draws: int = MAX_DRAWS
+    scores: Scores,
+    *,
+    reference: str | None = None,
+    seed: int = 0,
+    max_draws: int = MAX_DRAWS,
+    on_progress: Callable[[int], None] | None = None,
 ) -> StabilityFit:
     """Fit the model that the scores' design allows. Raises `InputError` if they are too few or of the wrong kind.
 
-    The reference level is the lowest if the levels are numbers, and otherwise the first to appear.
+    The reference level is the lowest if the levels are numbers, and otherwise the first to appear. `on_progress` is told
+    the draws so far, each time that they are not yet enough.
     """
     if seed < 0 or not 10 <= max_draws <= 100_000:
         raise InputError("The seed cannot be negative, and the draws must be from 10 to 100,000.")
@@ -91,6 +98,8 @@ def fit_stability(
         estimates = tuple(_summary(key, values) for key, values in draws.items())
         if len(kept) >= max_draws or _has_settled(estimates, WANTED_R_HAT, WANTED_SIZE):
             break
+        if on_progress:
+            on_progress(len(kept))
     checks = checker.results()
     return StabilityFit(layout.design, layout.levels, layout.people, len(layout.score), estimates, checks, draws)
 

@@ -52,4 +52,6 @@ def _results(table: Table, questions: Sequence[Question], first: int) -> Results
     attempts = columns.get("attempt", table.column(None))
     # Canvas lists a pupil's latest attempt first.
     order = sorted(range(len(table.rows)), key=lambda row: value_of(attempts[row]) or 0)
-    return Results("Canvas's Student Analysis", questions, order, range(first), ids=columns.get("id", ()))
+    drawn = sum(bool(mark) for question in questions for mark in question.marks) < len(questions) * len(order) / 2
+    notes = ("Pupils drew different variants. --items tells their item models, so that they can be pooled.",) * drawn
+    return Results("Canvas's Student Analysis", questions, order, range(first), (), columns.get("id", ()), notes)

@@ -17,6 +17,7 @@ _RESPONSE = re.compile(r"response (\d+)", re.IGNORECASE)
 _ABOUT_A_QUESTION = re.compile(rf"{_POINTS.pattern}|(question|response|right answer) \d+", re.IGNORECASE)
 # A question's options follow its text, in the order in which that pupil saw them.
 _OPTIONS = re.compile(r" ?: [^:;]*(; [^:;]*)+$")
+_AVERAGES = frozenset({"Overall average", "Group average"})
 _NOTHING = ("-", "")
 _USUAL_COLUMNS = 6
 
@@ -35,8 +36,8 @@ def read_moodle(table: Table) -> Results | None:
         return None
     about = [at for at, name in enumerate(table.header) if at != grade and not _ABOUT_A_QUESTION.fullmatch(name)]
     filled = [[row[at] for at in about if row[at]] for row in table.rows]
-    # A row of averages has only its label, where a pupil has more. In a trimmed table, the label must say so.
-    pupils = [at for at, row in enumerate(filled) if row[1:] or (len(about) < 3 and "average" not in "".join(row))]
+    # A row of averages has only its label, where a pupil has more. In an edited table, the label must say so.
+    pupils = [at for at, row in enumerate(filled) if (row[1:] or len(about) < 3) and not _AVERAGES.intersection(row)]
     finished = [at for at in pupils if table.rows[at][grade] not in _NOTHING]
     notes = [f"Attempts that were not submitted are left out: {len(pupils) - len(finished):,}."] * (pupils != finished)
     if scored:
