@@ -108,7 +108,7 @@ def assembling(size: int, seed: int, folder: Path, marked: bool = False) -> Job:
 CASES = [
     Case("calibrate", 400, "pupils", calibrating),
     Case("analyze", 400, "pupils", analysing),
-    Case("stability", 200, "people", steadying),
+    Case("stability", 100, "people", steadying),
     Case("predict", 48, "items", predicting),
     Case("assemble forms", 30, "pupils", assembling),
     Case("assemble mastery", 30, "pupils", lambda size, seed, folder: assembling(size, seed, folder, marked=True)),

@@ -6,25 +6,20 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mwpgen.cli.calibrate import add_fit_arguments
 from mwpgen.cli.columns import printable
 from mwpgen.cli.response_options import add_response_arguments, load_responses
-from mwpgen.errors import InputError
 from mwpgen.measurement.analysis import Analysis, Limits, analyze, save_analysis
 from mwpgen.measurement.analysis.headlines import headlines, nothing_found
 from mwpgen.measurement.analysis.results import destination
 from mwpgen.measurement.irt import read_bank
 
-if TYPE_CHECKING:
-    from mwpgen.items.families import Family
-    from mwpgen.measurement.analysis import Revision
-
 MOST_HEADLINES = 10
 EPILOG = """examples:
   mwpgen analyze answers.csv --items key.csv -o report.html
   mwpgen analyze responses.csv --items instances.jsonl --people pupils.csv --group gender
+  mwpgen analyze form-A.csv form-B.csv --items forms.csv
   mwpgen analyze class-marking.xlsx --family family.yaml --revise revised.yaml
 
 The responses are read as for `mwpgen calibrate`. Beside NAME.html goes NAME.json.
@@ -82,7 +77,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     folder, files = destination(args.output)
     files.check(folder, [*args.responses, *args.items, args.people])
-    targets = _revision_targets(args.revise, args.family) if args.revise else []
+    targets = []
+    if args.revise:
+        # Families need the checker, which takes long to import.
+        from mwpgen.cli.analyze_revision import revision_targets, write_revisions
+
+        targets = revision_targets(args.revise, args.family)
     min_a = Limits.min_a if args.min_a is None else args.min_a * args.scaling
     limits = Limits(min_a, args.b_range[0], args.b_range[1], args.max_c)
     responses, families = load_responses(args, args.group or ()), []
@@ -99,7 +99,7 @@ def run(args: argparse.Namespace) -> int:
     unexplained = any(one.verdict == "differ" and one.cause is None for one in analysis.models)
     if unexplained and not args.family and not args.items and "text" in info and any(info.get("family", ())):
         lines.append("Add --family FILE to try the variables and the regrouping as causes.")
-    revision, revised = _revise(analysis, families, args.family, targets) if targets else (None, [])
+    revision, revised = write_revisions(analysis, families, args.family, targets) if targets else (None, [])
     paths = [*save_analysis(analysis, args.output, args.scaling, revision), *revised]
     if revision:
         lines += [f"Revised {change}" for change in revision.changes] + [f"Not revised: {why}" for why in revision.left]
@@ -108,47 +108,6 @@ def run(args: argparse.Namespace) -> int:
         print(textwrap.fill(printable(line), 100, subsequent_indent="  ", break_on_hyphens=False), flush=True)
     print(*analysis.warnings, f"Wrote {', '.join(map(str, paths))}.", sep="\n", file=sys.stderr)
     return int(analysis.calibration is not None and not analysis.calibration.converged)
-
-
-def _revision_targets(path: Path, families: list[Path]) -> list[Path]:
-    if not families:
-        raise InputError("--revise needs a family file. Name it with --family.")
-    is_file = path.suffix.lower() in (".yaml", ".yml")
-    if not is_file and (path.is_file() or (path.suffix and not path.is_dir())):
-        raise InputError(f"--revise writes family files, so name a .yaml file or a folder, and not {path}.")
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
-    targets = [path if is_file else path / family.name for family in families]
-    if len(set(targets)) < len(targets):
-        raise InputError("For several families, give --revise a folder. Their files must have different names.")
-    for target, family in zip(targets, families, strict=True):
-        if target.exists() and target.resolve() != family.resolve():
-            raise InputError(f"{target} exists already. Name a new one, or the family's own to revise it in place.")
-    return targets
-
-
-def _revise(
-    analysis: Analysis, families: "list[Family]", sources: list[Path], targets: list[Path]
-) -> "tuple[Revision, list[Path]]":
-    """All the changes together, and the files written. If any family changes, all are written, ready for export."""
-    from mwpgen.items.families import save_family
-    from mwpgen.measurement.analysis import Revision, revise_family
-
-    revisions: list[Revision] = []
-    changes: list[str] = []
-    left: list[str] = []
-    for family, source, target in zip(families, sources, targets, strict=True):
-        # Dropping a model from the only copy of its family would lose it.
-        in_place = source.resolve() == target.resolve()
-        revisions.append(revise_family(family, analysis.models, () if in_place else analysis.families))
-        changes += revisions[-1].changes
-        left += revisions[-1].left
-        if in_place and any(one.name == family.id and one.verdict == "differ" for one in analysis.families):
-            left.append(f"{family.id}: An item model is dropped only when --revise names a new file.")
-    for revision, target in zip(revisions, targets, strict=True) if changes else ():
-        target.parent.mkdir(exist_ok=True)
-        save_family(revision.family, target)
-    return Revision(revisions[0].family, tuple(changes), tuple(left)), targets if changes else []
 
 
 def _summary(analysis: Analysis) -> Iterator[str]:

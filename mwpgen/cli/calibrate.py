@@ -6,7 +6,8 @@ from pathlib import Path
 
 from mwpgen.cli.response_options import add_response_arguments, load_responses
 from mwpgen.measurement.irt import Calibration, calibrate, read_bank, save_calibration
-from mwpgen.measurement.irt.folder import CALIBRATION, SCALINGS
+from mwpgen.measurement.irt.columns import SCALINGS
+from mwpgen.measurement.irt.folder import CALIBRATION
 from mwpgen.measurement.irt.separate import MODELS
 
 EPILOG = """examples:
@@ -17,6 +18,7 @@ EPILOG = """examples:
 
 A wide file has a row for each pupil and a column for each item. A long file has a row for
 each response, with the columns person, item and either correct or answer. Empty is a gap.
+Quiz results from Moodle, Canvas, Google Forms and Microsoft Forms are read as they are.
 
 The folder gets items.csv, abilities.csv, fit.json and report.html, and models.csv if the
 items have a column named model or family.

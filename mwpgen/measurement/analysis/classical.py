@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mwpgen.errors import InputError
-from mwpgen.measurement.irt.folder import ratio
-from mwpgen.measurement.responses.data import Floats, Responses
+from mwpgen.measurement.responses.data import Floats, Responses, ratio
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import numpy as np
 
 from mwpgen.measurement.analysis.findings import Analysis
 from mwpgen.measurement.analysis.verdicts import Verdict
-from mwpgen.measurement.irt.cautions import ADVISED_ANSWERS, some
+from mwpgen.measurement.irt.cautions import ADVISED_ANSWERS
+from mwpgen.measurement.phrases import counted, some
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def nothing_found(analysis: Analysis) -> str:
     if analysis.calibration is None:
         return "These answers are too few to judge."
     if undecided := sum(verdict.verdict == "undecided" for verdict in analysis.models):
-        return f"No fault was found, but the answers are too few to confirm {_count(undecided, 'item model')}."
+        return f"No fault was found, but the answers are too few to confirm {counted(undecided, 'item model')}."
     if is_rough(analysis, "1pl"):
         return "No fault was found, but so few answers would show only a gross one."
     return "No wrong key or unlike instances were found."
@@ -98,7 +99,7 @@ def diagnosis(verdict: Verdict, noun: str = "instance") -> str:
     parts = [
         f"{one.p:.0%} right "
         + (
-            f"where {one.description} ({_count(len(one.instances), noun)})"
+            f"where {one.description} ({counted(len(one.instances), noun)})"
             if one.description
             else f"on {some(one.instances, 3)}"
         )
@@ -114,7 +115,3 @@ def diagnosis(verdict: Verdict, noun: str = "instance") -> str:
         if not cause.firm:
             sentences.append(f"With so few {noun}s this may be luck (p = {cause.chance:.2f}).")
     return " ".join(sentences)
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mwpgen.measurement.analysis.findings import Analysis
-from mwpgen.measurement.irt.folder import item_columns, mean_seconds, model_columns, ratio, rows_of, summary
+from mwpgen.measurement.irt.columns import item_columns, mean_seconds, model_columns, rows_of, summary
+from mwpgen.measurement.responses.data import ratio
 from mwpgen.measurement.storing import FolderFormat, plain
 
 if TYPE_CHECKING:

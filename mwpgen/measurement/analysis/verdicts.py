@@ -9,7 +9,7 @@ from mwpgen.measurement.analysis.choices import ChoiceRate
 from mwpgen.measurement.analysis.contrasts import discoveries
 from mwpgen.measurement.analysis.isomorphs import SHARES, Comparison
 from mwpgen.measurement.analysis.splitting import FIRM, TENTATIVE, Explanation, explain, find_classes
-from mwpgen.measurement.irt.cautions import some
+from mwpgen.measurement.phrases import some
 from mwpgen.measurement.responses.data import Indices, Responses
 
 # SDs of easiness in logits. Near a half, 0.1 is 2.5 points of the proportion right, and 0.4 is 10.

@@ -14,6 +14,7 @@ from mwpgen.measurement.assembly.assignment import assign_forms
 from mwpgen.measurement.assembly.drawing import draw_items
 from mwpgen.measurement.assembly.objectives import STANDARD_RELIABILITY, Objective
 from mwpgen.measurement.assembly.plan import Plan, Seat, form_name
+from mwpgen.measurement.phrases import some
 
 BLANK_GROUP = "(blank)"
 
@@ -145,14 +146,10 @@ def _notes(plan: Plan, allocation: Allocation, most: Sequence[int], minutes: flo
             if cap and not count and name not in too_long
         ],
     }
-    notes = [f"{what}: {listed(found)}." for what, found in lists.items() if found]
+    notes = [f"{what}: {some(found, 8)}." for what, found in lists.items() if found]
     if not allocation.optimal:
         gap = max(1 - allocation.worth / allocation.bound, 1e-4)
         notes.append(f"The allocation is within {gap:.2%} of the best. Rounder item times make a proof easier.")
     if 0 < len(plan.seats) < len(plan.forms):
         notes.append("There are more forms than pupils, so some items will go unanswered.")
     return tuple(notes)
-
-
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mwpgen.errors import InputError
-from mwpgen.measurement.assembly.building import listed
 from mwpgen.measurement.assembly.plan import Plan, form_name
+from mwpgen.measurement.phrases import some
 from mwpgen.measurement.responses.columns import form_of, number_of
 from mwpgen.measurement.responses.data import Indices, Responses
 
@@ -25,7 +25,7 @@ def seats_of(plan: Plan, responses: Responses) -> tuple[Indices, tuple[str, ...]
         ],
         "No answers from": [one.pupil for place, one in enumerate(plan.seats) if place not in present],
     }
-    return seat, tuple(f"{what}: {listed(names)}." for what, names in lists.items() if names)
+    return seat, tuple(f"{what}: {some(names, 8)}." for what, names in lists.items() if names)
 
 
 def _forms_taken(plan: Plan, responses: Responses, seat: Indices) -> list[int | None]:

@@ -1,6 +1,6 @@
 """What a user must know before trusting a calibration, in plain words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy.special import expit
 from mwpgen.measurement.irt.fitting import SD_RANGE
 from mwpgen.measurement.irt.likelihood import Design
 from mwpgen.measurement.irt.separate import FEWEST_ANSWERS
+from mwpgen.measurement.phrases import some
 from mwpgen.measurement.responses.data import Indices, Mask
 
 if TYPE_CHECKING:
@@ -80,11 +81,6 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
         yield "The family model did not converge, so the item models' parameters must not be used."
     if families is not None and not families.measured.any():
         yield "No item model has two instances with five answers each, so their spread is assumed, not measured."
-
-
-def some(names: Sequence[str], most: int = 5) -> str:
-    """The first few names, and how many more there are."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def _drift(calibration: "Calibration") -> Mask:

@@ -140,6 +140,11 @@ def members(groups: Indices, count: int) -> list[Indices]:
     return np.split(order, np.cumsum(np.bincount(groups, minlength=count))[:-1])
 
 
+def ratio(top: Floats, bottom: Floats) -> Floats:
+    """NaN where there is nothing to divide by."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
 def _binary(scores: Floats) -> NDArray[np.int8]:
     stray = scores[(scores != 0) & (scores != 1)]
     if stray.size:

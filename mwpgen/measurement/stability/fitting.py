@@ -81,8 +81,8 @@ def fit_stability(
 ) -> StabilityFit:
     """Fit the model that the scores' design allows. Raises `InputError` if they are too few or of the wrong kind.
 
-    The reference level is the lowest if the levels are numbers, and otherwise the first to appear. `on_progress` is told
-    the draws so far, each time that they are not yet enough.
+    The reference level is the lowest if the levels are numbers, and otherwise the first to appear.
+    `on_progress` is told the draws so far, each time that they are not yet enough.
     """
     if seed < 0 or not 10 <= max_draws <= 100_000:
         raise InputError("The seed cannot be negative, and the draws must be from 10 to 100,000.")
