@@ -31,12 +31,15 @@ AWKWARD = {
     "a verb that repeats its noun": r"\b(\w{3,})ers (?:are |were )?\1ing\b",
     "going twice": r"\bgoing to\b.*\bgoing to\b",
     "a small one that holds more": r"small \w[^.]* holds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
-    r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small",
+    r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small"
+    r"|small \w[^.]* h[oe]lds? [^.]*(?:more than|as much as) (?:an?|the) large"
+    r"|large \w[^.]* h[oe]lds? [^.]*less than (?:an?|the) small",
     "a repeated phrase": r"\b(?:in|on) each and [^.?]*\b(?:in|on) each\b",
     "money in fractions": r"[$£€₹][\d ,]*\d/\d",
     "another speed": r"\banother [\d./ ]+\w+ per\b",
     "the wrong preposition": r"\bon (?:each|every) (?:group|friend|child|person)\b|\bin each friend",
-    "mixed tenses": r"^[^.]*\b[Tt]here were\b.*\bHow many [^.]*\bare\b|\b(?:was|were|did)\b[^.,]*\bnow\?",
+    "mixed tenses": r"^[^.]*\b[Tt]here were\b.*\bHow many [^.]*\bare\b|\b(?:was|were|did)\b[^.,]*\bnow\?"
+    r"|^[^.]*\bwas \w+ing\b.*\bdo(?:es)? [^.]*\?",
     "a sentence with no end": r"\b(?:is|are|was|were)\.",
     "events as things that are there": r"\bThere (?:are|were) [^.]*\bnext month\b",
     "an empty opening": r"^\w+ (?:(?:is|was) (?:at home|at work|in the [\w ]+ app)|ha[sd] \d+ minutes)\.",
@@ -56,8 +59,10 @@ TRADE = re.compile(r"\b(?:sell|sold|order|deliver|ship|borrow|gift set)")
 def find_clumsiness(text: str, scene: Scene) -> str:
     """What a teacher would reword in a story about the scene, or ""."""
     faults = (fault for fault, pattern in AWKWARD.items() if re.search(pattern, text))
-    of_scene = (find(text, scene) for find in (_naming_faults, _role_faults, _event_faults, _trade_faults))
-    return next(chain(faults, *of_scene, _measure_faults(text)), "")
+    of_scene = (
+        find(text, scene) for find in (_naming_faults, _role_faults, _event_faults, _trade_faults, _measure_faults)
+    )
+    return next(chain(faults, *of_scene), "")
 
 
 def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
@@ -88,7 +93,11 @@ def _role_faults(text: str, scene: Scene) -> Iterator[str]:
         parts = (part.lower() for part in sentences(text))
         if any(scene.place.lower() in part and scene.who.lower() in part for part in parts):
             yield "a place that repeats the role"
-    if scene.doing and echoes(head(scene.who), scene.doing.split()[0]) and scene.who in text:
+    if (
+        scene.doing
+        and scene.who in text
+        and (echoes(head(scene.who), scene.doing.split()[0]) or scene.who in scene.doing)
+    ):
         yield "a deed that repeats the role"
     if named := re.match(rf"(\w+) (?:is|was) an? {who}\.", text):
         if not is_human:
@@ -118,7 +127,11 @@ def _trade_faults(text: str, scene: Scene) -> Iterator[str]:
         yield "a price for what is not sold"
 
 
-def _measure_faults(text: str) -> Iterator[str]:
+def _measure_faults(text: str, scene: Scene) -> Iterator[str]:
+    if scene.kind == "amount":
+        units = map(find_unit, [*scene.units, *map(singular, re.findall(r"\d (?:more )?(\w+)", text))])
+        if {"mass", "volume"} <= {unit.dimension for unit in units if unit}:
+            yield "a liquid weighed, or a solid poured"
     for larger, count, smaller in re.findall(r"\d (\w+) and (\d+) (\w+)", text):
         big, small = find_unit(singular(larger)), find_unit(singular(smaller))
         if big and small and big.dimension == small.dimension and small.size < big.size <= int(count) * small.size:

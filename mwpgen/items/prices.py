@@ -24,7 +24,7 @@ def money_span(story: Told, slot: str, quantity: Quantity, unit: Unit, clause: s
     scale = story.currency.scale
     if re.search(r"\bpa(ys?|id)\b.* with\b|\bcashier\b|\bbill\b(?! (is|was|comes|came))", clause) and scale == 1:
         return Span(BILLS[0], BILLS[-1], choices=BILLS)
-    if re.search(r"\b(coupon|off|discount|ship)\b", clause):
+    if re.search(r"\b(coupon|off|discount|ship|shipping)\b", clause):
         return Span(COUPON[0] * scale, COUPON[1] * scale, CENT)
     if re.search(r"\binterest\b", story.rendering.text):
         return Span(SAVINGS[0] * scale, SAVINGS[1] * scale, step=Fraction(50))
@@ -32,7 +32,9 @@ def money_span(story: Told, slot: str, quantity: Quantity, unit: Unit, clause: s
         return Span(goal[0] * scale, goal[1] * scale, CENT)
     named = named_goods(story, clause)
     # "The sale price is $6" speaks of the thing that the story has named.
-    priced = "price" in clause and (named or named_goods(story, story.rendering.text.lower()))
+    priced = re.search(r"\bprice\b|\bneed\w* .* to buy an? ", clause) and (
+        named or named_goods(story, story.rendering.text.lower())
+    )
     per = quantity.per or (priced.one if priced else named.one if named and slot not in story.totals else "")
     low, high = price_of(story, per) if per else wallet(story)
     return Span(low * scale, high * scale, CENT)

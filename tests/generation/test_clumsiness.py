@@ -15,6 +15,7 @@ BONES = Scene(
     lose="give away",
     place="at the museum",
 )
+INK = Scene("amount", "art", stuff="ink", units=("liter", "cup"))
 HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
 
 
@@ -50,6 +51,9 @@ HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
             replace(BONES, kind="crowd", group=Noun("boat", "boats")),
             "forming what is only filled",
         ),
+        ("Al was digging. He finds 4 bones. How many does he find?", BONES, "mixed tenses"),
+        ("A small sack held 2 times as much as the large sack.", BONES, "a small one that holds more"),
+        ("Al has 5 pounds of ink.", INK, "a liquid weighed, or a solid poured"),
         ("Soon, 2 come. Soon, 3 come.", BONES, "an opening told twice"),
         ("There are 4 guests left. How many guests left?", BONES, "left in two senses"),
         ("A museum worker finds 4 bones. How many does it have?", BONES, "a person called it"),
