@@ -1,15 +1,20 @@
-"""Checking a JSON Lines stream, one row at a time. No row can stop the batch."""
+"""Checking a JSON Lines stream or a table, one row at a time. No row can stop the batch."""
 
 import json
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from mwpgen.checker import Check, check
 from mwpgen.errors import InputError
 
+if TYPE_CHECKING:
+    from mwpgen.tables import Table
+
 MAX_LINE = 1_000_000
+STORY_COLUMNS = ("text", "story", "problem", "question")
 EXAMPLE = 'Each line must be one JSON object, such as {"text": "...", "equation": "x = 8 - 3"}.'
 
 
@@ -41,6 +46,18 @@ def check_rows(stream: TextIO) -> Iterator[Row]:
             yield _check_line(number, line)
 
 
+def check_table(table: "Table") -> Iterator[Row]:
+    """A result for each row of a spreadsheet. Its stories' column becomes the field `text`."""
+    names = [name or f"column {index + 1}" for index, name in enumerate(table.header)]
+    names[table.require(*STORY_COLUMNS)] = "text"
+    if (equations := table.find("equation")) is not None:
+        names[equations] = "equation"
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"{table.source} has two columns named {twice[0]}. Rename one.")
+    for number, cells in zip(table.lines, table.rows, strict=True):
+        yield _check_fields(number, dict(zip(names, cells, strict=True)))
+
+
 def _lines(stream: TextIO) -> Iterator[str]:
     """The lines, each cut off just past the limit."""
     while line := stream.readline(MAX_LINE + 1):
@@ -51,12 +68,16 @@ def _lines(stream: TextIO) -> Iterator[str]:
 
 
 def _check_line(number: int, line: str) -> Row:
-    fields: dict[str, Any] = {}
-    text = ""
     try:
         fields, fault = _parse(line)
-        if fault:
-            raise InputError(fault)
+    except InputError as error:
+        fields, fault = {}, str(error)
+    return _invalid(number, fields, "", fault) if fault else _check_fields(number, fields)
+
+
+def _check_fields(number: int, fields: dict[str, Any]) -> Row:
+    text = ""
+    try:
         text = _string(fields, "text")
         if not text:
             raise InputError('The row has no story. Put it in a field named "text".')
@@ -65,6 +86,10 @@ def _check_line(number: int, line: str) -> Row:
         reason = str(error)
     except Exception as error:  # a fault in the checker must not cost the user the other rows
         reason = f"The checker failed on this row ({type(error).__name__}). Please report it."
+    return _invalid(number, fields, text, reason)
+
+
+def _invalid(number: int, fields: dict[str, Any], text: str, reason: str) -> Row:
     return Row(number, fields, text, Check("invalid", f"Line {number}: {reason}"))
 
 

@@ -6,12 +6,12 @@ import re
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
 from mwpgen.checker import Check, check
-from mwpgen.checker.batch import Row, check_rows
+from mwpgen.checker.batch import STORY_COLUMNS, Row, check_rows, check_table
 from mwpgen.cli.streams import open_input, open_output
 from mwpgen.errors import InputError
 
@@ -21,10 +21,11 @@ MEANINGS = {
     "verified": "the story is sound, and it fits the equation",
     "solved": "the story is sound",
     "mismatch": "the story is sound, but it does not fit the equation",
-    "flawed": "the story cannot be answered as it stands",
+    "flawed": "as it was read, the story cannot be answered",
     "unreadable": "part of the story was not understood, so it may be right or wrong",
     "invalid": "the row could not be checked",
 }
+ADVICE = "Give each amount a short sentence of its own, with a name, a plain verb and a noun."
 VERDICTS = "\n".join(f"  {verdict:<12}{meaning}" for verdict, meaning in MEANINGS.items())
 EPILOG = f"""examples:
   mwpgen check "Ana has 8 pears. She eats 3. How many are left?"
@@ -33,8 +34,8 @@ EPILOG = f"""examples:
 
 Put a story about money in single quotes, or the shell will take $5 for a variable.
 
-Each line of the input is a JSON object with "text" and, if you like, "equation". Other
-fields pass through; one named like a result, such as "answer", becomes "input_answer".
+Each row of the input has "text" and, if you like, "equation". Other fields pass through;
+one named like a result, such as "answer", becomes "input_answer".
 
 verdicts:
 {VERDICTS}
@@ -46,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = EPILOG
     parser.add_argument("story", nargs="?", help="a word problem, in quotes")
     parser.add_argument("--equation", metavar="E", help='the equation that the story should fit, such as "x = 8 - 3"')
-    parser.add_argument("--input", metavar="FILE", help="a JSON Lines file of stories, or - for standard input")
+    parser.add_argument("--input", metavar="FILE", help="a JSON Lines, CSV or Excel file, or - for standard input")
     parser.add_argument("--format", choices=("text", "jsonl"), help="default: text, or jsonl for a file named *.jsonl")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to a file")
     # argparse has no public way to say that "-3+x=5" is a value, and not an option that it does not know.
@@ -57,14 +58,18 @@ def run(args: argparse.Namespace) -> int:
     if (args.story is None) == (args.input is None):
         raise InputError("Give either one story in quotes, or a file of stories with --input FILE.")
     output: Path | None = args.output
+    if output and _is_table(output):
+        raise InputError(
+            f"The results are text or JSON Lines, and {output} would be neither. Name a .txt or .jsonl file."
+        )
     is_jsonl = args.format == "jsonl" if args.format else output is not None and output.suffix.lower() == ".jsonl"
     return _one(args, is_jsonl) if args.input is None else _batch(args, is_jsonl)
 
 
 def _one(args: argparse.Namespace, is_jsonl: bool) -> int:
     story: str = args.story
-    if re.fullmatch(r"\S+\.(jsonl?|txt|csv)|-", story, re.IGNORECASE):
-        raise InputError(f"To check a JSON Lines file, write: mwpgen check --input {story}")
+    if re.fullmatch(r"\S+\.(jsonl?|txt|[ct]sv|xlsx?)|-", story, re.IGNORECASE):
+        raise InputError(f"To check a file, write: mwpgen check --input {story}")
     if story.encode(errors="replace").decode() != story:
         raise InputError("The story holds a character that is not UTF-8.")
     row = Row(1, {"text": story, "equation": args.equation}, story, check(story, args.equation))
@@ -80,8 +85,8 @@ def _batch(args: argparse.Namespace, is_jsonl: bool) -> int:
         raise InputError(f"The report would replace the stories in {args.input}. Name another file after -o.")
     counts: Counter[str] = Counter()
     passed = True
-    with open_input(args.input) as stream, open_output(args.output) as out:
-        for row in check_rows(stream):
+    with open_output(args.output) as out:
+        for row in _rows(args.input):
             _write(out, _json(row) if is_jsonl else _heading(row) + _report(row.check) + "\n")
             counts[row.check.verdict] += 1
             passed &= row.check.passed
@@ -91,6 +96,23 @@ def _batch(args: argparse.Namespace, is_jsonl: bool) -> int:
     where = f" The results are in {args.output}." if args.output else ""
     print(f"Checked {counts.total():,} row{'s' * (counts.total() != 1)}: {tally}.{where}", file=sys.stderr)
     return 0 if passed else 1
+
+
+def _rows(name: str) -> Iterator[Row]:
+    if not _is_table(name):
+        with open_input(name) as stream:
+            yield from check_rows(stream)
+        return
+    from mwpgen.tables import read_table
+
+    table = read_table(name, (*STORY_COLUMNS, "equation"))
+    for note in table.notes:
+        print(note, file=sys.stderr)
+    yield from check_table(table)
+
+
+def _is_table(name: str | Path) -> bool:
+    return Path(name).suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls")
 
 
 def _write(out: TextIO, content: str) -> None:
@@ -114,6 +136,8 @@ def _report(result: Check) -> str:
         parts["Sentence:"] = [result.sentence]
     if not result.passed:
         parts["Why:"] = [result.reason]
+    if result.verdict == "unreadable" and result.reason.startswith("I cannot follow"):
+        parts["Try:"] = [ADVICE]
     if reading := result.reading:
         parts["Facts:"] = list(reading.facts)
         parts["Steps:"] = list(reading.steps)

@@ -1,6 +1,7 @@
 """The input and output of a command that works row by row."""
 
 import io
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,10 @@ def open_input(name: str) -> TextIO:
     """A file, or standard input for "-". Bytes that are not UTF-8 arrive as surrogates, to spoil one row only."""
     try:
         source = sys.stdin.fileno() if name == "-" else name
-        return open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=name != "-")
+        file = open(source, "rb", closefd=name != "-")  # noqa: SIM115 (the caller closes it)
+        # PowerShell's `>` writes UTF-16.
+        encoding = json.detect_encoding(file.peek(4))
+        return io.TextIOWrapper(file, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None
 
