@@ -59,9 +59,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("Give either one story in quotes, or a file of stories with --input FILE.")
     output: Path | None = args.output
     if output and _is_table(output):
-        raise InputError(
-            f"The results are text or JSON Lines, and {output} would be neither. Name a .txt or .jsonl file."
-        )
+        raise InputError(f"The results cannot be saved as {output.suffix}. Name a .txt or .jsonl file after -o.")
     is_jsonl = args.format == "jsonl" if args.format else output is not None and output.suffix.lower() == ".jsonl"
     return _one(args, is_jsonl) if args.input is None else _batch(args, is_jsonl)
 

@@ -7,7 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, TypeVar
 
+from mwpgen.checker import check
 from mwpgen.checker.batch import Row, check_rows
+from mwpgen.classroom.pupils import Pupil
+from mwpgen.classroom.story_names import story_name, with_stand_in
 from mwpgen.classroom.worksheet import Posed
 from mwpgen.curriculum.standards import Limits
 from mwpgen.errors import InputError
@@ -30,7 +33,7 @@ def read_records(path: Path) -> tuple[list[Group], list[Sheet]]:
     sheets: dict[tuple[str, ...], list[Problem]] = {}
     for row in check_rows(io.StringIO(text)):
         try:
-            problem = _problem(row)
+            problem = _problem(_under_stand_in(row))
         except (ValueError, TypeError, ZeroDivisionError) as error:
             raise InputError(f"{path}, line {row.line}: {error}") from None
         sheet = sheets.setdefault(tuple(str(row.fields.get(name) or "") for name in ("sheet", "student", "label")), [])
@@ -41,6 +44,14 @@ def read_records(path: Path) -> tuple[list[Group], list[Sheet]]:
         [Group(title, list(problems.values())) for title, problems in groups.items()],
         [Sheet(problems, student, label) for (_, student, label), problems in sheets.items()],
     )
+
+
+def _under_stand_in(row: Row) -> Row:
+    """The row of a pupil called An or He, whose stories the checker reads only under another name."""
+    student, equation = row.fields.get("student"), row.fields.get("equation") or None
+    if row.check.verdict != "unreadable" or not student or not isinstance(student, str):
+        return row
+    return replace(row, check=check(with_stand_in(row.text, story_name(Pupil(student))), equation))
 
 
 def _problem(row: Row) -> Problem:

@@ -153,3 +153,16 @@ def test_a_part_of_a_part_or_a_rate_with_no_total_gets_a_verdict(text):
 )
 def test_the_unit_is_what_the_question_asks_for(text, unit):
     assert check(text).reading.unit == unit
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ana has 9000 pens. She sells 2 pens. " + "She sells half of the rest. " * 36 + "How many pens are left?",
+        "Ana has some pens. She sells 2 pens. " + "She sells half of the rest. " * 36 + "She has 5 pens left. "
+        "How many pens did she have at first?",
+    ],
+    ids=["forwards", "backwards"],
+)
+def test_amounts_that_double_with_each_sentence_are_refused(text):
+    assert check(text).reason == "The story has too many amounts that depend on each other."

@@ -15,6 +15,16 @@ GAINS = frozenset({"gather", "make", "receive", "buy", "fill", "earn"})
 LOSSES = frozenset({"consume", "lose", "give", "sell", "pay"})
 
 
+# Expressions are copied into one another, so each "half of the rest" doubles one. No school problem comes near this.
+MAX_NODES = 400
+
+
+def require_small(expr: Expr) -> Expr:
+    if sum(1 for _ in walk(expr)) > MAX_NODES:
+        raise Unreadable("The story has too many amounts that depend on each other.")
+    return expr
+
+
 class Value:
     """An expression that is worked out once, on first use."""
 
@@ -30,7 +40,7 @@ class Value:
                 raise Unreadable("I cannot tell which amount comes first: each depends on the other.")
             self._busy = True
             try:
-                self._source = self._source()
+                self._source = require_small(self._source())
             finally:
                 self._busy = False
         return self._source

@@ -101,6 +101,8 @@ def _as_many(text: Cursor, phrase: Phrase, index: int) -> ParsedPhrase | None:
 def _count(text: Cursor, index: int) -> ParsedPhrase | None:
     """Read "7", "half" or "2 dozen"."""
     word, number = text.words[index], text.tokens[index].number
+    if text.tokens[index].hyphenated:
+        return None  # "12-inch rulers" are not 12 rulers
     if text.sees(index, "half a dozen"):
         return Phrase("number", DOZEN * HALF), index + 3
     if text.words[index + 1] == "dozen" and (number or word == "a"):

@@ -4,19 +4,16 @@ from dataclasses import dataclass
 
 from mwpgen.checker.bookkeeping import effects, ledger
 from mwpgen.checker.bookkeeping.repeats import repackages, restates, summed_by
-from mwpgen.checker.facts.record import Entry, Facts, Move, Stock
+from mwpgen.checker.facts.record import Entry, Facts, Move, Stock, require_small
 from mwpgen.checker.meaning import measures
 from mwpgen.checker.proving.sense import note_everything, require_sense, value_of
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.equation import Expr, format_value, names, substitute, walk
+from mwpgen.equation import Expr, format_value, names, substitute
 from mwpgen.equation.algebra import fingerprint, identical
 from mwpgen.equation.equivalence import symbolic
 from mwpgen.equation.solving import isolate
 
 __all__ = ["Solution", "gather_equations", "note_everything", "require_sense", "solve", "value_of"]
-
-# Substitution copies expressions. No school problem comes near this size, and a hostile one must not explode.
-MAX_NODES = 400
 
 
 @dataclass
@@ -26,10 +23,10 @@ class Solution:
     values: dict[str, Expr]
 
     def __call__(self, expr: Expr) -> Expr:
-        return substitute(expr, self.values) if self.values else expr
+        return require_small(substitute(expr, self.values)) if self.values else expr
 
     def add(self, unknown: str, found: Expr) -> None:
-        self.values = {name: substitute(value, {unknown: found}) for name, value in self.values.items()}
+        self.values = {name: require_small(substitute(value, {unknown: found})) for name, value in self.values.items()}
         self.values[unknown] = found
 
 
@@ -119,8 +116,6 @@ def solve(facts: Facts) -> Solution:
         index = unknowns.index(min(unknowns, key=len))
         left, right, sentence = current[index]
         pending.pop(index)
-        if sum(1 for side in (left, right) for _ in walk(side)) > MAX_NODES:
-            raise Flawed("The story has too many amounts that depend on each other.", sentence)
         if not unknowns[index]:
             _require_equal(left, right, sentence)
         elif not _always_equal(left, right):

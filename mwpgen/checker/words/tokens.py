@@ -11,12 +11,15 @@ from mwpgen.checker.words.token import Sentence, Token
 from mwpgen.checker.words.vocabulary import CLOSED, GUARDED, LABELLED, NOT_ADVERBS, ORDINALS, word_list
 from mwpgen.equation import NUMERAL, Number, parse_numeral
 from mwpgen.errors import InputError
+from mwpgen.language import nouns
 from mwpgen.language.names import pronoun_for
+from mwpgen.language.units import find_unit
 
 __all__ = ["Sentence", "Token", "split_sentences"]
 
+SPACES = "\xa0\t\r\n\u2009\u200b\u202f\ufeff"
 # One character for one, so that offsets still point into the user's text.
-PLAIN = str.maketrans(dict.fromkeys("’‘`", "'") | dict.fromkeys("“”", '"') | dict.fromkeys("\xa0\t\r\n\u202f", " "))
+PLAIN = str.maketrans(dict.fromkeys("’‘`", "'") | dict.fromkeys("“”", '"') | dict.fromkeys(SPACES, " "))
 LETTERS = r"[^\W\d_¼-¾⅐-⅞²³][\u0300-\u036f\u0900-\u0dff]*"
 PIECE = re.compile(
     rf"(?P<title>(?<!\w)['\"][^\W\d][^'\"\d.?!]{{0,40}}['\"](?!\w)|(?:[A-Z]\.){{2,3}}(?= [a-z])|[A-Za-z]+[0-9]\b)"
@@ -31,6 +34,7 @@ FURNITURE = re.compile(
     r"^ *\(?\d{1,2}[.)] +(?=[A-Z])|(?<=\?)"
     rf"(?i:(?: +(?:{'|'.join(sorted(word_list('instructions')))})[.!]?)*(?: +(?:answer: *)?\$?__+(?: [a-z]+)?)? *$)"
 )
+THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}(?!\d)")
 SHORT_FORMS = {"ca": "can", "wo": "will", "n't": "not", "'": "'s", ";": ",", "%": "percent"}
 ABBREVIATIONS = word_list("abbreviations")
 UNIT_ABBREVIATIONS = word_list("unit_abbreviations")
@@ -100,10 +104,17 @@ def _number_tokens(match: re.Match[str]) -> list[Token]:
         number = parse_numeral(match["numeral"], at)
     except InputError as error:
         raise Unreadable(str(error)) from None
+    if THOUSANDS.match(match.string, at) and not match["currency"] and not _is_measure(match):
+        raise Unreadable(f"I cannot tell whether {match['numeral']} is in thousands. Write it without the point if so.")
     if match["minus"]:
         number = replace(number, value=-number.value)
     token = Token("#", match.group().rstrip("-"), at, number, hyphenated=bool(match["hyphen"]))
     return [token, Token(match["currency"], "", at, open=True)] if match["currency"] else [token]
+
+
+def _is_measure(numeral: re.Match[str]) -> bool:
+    unit = re.match(r" *-?(%|[a-zA-Z]*)", numeral.string[numeral.end() :])
+    return not unit or unit[1] in ("", "%", "percent", "of") or bool(find_unit(nouns.singular(unit[1].lower())))
 
 
 def _is_adverb(word: str, text: str, is_first: bool) -> bool:
