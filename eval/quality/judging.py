@@ -16,11 +16,22 @@ HERE = Path(__file__).parent
 PROBLEMS, JUDGEMENTS = HERE / "problems.jsonl", HERE / "judgements.jsonl"
 MARKS = ("solvable", "key_right", "sensible", "grammatical", "on_topic", "fit")
 REQUESTS, KEYS = 200, 100
-SEED = 3000
+SEED = 4000
 NO_THEME = (
-    *("otters", "Kenya", "tulips", "badminton", "waffles", "tractors", "igloos", "Peppa Pig", "fencing", "Norway"),
-    *("peaches", "scooters", "electricity", "the Romans", "violins", "beavers", "friendship", "clocks", "kayaks"),
-    *("pretzels", "shadows", "Bluey", "yoga", "umbrellas", "coral reefs", "the Renaissance", "windmills", "llamas"),
+    *("badgers", "Peru", "daffodils", "lacrosse", "dumplings", "forklifts", "treehouses", "Paddington", "rowing"),
+    *("Iceland", "mangoes", "canoes", "gravity", "the Aztecs", "trumpets", "meerkats", "patience", "lanterns"),
+    *(
+        "bagels",
+        "rainbows",
+        "Matilda",
+        "judo",
+        "mittens",
+        "glaciers",
+        "Marie Curie",
+        "skyscrapers",
+        "alpacas",
+        "Morse code",
+    ),
 )
 
 
@@ -67,7 +78,7 @@ def gallery(count: int = 40) -> str:
     rows = [row for row in _rows(PROBLEMS) if row["group"] == "model"][:count]
     cells = [(row["standard"], row["topic"], row["text"], f"{row['answer']} {row['unit']}") for row in rows]
     return (
-        f"# Gallery\n\nThe first {count} of the model's problems in the [judged sample](quality.md), unpicked. "
+        f"# Gallery\n\nThe first {count} of the model's problems in the [judged sample](figures/quality.md), unpicked. "
         "`python -m eval.quality run` writes this page.\n\n| Standard | Topic | Problem | Key |\n|---|---|---|---|\n"
         + "".join("| " + " | ".join(row).replace("$", r"\$") + " |\n" for row in cells)
     )

@@ -101,8 +101,8 @@ def _run(words: list[str]) -> int:
     args, extra = parser.parse_known_args(words)
     if extra:
         advice = "" if extra[0].startswith("--") else ' Put quotes around anything with spaces, as in "x = a + b".'
-        command = words[0] + " " if words[0] in COMMANDS else ""
-        parser.exit(2, f"mwpgen: did not expect {' '.join(extra)!r}.{advice} See `mwpgen {command}--help`.\n")
+        program = f"mwpgen {words[0]}" if words[0] in COMMANDS else "mwpgen"
+        parser.exit(2, f"mwpgen: did not expect {' '.join(extra)!r}.{advice} See `{program} --help`.\n")
     if args.version:
         from importlib.metadata import version
 

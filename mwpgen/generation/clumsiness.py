@@ -53,6 +53,7 @@ PERSON_AS_IT = re.compile(
 )
 MID_CAPITAL = re.compile(r"(?<=[a-z\d] )[A-Z][a-z]+")
 UNPRICED = ("time", "growth", "temperature")
+LONG_PERIODS = ("month", "year", "season", "summer", "winter")
 TRADE = re.compile(r"\b(?:sell|sold|order|deliver|ship|borrow|gift set)")
 
 
@@ -155,6 +156,8 @@ def _event_faults(text: str, scene: Scene) -> Iterator[str]:
     rival = re.search(r"\b(?:as far as|farther than) an? ([a-z ]+)", text)
     if scene.kind == "trip" and rival and head(scene.who) not in rival[1]:
         yield "an invented traveller"
+    if scene.kind == "tally" and scene.period and scene.period.one in LONG_PERIODS and re.search(r"\wday\b", text):
+        yield "a month's work in a day"
     if scene.verb == "use" and AIMS.search(text):
         yield "an aim that nobody has"
     for activity in scene.activities:

@@ -54,6 +54,11 @@ HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
         ("Al was digging. He finds 4 bones. How many does he find?", BONES, "mixed tenses"),
         ("A small sack held 2 times as much as the large sack.", BONES, "a small one that holds more"),
         ("Al has 5 pounds of ink.", INK, "a liquid weighed, or a solid poured"),
+        (
+            "Al repairs 7 planes on Monday.",
+            Scene("tally", "", period=Noun("month", "months")),
+            "a month's work in a day",
+        ),
         ("Soon, 2 come. Soon, 3 come.", BONES, "an opening told twice"),
         ("There are 4 guests left. How many guests left?", BONES, "left in two senses"),
         ("A museum worker finds 4 bones. How many does it have?", BONES, "a person called it"),
