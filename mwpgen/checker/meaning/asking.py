@@ -6,6 +6,7 @@ from mwpgen.checker.facts.record import Facts
 from mwpgen.checker.facts.things import Entity, Thing
 from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import Frame
+from mwpgen.checker.meaning.naming import things_in_each
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.question_words import DIMENSIONS, LENGTH_VERBS
@@ -17,15 +18,10 @@ UNCLEAR_UNIT = "I cannot tell which unit the answer should be in."
 def story_things(facts: Facts) -> list[Thing]:
     """Everything that the story counts or measures, in order."""
     things = [e.thing for e in facts.entries if not e.flags & {"article", "unpriced"} and e.kind != "part"]
-    things += _contents(facts)
+    things += things_in_each(facts)
     things += [thing for rate in facts.rates for thing in (rate.thing, rate.per)]
     things += [thing for thing, _ in facts.given]
     return list(dict.fromkeys(things + ([facts.change[3]] if facts.change else [])))
-
-
-def _contents(facts: Facts) -> list[Thing]:
-    """What the story says that each of some containers holds."""
-    return [move.entry.thing for stock in facts.stocks if stock.each for move in stock.moves]
 
 
 def counted_thing(frame: Frame, refs: References) -> Thing:
@@ -105,7 +101,7 @@ def _has_needless_stuff(thing: Thing, known: list[Thing]) -> bool:
 
 def _pieces(facts: Facts) -> Thing | None:
     """What "How much candy ...?" counts, where each box of candy holds so many pieces."""
-    contents = set(_contents(facts))
+    contents = set(things_in_each(facts))
     if len(contents) > 1 or any(thing.head != "piece" for thing in contents):
         raise Unreadable(UNCLEAR_UNIT)
     return contents.pop() if contents else None
@@ -147,7 +143,7 @@ def _latest_counted(agent: Entity | None, refs: References) -> Thing:
     facts, latest = refs.facts, refs.latest()
     own = _things_of(agent, facts)
     is_mixed = len({thing.head for thing in own}) > 1 and not all(latest.covers(thing) for thing in own)
-    in_groups = [*_contents(facts), *(rate.thing for rate in facts.rates)]
+    in_groups = [*things_in_each(facts), *(rate.thing for rate in facts.rates)]
     if is_mixed and not any(latest.overlaps(thing) for thing in in_groups):
         raise Unreadable(UNCLEAR_THING)
     kinds = [thing for thing in own if latest.general().covers(thing)]

@@ -1,6 +1,6 @@
 """Finding the role of a prepositional phrase: a price, contents, a number of groups, a rate or a circumstance."""
 
-from mwpgen.checker.bookkeeping import groups
+from mwpgen.checker.bookkeeping import group_sizes
 from mwpgen.checker.facts.things import ONE, Thing
 from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.grammar.syntax import Phrase
@@ -96,7 +96,7 @@ def _sums_up(phrase: Phrase, refs: References) -> bool:
 
 def _is_one_group(phrase: Phrase, refs: References) -> bool:
     """Whether "one box" is one of the groups that the story told of."""
-    is_grouped = phrase.is_single and any(per.overlaps(refs.thing(phrase)) for per, _ in groups.links(refs.facts))
+    is_grouped = phrase.is_single and any(per.overlaps(refs.thing(phrase)) for per, _ in group_sizes.links(refs.facts))
     return is_grouped and phrase.amount == "number"
 
 

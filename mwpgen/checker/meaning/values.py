@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mwpgen.checker.bookkeeping import effects, groups, ledger
+from mwpgen.checker.bookkeeping import effects, group_sizes, ledger, supplies
 from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Facts, Value
 from mwpgen.checker.facts.things import ONE, Entity, Thing
 from mwpgen.checker.grammar.syntax import Phrase
@@ -65,7 +65,7 @@ class Values:
         had = (entry for entry in facts.entries if entry.time < time and ledger.holds(facts, entry, thing))
         owner = agent if agent and any(agent.includes(entry.agent) for entry in had) else None
         try:
-            found = groups.supply(facts, thing, owner, time)
+            found = supplies.supply(facts, thing, owner, time)
         finally:
             facts.asks = asks
         if found is None:
@@ -111,7 +111,7 @@ class Values:
             raise Unreadable("I cannot tell what this is a percent of.")
         if not phrase.is_fraction or phrase.head or phrase.unit:
             return
-        if not self._is_counted_in_parts(thing) or thing.is_money or (whole and groups.links(self.facts)):
+        if not self._is_counted_in_parts(thing) or thing.is_money or (whole and group_sizes.links(self.facts)):
             raise Unreadable("I cannot tell what this is a fraction of.")
 
     def _is_counted_in_parts(self, thing: Thing) -> bool:

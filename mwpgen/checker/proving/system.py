@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from mwpgen.checker.bookkeeping import effects, ledger
 from mwpgen.checker.bookkeeping.repeats import repackages, restates, summed_by
 from mwpgen.checker.facts.record import Entry, Facts, Move, Stock, require_small
-from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning import holdings
+from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.proving.sense import note_everything, require_sense, value_of
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import Expr, format_value, names, substitute
@@ -54,8 +55,8 @@ def _restate(facts: Facts, stock: Stock, move: Move) -> None:
     """Tie a statement such as "Now Bo has 5" to what was told before."""
     entry, group = move.entry, stock.holder
     if group and any(effects.stock_at(facts, member, entry.thing) for member in group.members):
-        together = measures.Description("hold", "have", entry.thing, group)
-        _equate(facts, measures.held(facts, together, _next_change(facts, entry)), entry)
+        together = Description("hold", "have", entry.thing, group)
+        _equate(facts, holdings.held(facts, together, _next_change(facts, entry)), entry)
         facts.situation("put-together")
     elif restates(facts, stock, move):
         left = bool(entry.flags & {"left", "still"})

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from mwpgen.checker.bookkeeping import groups
+from mwpgen.checker.bookkeeping import group_sizes
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.meaning import measures
-from mwpgen.checker.meaning.measures import Description
+from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.questions import needs
 from mwpgen.checker.questions.question import Answer, Question
 from mwpgen.checker.statements import comparisons
@@ -81,7 +81,7 @@ def _amount(question: Question, side: Description) -> Expr:
     if question.frame.per is None:
         return measures.measure(question.facts, side)
     per = question.refs.thing(question.frame.per)
-    size = groups.size_of(question.facts, per, side.thing, side.agent, verb=side.verb)
+    size = group_sizes.size_of(question.facts, per, side.thing, side.agent, verb=side.verb)
     if size is None or side.priced:
         raise Flawed(f"The story does not say how many {side.thing.words()} there are for each {per.words(False)}.")
     return size

@@ -4,7 +4,7 @@ from mwpgen.checker.bookkeeping import ledger, prices
 from mwpgen.checker.facts.record import Facts
 from mwpgen.checker.facts.things import Thing, times
 from mwpgen.checker.grammar.syntax import Phrase
-from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning import occasions
 from mwpgen.checker.questions import needs
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.statements import comparisons
@@ -33,7 +33,7 @@ def _cost_of(question: Question, goods: Phrase) -> Expr:
     thing = comparisons.priced_thing(goods.of if goods.amount == "all" and goods.of else goods, question.refs)
     if _means_one(facts, goods, thing):
         return prices.price_of(facts, thing, money)
-    if paid := [entry for entry in facts.entries if entry.kind == "pay" and measures.has_tag(entry, thing)]:
+    if paid := [entry for entry in facts.entries if entry.kind == "pay" and occasions.has_tag(entry, thing)]:
         return ledger.deeds(facts, paid, money)
     return times(question.supply(thing), prices.price_of(facts, thing, money))
 

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from mwpgen.checker.bookkeeping import effects, groups, ledger
+from mwpgen.checker.bookkeeping import effects, ledger, supplies
 from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Later, Move, Value
 from mwpgen.checker.facts.times import is_when
 from mwpgen.checker.grammar.syntax import Clause
-from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning import holdings, measures, occasions
 from mwpgen.checker.meaning.asking import counted_thing
+from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.meaning.frames import frame_of
-from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions.question import Answer, Question
 from mwpgen.checker.verdicts import Unreadable
@@ -50,8 +50,8 @@ def read_not_done(clause: Clause, refs: References) -> Answer:
     losses = {entry.verb for entry in facts.entries if entry.kind in LOSSES and entry.thing.overlaps(thing)}
     if losses == {frame.verb}:
         left = Description("hold", "have", thing, frame.agent, flags=frozenset({"left"}))
-        return partial(measures.held, facts, left, ledger.END), thing
-    return partial(groups.shortfall, facts, thing, frame.agent, frame.verb), thing
+        return partial(holdings.held, facts, left, ledger.END), thing
+    return partial(supplies.shortfall, facts, thing, frame.agent, frame.verb), thing
 
 
 def _speaks_of_stock(question: Question) -> bool:
@@ -109,7 +109,7 @@ def _is_part_of(question: Question, total: Entry) -> bool:
     wanted, kinds = question.wanted, question.thing.modifiers
     if total.agent and wanted.agent in total.agent.members:
         return True
-    if wanted.tags and "spans" in total.flags and all(measures.has_tag(total, tag) for tag in wanted.tags):
+    if wanted.tags and "spans" in total.flags and all(occasions.has_tag(total, tag) for tag in wanted.tags):
         return True
     return bool(kinds) and kinds <= question.facts.listed_kinds
 
@@ -125,7 +125,7 @@ def _changed_state(question: Question) -> Entry | None:
     if question.thing.dimension == "temperature" and wanted.kind not in ("rise", "fall"):
         return None
     first, last = states[0], states[-1]
-    if any(is_when(tag) and tag.head != "today" and not measures.has_tag(last, tag) for tag in wanted.tags):
+    if any(is_when(tag) and tag.head != "today" and not occasions.has_tag(last, tag) for tag in wanted.tags):
         return None
     is_later = last.flags & {"now", "left", "still"} or last.tense != first.tense
     return last if is_later else None

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from mwpgen.checker.bookkeeping import effects, groups, ledger
+from mwpgen.checker.bookkeeping import effects, group_sizes, ledger, supplies
 from mwpgen.checker.facts.record import GAINS, Entry, Facts, Later, Rate
 from mwpgen.checker.facts.things import Thing, in_unit
-from mwpgen.checker.meaning import measures
-from mwpgen.checker.meaning.measures import Description
+from mwpgen.checker.meaning import measures, occasions
+from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.questions import needs
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -33,7 +33,7 @@ def is_asked(question: Question) -> bool:
 
 def _contents(question: Question) -> list[Thing]:
     """What the story says that each of the groups holds."""
-    return [of for per, of in groups.links(question.facts) if per.overlaps(question.thing)]
+    return [of for per, of in group_sizes.links(question.facts) if per.overlaps(question.thing)]
 
 
 def _rates(question: Question) -> list[Rate]:
@@ -60,7 +60,7 @@ def read(question: Question) -> Later:
     if asks_for_stock or not _verb_fits(question):
         raise Flawed(f'The story does not say how many {thing.words()} one would "{question.frame.verb}".')
     _require_same_activity(question)
-    if not any(_is_same_group(thing, per) for per, _ in groups.links(question.facts)):
+    if not any(_is_same_group(thing, per) for per, _ in group_sizes.links(question.facts)):
         raise Flawed(f"The story says nothing about {thing.words()}.")
     if question.target:
         _claim_target(question.facts, *question.target)
@@ -209,7 +209,7 @@ def _spent_on_groups(question: Question, source: Thing) -> Expr | None:
     if not source.is_money or question.says_can:
         return None
     payments = [e for e in question.facts.entries if e.kind == "pay" and "implied" not in e.flags and not e.rate]
-    spent = [entry for entry in payments if measures.has_tag(entry, question.thing)]
+    spent = [entry for entry in payments if occasions.has_tag(entry, question.thing)]
     return ledger.deeds(question.facts, spent, source) if spent else None
 
 
@@ -218,4 +218,4 @@ def _rest_of_goal(question: Question, source: Thing, skip: Rate | None) -> Expr:
     says_enough = any(phrase.head == "enough" for phrase in question.clause.within())
     if not says_enough and not question.facts.asks & {"more", "rest", "still", "up"}:
         raise Unreadable(f"I cannot tell whether the question is about all the {source.words()} or the rest.")
-    return groups.shortfall(question.facts, source, question.frame.agent, "", skip=skip)
+    return supplies.shortfall(question.facts, source, question.frame.agent, "", skip=skip)

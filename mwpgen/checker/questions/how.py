@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from mwpgen.checker.bookkeeping import groups, ledger
+from mwpgen.checker.bookkeeping import group_sizes, ledger
 from mwpgen.checker.facts.record import GAINS, LOSSES, Later
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.grammar.syntax import Clause
@@ -88,7 +88,7 @@ def _asks_what_fits(question: Question) -> bool:
     """True of "How many people can ride?", in a story with one rate."""
     if question.wanted.kind != "hold" and question.frame.verb != "ride":
         return False
-    return question.says_can and len(groups.links(question.facts)) == 1 and not question.asked.direction
+    return question.says_can and len(group_sizes.links(question.facts)) == 1 and not question.asked.direction
 
 
 def _by_events(question: Question) -> Later:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from mwpgen.checker.bookkeeping import groups, ledger, prices
+from mwpgen.checker.bookkeeping import group_sizes, ledger, prices, supplies
 from mwpgen.checker.facts.record import GAINS, Entry, Facts, Rate
 from mwpgen.checker.facts.things import Thing, in_unit, times
-from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning import holdings
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -50,8 +50,8 @@ def shortfall(question: Question) -> Expr:
         verb = next((adjunct.verb for adjunct in question.clause.adjuncts if adjunct.verb != "go"), "")
         verb = verb or _task_in_hand(question)
         if verb and not any(ledger.does(entry, verb) or entry.kind == "goal" for entry in facts.entries):
-            return measures.held(facts, replace(question.wanted, tags=()), ledger.END)
-    return groups.shortfall(facts, question.thing, frame.agent, verb, _goal(question))
+            return holdings.held(facts, replace(question.wanted, tags=()), ledger.END)
+    return supplies.shortfall(facts, question.thing, frame.agent, verb, _goal(question))
 
 
 def _goal(question: Question) -> Expr | None:
@@ -141,7 +141,7 @@ def _demand_of_goals(question: Question) -> Expr | None:
         terms = [(1, ledger.worth(facts, goal, thing), goal.sentence) for goal in goals]
         return ledger.running_total(facts, terms, thing, "")
     if goals and _is_requirement(question) and frame.kind in GAINS:
-        return groups.shortfall(facts, thing, frame.agent, frame.verb)
+        return supplies.shortfall(facts, thing, frame.agent, frame.verb)
     if thing.is_money and not amounts and any(entry.kind == "goal" for entry in facts.entries):
         return prices.bill(facts, thing)
     return None
@@ -167,7 +167,7 @@ def _demand_of_supply(question: Question) -> Expr:
 def _sources(question: Question) -> list[Thing]:
     """The things that a rate or a ratio ties to the thing asked about."""
     facts, thing = question.facts, question.thing
-    by_rate = [per for per, of in groups.links(facts) if thing.overlaps(of)]
+    by_rate = [per for per, of in group_sizes.links(facts) if thing.overlaps(of)]
     return by_rate + [rate.thing for rate in facts.rates if rate.kind == "ratio" and thing.overlaps(rate.per)]
 
 

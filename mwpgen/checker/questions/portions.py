@@ -1,11 +1,11 @@
 """Questions about a part of a whole: "How many are blue?", "What fraction of the marbles are red?"."""
 
-from mwpgen.checker.bookkeeping import groups, ledger
+from mwpgen.checker.bookkeeping import ledger, supplies
 from mwpgen.checker.facts.record import GAINS, Entry, Facts, Move, Value
 from mwpgen.checker.facts.things import ONE, Thing, over
 from mwpgen.checker.grammar.syntax import Clause, Phrase
-from mwpgen.checker.meaning import measures
-from mwpgen.checker.meaning.measures import Description
+from mwpgen.checker.meaning import holdings
+from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions import how
 from mwpgen.checker.questions.question import PERCENT, Answer, asked_in
@@ -36,7 +36,7 @@ def read_kind(clause: Clause, refs: References) -> Answer | None:
 
 
 def _held(facts: Facts, thing: Thing) -> Expr:
-    return measures.held(facts, Description("hold", "exist", thing), ledger.END)
+    return holdings.held(facts, Description("hold", "exist", thing), ledger.END)
 
 
 def read_share(clause: Clause, refs: References) -> Answer | None:
@@ -101,7 +101,7 @@ def _suppose_one(facts: Facts, whole: Thing, pieces: list[Entry]) -> None:
 def _size_of_whole(clause: Clause, whole: Thing, facts: Facts) -> Expr:
     """How many there were before any were used."""
     uses = [e for e in facts.entries if ledger.holds(facts, e, whole) and e.kind not in ("hold", "part", *GAINS)]
-    total = groups.supply(facts, whole, None, min((entry.time for entry in uses), default=ledger.END))
+    total = supplies.supply(facts, whole, None, min((entry.time for entry in uses), default=ledger.END))
     has_changed = any(entry.kind not in ("hold", "part") for entry in facts.entries[1:] if whole.covers(entry.thing))
     if total is None or asked_in(clause).aspect == "much" or (clause.verb == "be" and has_changed):
         raise Unreadable("I cannot tell what the whole is.")

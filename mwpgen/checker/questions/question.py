@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from mwpgen.checker.bookkeeping import groups, ledger
+from mwpgen.checker.bookkeeping import conversion, ledger, supplies
 from mwpgen.checker.facts.record import Entry, Facts, Later, Rate
 from mwpgen.checker.facts.things import ONE, Entity, Thing
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.asking import counted_thing
+from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.meaning.frames import Frame, frame_of
-from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements import comparisons
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -61,7 +61,7 @@ class Question:
 
     def convert(self, value: Expr, source: Thing) -> Expr:
         """So many of `source` as an amount of the thing asked about, by the story's rates."""
-        found = groups.convert(self.facts, value, source, self.thing, self.frame.agent)
+        found = conversion.convert(self.facts, value, source, self.thing, self.frame.agent)
         if found is None:
             raise Flawed(f"The story does not say how {source.words()} and {self.thing.words()} are related.")
         return found
@@ -173,7 +173,7 @@ def _take_given(phrase: Phrase, frame: Frame, refs: References) -> None:
 
 
 def _supply(facts: Facts, frame: Frame, thing: Thing, skip: Rate | None = None) -> Expr:
-    found = groups.supply(facts, thing, frame.agent, skip=skip)
+    found = supplies.supply(facts, thing, frame.agent, skip=skip)
     if found is None:
         raise Flawed(f"The story does not say how many {thing.words()} there are.")
     return found

@@ -1,9 +1,9 @@
 """Questions about equal shares: "How many are in each box?", "How many are left over?"."""
 
-from mwpgen.checker.bookkeeping import groups, ledger, prices
+from mwpgen.checker.bookkeeping import group_sizes, groups, ledger, prices, supplies
 from mwpgen.checker.facts.record import Entry, Facts, Rate, Value
 from mwpgen.checker.facts.things import ONE, Thing, in_unit, over
-from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning import occasions
 from mwpgen.checker.meaning.each import each_of
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -25,7 +25,7 @@ def for_each(question: Question) -> Expr:
         return prices.price_of(facts, per, thing)
     _require_fitting_rates(question, per)
     agent = None if frame.per_word == "subject" else frame.agent
-    size = groups.size_of(facts, per, thing, agent, time=ledger.START if "start" in facts.asks else ledger.END)
+    size = group_sizes.size_of(facts, per, thing, agent, time=ledger.START if "start" in facts.asks else ledger.END)
     if size is None:
         return _size_without_rate(question, per, count)
     if isinstance(size, Name) and not facts.equations:
@@ -73,7 +73,7 @@ def _verb_fits(question: Question, rates: list[Rate]) -> bool:
 
 def _number_of(facts: Facts, per: Thing, count: Value | None) -> Expr | None:
     """The 4 of "each of the 4 boxes", or else the story's number of boxes."""
-    return count() if count else groups.supply(facts, per, None)
+    return count() if count else supplies.supply(facts, per, None)
 
 
 def _size_from_total(question: Question, per: Thing, count: Value | None) -> Expr | None:
@@ -111,7 +111,7 @@ def _is_even(question: Question, per: Thing) -> bool:
     """Whether the shares may be taken to be equal."""
     if "even" in question.facts.asks or question.frame.flags & {"equal", "rate"}:
         return True
-    return any(measures.has_tag(entry, per) for entry in question.entries())
+    return any(occasions.has_tag(entry, per) for entry in question.entries())
 
 
 def dealing(question: Question) -> Rate | None:
@@ -123,16 +123,15 @@ def dealing(question: Question) -> Rate | None:
 
 
 def _leaves_remainder(rate: Rate) -> bool:
-    is_fixed = rate.count is not None and "size" in rate.flags
-    return "makes groups" in rate.flags or (rate.total is not None and not is_fixed)
+    return "makes groups" in rate.flags or rate.total is not None
 
 
 def _implied_dealing(facts: Facts, thing: Thing) -> Rate | None:
     """The filling of boxes that "A box holds 6 pens" implies, if the boxes are not counted."""
-    containers = [per for per, of in groups.links(facts) if thing.overlaps(of)]
+    containers = [per for per, of in group_sizes.links(facts) if thing.overlaps(of)]
     if len(containers) != 1 or any(ledger.holds(facts, entry, containers[0]) for entry in facts.entries):
         return None
-    size = Value(lambda: groups.size_of(facts, containers[0], thing) or ONE)
+    size = Value(lambda: group_sizes.size_of(facts, containers[0], thing) or ONE)
     return Rate("share", "put", containers[0], thing, size, ledger.END, 0, flags={"makes groups"})
 
 

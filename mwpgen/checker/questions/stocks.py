@@ -7,7 +7,7 @@ from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.facts.record import Entry, Later
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.facts.times import is_when
-from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning import holdings, occasions
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.statements import sizes
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -31,7 +31,7 @@ def read(question: Question) -> Later:
     _require_same_aspect(question)
     if question.clause.verb in STAYING_VERBS:
         wanted = replace(wanted, flags=wanted.flags | {"left"})
-    return partial(measures.held, facts, wanted, ledger.START if "start" in facts.asks else ledger.END)
+    return partial(holdings.held, facts, wanted, ledger.START if "start" in facts.asks else ledger.END)
 
 
 def _changes(question: Question) -> list[Entry]:
@@ -44,7 +44,7 @@ def _is_harmless(question: Question, tag: Thing) -> bool:
     """A time in the question must be the end, or (with "before") the start. Any other tag must exclude nothing."""
     facts = question.facts
     bare = Thing(tag.head, tag.modifiers - {"after", "before"})
-    tagged = [entry for entry in facts.entries if measures.has_tag(entry, bare) or measures.has_tag(entry, tag)]
+    tagged = [entry for entry in facts.entries if occasions.has_tag(entry, bare) or occasions.has_tag(entry, tag)]
     if "before" in tag.modifiers:
         return "start" in facts.asks and _comes_first(tagged, _changes(question))
     if "after" in tag.modifiers:
@@ -52,7 +52,7 @@ def _is_harmless(question: Question, tag: Thing) -> bool:
     changes = _changes(question)
     if is_when(tag) and tagged and changes and tagged[-1].time < changes[-1].time:
         return False
-    if is_when(tag) and not all(measures.has_tag(e, tag) for e in facts.entries if e.kind == "hold" and e.tags):
+    if is_when(tag) and not all(occasions.has_tag(e, tag) for e in facts.entries if e.kind == "hold" and e.tags):
         return _ends_story(tagged, facts.entries)
     return _excludes_nothing(question, tag, tagged)
 
@@ -74,7 +74,7 @@ def _ends_story(tagged: list[Entry], entries: list[Entry]) -> bool:
 
 
 def _excludes_nothing(question: Question, tag: Thing, tagged: list[Entry]) -> bool:
-    if measures.is_setting(question.facts, tag):
+    if occasions.is_setting(question.facts, tag):
         return True
     if not tagged:
         return tag.head.endswith("ing")

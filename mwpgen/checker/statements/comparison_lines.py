@@ -2,7 +2,7 @@
 
 from mwpgen.checker.facts.things import Entity, Thing
 from mwpgen.checker.grammar.syntax import Clause, Phrase
-from mwpgen.checker.meaning.measures import Description
+from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.meaning.values import is_percent
 from mwpgen.checker.words.statement_words import VERBS
 from mwpgen.checker.words.vocabulary import COMPARATIVES

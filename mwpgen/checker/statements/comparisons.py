@@ -9,9 +9,9 @@ from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.facts.times import is_when
 from mwpgen.checker.grammar.rewriting import is_time
 from mwpgen.checker.grammar.syntax import Clause, Phrase
-from mwpgen.checker.meaning import measures
+from mwpgen.checker.meaning import occasions
+from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.meaning.frames import Frame, frame_of
-from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements import sizes
 from mwpgen.checker.verdicts import Unreadable
@@ -85,7 +85,7 @@ def _unsaid_side(first: Description, frame: Frame, facts: Facts) -> Description:
 def _differs(entry: Entry, side: Description) -> bool:
     if entry.agent is not side.agent or entry.place is not side.place:
         return True
-    return not all(measures.has_tag(entry, tag) for tag in side.tags)
+    return not all(occasions.has_tag(entry, tag) for tag in side.tags)
 
 
 def _with_object(side: Description, than: Clause, frame: Frame, refs: References) -> tuple[Description, Phrase | None]:
@@ -169,7 +169,7 @@ def _with_context(side: Description, than: Clause, frame: Frame, refs: Reference
     if context.per or context.groups:
         raise Unreadable(UNCLEAR)
     unreplaced = [tag for tag in first.tags if all(is_when(tag) != is_when(new) for new in context.tags)]
-    kept = [tag for tag in unreplaced if measures.is_setting(refs.facts, tag)]
+    kept = [tag for tag in unreplaced if occasions.is_setting(refs.facts, tag)]
     is_other_place = first.kind == "hold" and context.place
     return replace(
         side, tags=() if is_other_place else (*kept, *context.tags), place=context.place, other=context.other

@@ -8,8 +8,8 @@ from mwpgen.checker.grammar.rewriting import is_time
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning import measures
 from mwpgen.checker.meaning.asking import counted_thing
+from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.meaning.frames import Frame, frame_of
-from mwpgen.checker.meaning.measures import Description
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.meaning.values import is_percent, share_situation
 from mwpgen.checker.statements.comparison_lines import comparison_line

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mwpgen.checker.bookkeeping import effects, groups, ledger
+from mwpgen.checker.bookkeeping import effects, group_sizes, ledger
 from mwpgen.checker.facts.record import Entry, Facts, Move, Rate, Stock, Value
 from mwpgen.checker.facts.things import ONE, Thing, in_unit
 from mwpgen.checker.grammar.syntax import Phrase
@@ -126,7 +126,7 @@ def _unstated_size(reader: AmountReader, rate: Rate) -> Value:
 
 
 def _later_size(facts: Facts, rate: Rate) -> Expr:
-    size = groups.size_of(facts, rate.per, rate.thing, skip=rate)
+    size = group_sizes.size_of(facts, rate.per, rate.thing, skip=rate)
     if size is None:
         raise Flawed(f"The story does not say how many {rate.thing.words()} go in each {rate.per.words(False)}.")
     return size

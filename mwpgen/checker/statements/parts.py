@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mwpgen.checker.bookkeeping import effects, groups, ledger
+from mwpgen.checker.bookkeeping import effects, ledger, supplies
 from mwpgen.checker.facts.record import Entry, Facts, Value
 from mwpgen.checker.facts.things import ONE, Thing, times
 from mwpgen.checker.grammar.syntax import Clause, Phrase
@@ -147,7 +147,7 @@ def _sort_of(part: Thing, whole: Thing) -> str:
 
 
 def _supply(facts: Facts, whole: Thing, time: float) -> Expr:
-    found = groups.supply(facts, whole, None, time)
+    found = supplies.supply(facts, whole, None, time)
     if found is None:
         raise _no_whole(whole)
     return found

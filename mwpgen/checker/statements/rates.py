@@ -1,6 +1,6 @@
 """Amounts for each of something: "each box has 4 pens", "she reads 5 pages a day", "he gives 3 to each friend"."""
 
-from mwpgen.checker.bookkeeping import effects, groups
+from mwpgen.checker.bookkeeping import effects, group_sizes, groups
 from mwpgen.checker.facts.record import LOSSES, Entry, Facts, Move, Rate, Stock, Value
 from mwpgen.checker.facts.things import Thing, in_unit, times
 from mwpgen.checker.grammar.syntax import Phrase
@@ -52,7 +52,7 @@ def _thing_in_each(reader: AmountReader, per: Thing) -> Thing:
 
 def _adds_nothing(reader: AmountReader, per: Thing, thing: Thing, count: Value | None) -> bool:
     """Whether "each has the same number" or "each costs the same" is already taken for granted."""
-    has_size = any(known.overlaps(per) and of.overlaps(thing) for known, of in groups.links(reader.facts))
+    has_size = any(known.overlaps(per) and of.overlaps(thing) for known, of in group_sizes.links(reader.facts))
     return (has_size and not count) or (is_money(reader.item) and reader.frame.kind == "cost")
 
 
