@@ -9,6 +9,7 @@ import pytest
 
 from mwpgen.checker import batch
 from mwpgen.cli import main
+from mwpgen.cli.records import read_records
 
 STORY = "Ana has 8 pears. She eats 3. How many are left?"
 GOOD = json.dumps({"text": STORY, "equation": "x = 8 - 3"}).encode()
@@ -139,3 +140,34 @@ def test_standard_input():
     assert done.returncode == 1
     assert b"Verdict:  verified" in done.stdout
     assert b"not valid JSON" in done.stdout
+
+
+def test_a_file_that_powershell_wrote(run_batch):
+    status, rows, _ = run_batch(GOOD.decode().encode("utf-16"))
+    assert (status, [row["verdict"] for row in rows]) == (0, ["verified"])
+
+
+def test_a_spreadsheet_keeps_its_other_columns(tmp_path, capsys):
+    path = tmp_path / "stories.csv"
+    path.write_text(f"Week 3\n\nNo;Story;Equation\n1;{STORY};x = 8 - 3\n2;;x = 1 + 1\n")
+    assert main(["check", "--input", str(path), "--format", "jsonl"]) == 1
+    rows = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(row["No"], row["text"], row["verdict"]) for row in rows] == [
+        ("1", STORY, "verified"),
+        ("2", "", "invalid"),
+    ]
+
+
+def test_results_never_replace_a_spreadsheet(tmp_path):
+    path = tmp_path / "stories.csv"
+    path.write_text(f"text\n{STORY}\n")
+    assert main(["check", "--input", str(path), "--format", "jsonl", "-o", str(path)]) == 2
+    assert STORY in path.read_text()
+
+
+def test_the_problems_of_a_pupil_whose_name_is_a_plain_word_are_read_back(tmp_path):
+    path = tmp_path / "class.jsonl"
+    text = "An has 8 pears. An eats 3 pears. How many pears does An have left?"
+    path.write_text(json.dumps({"student": "An", "text": text, "equation": "x = 8 - 3"}))
+    _, (sheet,) = read_records(path)
+    assert [(problem.text, problem.answer) for problem in sheet.problems] == [(text, "5")]

@@ -54,6 +54,8 @@ def worth(facts: Facts, entry: Entry, thing: Thing, time: float = END) -> Term:
     if coin := coin_value(entry.thing, thing):
         facts.situation("coins")
         return Term(facts.note(times(entry.value(), coin), thing, sentence=entry.sentence))
+    if _may_be_empty(facts, entry):
+        raise Unreadable(f"I cannot tell whether these {entry.thing.words()} hold any {thing.words()}.", entry.sentence)
     stocks = [stock for stock in insides(facts, entry) if stocks_any(facts, stock, thing)]
     if not stocks and entry.thing.head == "pair" and thing.head not in nouns.listed("invariant"):
         return Term(entry.value() * Number(Fraction(2), "factor"))
@@ -61,6 +63,14 @@ def worth(facts: Facts, entry: Entry, thing: Thing, time: float = END) -> Term:
     was_there_first = not stocks or all(entry.time < move.entry.time for move in contents.moves)
     when = time if entry.kind == "hold" or was_there_first else END
     return Term(entry.value(), balance(facts, contents, thing, when), entry.thing)
+
+
+def _may_be_empty(facts: Facts, entry: Entry) -> bool:
+    """Whether containers may come or go without their contents: "4 vases hold 6 roses each. She buys 2 more vases"."""
+    if entry.inside or entry.thing.stuff or entry.kind not in ("buy", "sell", "put", "make", "consume"):
+        return False
+    were_filled = any(e.kind == "hold" and e.time < entry.time and e.thing.overlaps(entry.thing) for e in facts.entries)
+    return were_filled and (entry.thing.head in listed("furnishings") or entry.verb == "break")
 
 
 def _merged(stocks: list[Stock]) -> Stock:

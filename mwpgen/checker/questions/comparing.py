@@ -73,6 +73,7 @@ def _sides(question: Question) -> tuple[Description, Description]:
     second = comparisons.other_side(first, clause.than, question.frame, question.refs)
     if any(comparisons.is_time_unclear(question.facts, side, clause.tense) for side in (first, second)):
         raise Unreadable("I cannot tell whether the question is about the start or the end.")
+    comparisons.require_same_measure(question.facts, question.asked, first, second)
     return first, second
 
 

@@ -85,8 +85,10 @@ def _is_same_group(asked: Thing, per: Thing) -> bool:
 def _verb_fits(question: Question) -> bool:
     """Whether the verb is one of forming the groups: "How many boxes does she lose?" is no division."""
     clause, frame = question.clause, question.frame
-    if question.thing.dimension == "time" or _is_storys_verb(question):
+    if _is_storys_verb(question):
         return True
+    if question.thing.dimension == "time":
+        return frame.kind != "do" or frame.verb in ANY_ACTIVITY | {"work"} or _is_named_activity(question)
     if frame.kind in ("do", "give", "take"):
         return question.says_can and frame.verb not in GIVING_VERBS
     if frame.kind == "make":
@@ -94,6 +96,13 @@ def _verb_fits(question: Question) -> bool:
     if frame.kind == "buy" and "up" in question.facts.asks:
         return True
     return frame.kind in ("buy", "sell") and any(rate.kind == "cost" for rate in _rates(question))
+
+
+def _is_named_activity(question: Question) -> bool:
+    """Whether the story sets the scene with the verb, or gives a speed for any way of travelling."""
+    verb = question.frame.verb
+    is_trip = "travel" in question.clause.classes and any(rate.verb in ANY_ACTIVITY for rate in _rates(question))
+    return is_trip or any(thing.head == f"{verb}ing" for thing in question.facts.setting)
 
 
 def _is_storys_verb(question: Question) -> bool:
@@ -173,6 +182,8 @@ def _to_divide(question: Question, source: Thing, skip: Rate | None) -> Expr:
     others = [entry for entry in _loose(facts, source) if entry.kind not in ("goal", "span")]
     if has_goal and others:
         return _rest_of_goal(question, source, skip)
+    if question.asked.direction and {entry.kind for entry in others} == {"do"}:
+        raise Flawed(f"The story does not say how many more {source.words()} there are.")
     asks_what_was_bought = question.frame.kind == "buy" and not question.says_can and not has_goal
     if asks_what_was_bought and not any(entry.kind == "pay" or entry.verb == "spend" for entry in others):
         raise Flawed("The story does not say how much money is spent.")

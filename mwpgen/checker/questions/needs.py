@@ -31,7 +31,8 @@ def asks_for_more(question: Question) -> bool:
 def _task_in_hand(question: Question) -> str:
     """The "read" that is meant in "A book has 90 pages. Bo reads 20. How many pages are left?"."""
     deeds = {(entry.verb, entry.agent) for entry in question.entries() if entry.kind != "hold"}
-    if len(deeds) != 1 or question.clause.verb not in ("be", "exist") or question.frame.tags:
+    is_to_come = any(entry.tense == "future" for entry in question.entries())
+    if len(deeds) != 1 or is_to_come or question.clause.verb not in ("be", "exist") or question.frame.tags:
         return ""
     verb, _ = deeds.pop()
     return verb if verb in COMPLETING_VERBS else ""

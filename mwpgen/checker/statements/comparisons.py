@@ -15,7 +15,8 @@ from mwpgen.checker.meaning.frames import Frame, frame_of
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements import sizes
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.statement_words import VERBS
+from mwpgen.checker.words.question_words import EXTENTS
+from mwpgen.checker.words.statement_words import SAME_ASPECT, VERBS
 from mwpgen.equation import Number
 
 UNCLEAR = "I cannot tell what this is compared with."
@@ -184,3 +185,13 @@ def is_time_unclear(facts: Facts, side: Description, tense: str) -> bool:
     stocks = [stock] if stock else [] if side.agent or side.place else effects.stocks_with(facts, side.thing)
     changes = [move.entry for stock in stocks for move in moves_of(facts, stock, side.thing)[1:] if move.sign]
     return any(tense == "past" or entry.tense == "future" for entry in changes)
+
+
+def require_same_measure(facts: Facts, item: Phrase, *sides: Description) -> None:
+    """A story of how long a rope is does not say which rope is wider. "Shorter" is said of heights too."""
+    aspect = SAME_ASPECT.get(item.aspect, item.aspect)
+    meant = {aspect, "tall"} if (aspect, item.direction) == ("long", "fewer") else {aspect}
+    for side in sides:
+        stated = facts.aspects.get(side.agent, set()) & EXTENTS if side.agent else set()
+        if aspect in EXTENTS and stated and not stated & meant:
+            raise Unreadable(f"I cannot tell how {aspect} both of these are.")

@@ -13,7 +13,7 @@ from mwpgen.checker.meaning.frames import Frame, frame_of
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.meaning.values import is_percent, share_situation
 from mwpgen.checker.statements.comparison_lines import comparison_line
-from mwpgen.checker.statements.comparisons import describe, is_time_unclear, other_side
+from mwpgen.checker.statements.comparisons import describe, is_time_unclear, other_side, require_same_measure
 from mwpgen.checker.statements.scenes import main_phrase
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.statement_words import PRONOUNS
@@ -38,6 +38,7 @@ def read_comparison(clause: Clause, refs: References) -> bool:
     first, second = _sides(clause, refs)
     if any(is_time_unclear(facts, side, clause.tense) for side in (first, second)):
         raise Unreadable("I cannot tell whether this compares the amounts at the start, or after the changes.")
+    require_same_measure(facts, item, first, second)
     number = facts.register(stated, "factor" if _is_factor(item) else "difference", first.thing)
     if item.unit and not _is_factor(item):
         number = _in_unit_of(first.thing, number, Thing(unit=item.unit))
@@ -73,6 +74,8 @@ def _stated_number(clause: Clause, item: Phrase) -> Expr:
     is_difference = item.amount == "number" and item.direction in ("more", "fewer")
     if item.value is None or not (is_difference or item.amount == "times"):
         raise Unreadable("This compares two amounts, and does not say by how much.")
+    if item.is_fraction and not (item.unit or is_percent(item.value)):
+        raise Unreadable("I cannot tell whether this fraction is of one thing or of the other amount.")
     return item.value
 
 
