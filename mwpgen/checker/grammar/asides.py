@@ -90,7 +90,15 @@ def _relative(phrase: Phrase, outer: Clause) -> list[Clause]:
             return _relative_with_amount(phrase, inner, outer)
     elif inner.verb == "be" and "not" not in inner.flags:
         _describe(phrase, inner)
+    elif _only_gives_reason(phrase, inner, outer):
+        phrase.relative = None
     return []
+
+
+def _only_gives_reason(phrase: Phrase, inner: Clause, outer: Clause) -> bool:
+    """As in "throws away 4 socks that do not fit"."""
+    is_discarded = phrase.amount == "number" and "lose" in outer.classes and not outer.asked
+    return is_discarded and "not" in inner.flags and inner.verb in ("fit", "work") and not inner.phrases
 
 
 def _relative_with_amount(phrase: Phrase, inner: Clause, outer: Clause) -> list[Clause]:

@@ -21,7 +21,7 @@ def paraphrase(clause: Clause) -> Clause:
     if clause.subject is None or clause.asked:
         return clause
     reworded = _forms(clause, clause.subject) or _fills(clause) or _uses_money(clause) or _shares_with(clause)
-    return reworded or _comes_in_packs(clause, clause.subject) or clause
+    return reworded or _comes_in_packs(clause, clause.subject) or _gets_mileage(clause, clause.subject) or clause
 
 
 def _drop_rate_nouns(clause: Clause) -> None:
@@ -171,6 +171,14 @@ def _comes_in_packs(clause: Clause, subject: Phrase) -> Clause | None:
     pack = packs.noun("each", of=subject.copy() if subject.modifiers and subject.is_definite else None)
     hedges = [(word, phrase) for word, phrase in clause.phrases if phrase.amount == "some"]
     return Clause("have", pack, [contents], hedges, link=clause.link)
+
+
+def _gets_mileage(clause: Clause, subject: Phrase) -> Clause | None:
+    """Make "Bo drives 30 miles per gallon" of "Bo's car gets 30 miles per gallon"."""
+    item, per = clause.last_object, clause.find("per")
+    if clause.verb != "get" or item is None or per is None or (item.dimension, per.dimension) != ("length", "volume"):
+        return None
+    return clause.copy(verb="drive", subject=subject.owner or subject)
 
 
 def _is_sold(clause: Clause) -> bool:

@@ -112,8 +112,9 @@ class PredicateParser(AdverbialParser):
             return found[1]
         if word == "with" or (word in ("too", "as") and self.adverbs(index, Clause()) > index):
             return index
-        if word == "for" and (time := self.phrase(index + 1)) and time[0].dimension == "time" and time[1] == self.end:
-            return index
+        if word in ("for", "at") and (last := self.phrase(index + 1)) and last[1] == self.end:
+            is_place = word == "at" and last[0].is_definite and not last[0].amount
+            return index if is_place or (word, last[0].dimension) == ("for", "time") else None
         found = self.phrase(index)
         if found and found[0].amount == "number" and self._is_in_each(found[1]):
             clause.phrases.append(("with", found[0]))

@@ -68,6 +68,8 @@ def _asked(text: Cursor, index: int) -> ParsedPhrase | None:
     word, second = text.words[index], text.words[index + 1]
     if text.sees(index, "how many times as"):
         return _as_many(text, Phrase("ask", aspect="times"), index + 3) or (Phrase(), index)
+    if text.sees(index, "how many dozen") and text.tokens[index + 3].open:
+        return Phrase("ask", in_dozens=True), index + 3
     if word == "how" and second in ("many", "much"):
         return Phrase("ask", aspect="much" if second == "much" else ""), index + 2
     if word == "what" and second in ("fraction", "percent", "percentage"):

@@ -1,13 +1,17 @@
 """Reading the question into an expression for its answer. Each kind of question has a module of its own."""
 
-from mwpgen.checker.facts.record import Facts
+from mwpgen.checker.facts.record import Facts, Later
+from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.grammar.quantifiers import DOZEN
 from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.questions import bills, changes, deeds, how, portions, shapes
 from mwpgen.checker.questions.foresight import foresee
 from mwpgen.checker.questions.paraphrase import as_how_question
-from mwpgen.checker.questions.question import Answer
+from mwpgen.checker.questions.question import Answer, asked_in
 from mwpgen.checker.statements import parts
+from mwpgen.checker.verdicts import Unreadable
+from mwpgen.equation import Expr
 
 __all__ = ["foresee", "read_question"]
 
@@ -16,6 +20,22 @@ READERS = (changes.read, bills.read, shapes.read, portions.read_kind, portions.r
 
 
 def read_question(clause: Clause, refs: References) -> Answer:
+    in_dozens = asked_in(clause).in_dozens
+    answer, thing = _read(clause, refs)
+    return _in_dozens(answer, thing, refs.facts) if in_dozens else (answer, thing)
+
+
+def _in_dozens(count: Later, thing: Thing, facts: Facts) -> Answer:
+    if any(rate.kind == "cost" for rate in facts.rates):
+        raise Unreadable("I cannot tell whether the price is for one or for a dozen.")
+
+    def dozens() -> Expr:
+        return facts.note(facts.note(count(), thing) / DOZEN, Thing.named("dozen"), rule="whole")
+
+    return dozens, Thing(label=f"dozen {thing.words()}")
+
+
+def _read(clause: Clause, refs: References) -> Answer:
     if _denies_a_deed(clause, refs.facts):
         return deeds.read_not_done(clause, refs)
     for reader in READERS:
