@@ -38,7 +38,7 @@ class Client:
 class Order:
     """A place on a sheet. `turn` picks among the client's topics, and `shunned` is a problem to be replaced.
 
-    `misfits` are stories that passed but cannot hold the level's numbers. The last three fields are the outcome.
+    `misfits` are stories that passed but cannot hold the level's numbers. The last four fields are the outcome.
     """
 
     client: Client
@@ -52,6 +52,7 @@ class Order:
     problem: Problem | None = None
     is_off_topic: bool = False
     is_off_level: bool = False
+    is_unnamed: bool = False
 
     @property
     def topic(self) -> Topic | None:

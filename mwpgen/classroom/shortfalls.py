@@ -30,4 +30,5 @@ def problem_notes(label: str, number: int, order: Order) -> list[str]:
     assert order.problem
     faults = [f"is about {order.problem.topic}, as no story passed on their own topic"] * order.is_off_topic
     faults += ["may be easier or harder than others at its level"] * order.is_off_level
+    faults += ["is about another child, as no story passed with their name"] * order.is_unnamed
     return [f"{label}: problem {number} {fault}." for fault in faults]

@@ -6,6 +6,7 @@ from mwpgen.checker import check
 from mwpgen.classroom.pupils import FORMS, Pupil
 from mwpgen.classroom.words import folded
 from mwpgen.language.names import pronoun_for
+from mwpgen.language.nouns import categories
 from mwpgen.tables import fold
 
 # It suggests no pronoun, and is no other word. The gates judge stories under it, so they never judge a child's name.
@@ -33,7 +34,9 @@ def with_name(text: str, name: str) -> str:
 
 def with_stand_in(text: str, name: str) -> str:
     """`text` with the stand-in for `name`. It is unchanged if a "He" in it could also mean another boy."""
-    others = (word for word in re.findall(r"\w+", re.sub(_whole(name), "", text).lower()) if not pronouns_like(word))
+    words = (word for word in re.findall(r"\w+", re.sub(_whole(name), "", text)) if not pronouns_like(word))
+    # Bill and a brother are people, and a bill is not.
+    others = (word.lower() for word in words if word.istitle() or "person" in categories(word))
     if not name or STAND_IN in text or not pronouns_like(name).isdisjoint(map(pronoun_for, others)):
         return text
     return re.sub(_whole(name), STAND_IN, text)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from mwpgen.classroom.bands import Numbers, draw_in_band
 from mwpgen.classroom.drafts import Draft, Studio
@@ -72,9 +73,14 @@ def _fill(studio: Studio, order: Order) -> bool:
     order.misfits.clear()
     if order.tries < MOST_TRIES or order.shunned:
         return False
-    # A gap would shift the later problems' numbers, so a classmate's story on any topic is better.
+    # A gap would shift the later problems' numbers, so a classmate's story on any topic is better, even without
+    # the pupil in it.
     borrowed = studio.drafts_on_any_topic(order.task)[:BORROWED]
-    return any(_take(studio, order, draft, slack) for slack in SLACKS for draft in borrowed)
+    for is_unnamed in (False, True):
+        order.is_unnamed = is_unnamed
+        if any(_take(studio, order, draft, slack) for slack in SLACKS for draft in borrowed):
+            return True
+    return False
 
 
 def _take(studio: Studio, order: Order, draft: Draft, slack: float) -> bool:
@@ -93,6 +99,7 @@ def _problem(studio: Studio, order: Order, draft: Draft, slack: float) -> Proble
     star, band = order.client.star, order.task.band
     if star is None:
         return draft.problem
+    star = replace(star, name="") if order.is_unnamed else star
     numbers: Numbers | None = draft.filled.numbers
     if band and slack:
         numbers = _numbers(studio, order, draft, Band(band.low / slack, band.high * slack, None))

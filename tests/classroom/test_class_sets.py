@@ -188,3 +188,10 @@ def test_an_interest_that_gets_no_story_is_reported(writer):
     ]
     ask = {"roster": [Pupil("Ana", ("soccer", "whales"))], "standard": "1.OA.1", "n": 2, "seed": 1}
     assert "Ana: no story on whales passed with this maths and level." in make_worksheet(**ask, writer=writer).notes
+
+
+def test_a_story_that_cannot_take_a_name_is_about_another_child_and_leaves_no_gap():
+    story = "Mary has B llama stickers. Then she gives away C llama stickers. How many does she have left?"
+    ask = {"topic": "llamas", "situation": "take-from", "n": 1, "seed": 1, "themes": THEMES, "writer": Always(story)}
+    worksheet = make_worksheet("x = 9 - 4", roster=[Pupil("Then")], **ask)
+    assert worksheet.complete and "problem 1 is about another child" in worksheet.notes[-1]

@@ -43,7 +43,8 @@ def test_their_problems_can_be_edited_replaced_and_changed_by_hand(words, writer
 def test_a_name_that_is_a_pronoun_is_not_read_as_the_pupil_beside_another_boy():
     story = "He has 8 pears. {} has 5 pears. He eats 3 pears. How many pears does He have?"
     assert STAND_IN not in with_stand_in(story.format("Leo"), "He")
-    assert with_stand_in(story.format("Ana"), "He").count(STAND_IN) == 3
+    assert STAND_IN not in with_stand_in(story.format("His brother"), "He")
+    assert with_stand_in(story.format("Ana") + " The bill is $5.", "He").count(STAND_IN) == 3
 
 
 def test_a_given_name_of_two_syllables_stays_whole():
