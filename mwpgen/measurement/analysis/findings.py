@@ -16,6 +16,7 @@ from mwpgen.measurement.analysis.siblings import compare_siblings
 from mwpgen.measurement.analysis.trends import Trend, find_trends
 from mwpgen.measurement.analysis.verdicts import Verdict, judge
 from mwpgen.measurement.irt import Calibration, ItemBank, calibrate
+from mwpgen.measurement.irt.calibration import refit_families
 from mwpgen.measurement.irt.separate import TooLittleData
 from mwpgen.measurement.responses.columns import plain_name
 from mwpgen.measurement.responses.data import Floats, Responses, members
@@ -83,6 +84,9 @@ def analyze(
         distractors = {name: rates for name, unit in named.items() if (rates := chosen.of_model(by_model.rows[unit]))}
     suspects = suspect_keys(responses, finest.rest_ability, rows, choices, distractors)
     if len(sound := without_wrong_keys(responses, suspects)) < len(responses):
+        if calibration is not None:
+            calibration = refit_families(calibration, sound, anchors)
+            warnings = list(calibration.warnings)
         by_model = fit_baseline(sound, model_of, model)
         finest = by_model if thin else fit_baseline(sound, np.arange(len(responses.items)), model)
     columns = (

@@ -10,7 +10,7 @@ from mwpgen.measurement.analysis.choices import OMITTED, ChoiceRate
 from mwpgen.measurement.analysis.classical import correlation
 from mwpgen.measurement.responses.data import Floats, Indices, Responses, members
 
-FEWEST_ANSWERS = 10
+FEWEST_ANSWERS, FEWEST_FOR_A_MEAN = 10, 5
 # In standard errors, which luck reaches about once in 700 times.
 CLEAR = 3.0
 # A proportion right that guessing would give, and a correlation with ability too weak for a sound item.
@@ -75,7 +75,8 @@ def _from_choices(name: str, rates: Sequence[ChoiceRate], whole_model: bool = Fa
         rises, key_rises = _z(rival.correlation, rival.offered), _z(key.correlation, key.offered)
         weakest, ablest = rival.share_in(WEAKEST), rival.share_in(ABLEST)
         # A hard item may have a tempting distractor, but its key still draws the ablest.
-        outdraws = rises > CLEAR and not key.ability >= rival.ability and key_rises < max(2, rises / 2)
+        draws_ablest = key.share * key.offered >= FEWEST_FOR_A_MEAN and key.ability >= rival.ability
+        outdraws = rises > CLEAR and not draws_ablest and key_rises < max(2, rises / 2)
         shunned = key.share <= 0.1 and not key.share_in(ABLEST) > 0.15
         unanimous = shunned and rival.share >= 0.5 and not ablest < max(0.6, weakest - 0.15)
         if outdraws or unanimous:

@@ -122,6 +122,8 @@ def _diagnosed(verdict: Verdict, responses: Responses, found: Comparison, draws:
     )
     intended = f"{cause.name} is a radical, so this is meant: give parallel forms the same values of it."
     proposal = intended if is_radical else _mend(cause, sides[order[0]])
+    if not cause.firm and not is_radical:
+        proposal = f"If more instances bear this out, {proposal[0].lower()}{proposal[1:]}"
     return replace(
         verdict,
         differ_in="difficulty",
@@ -146,11 +148,12 @@ def _siblings_p(responses: Responses, items: Indices) -> float | None:
 
 
 def _better_first(sides: Sequence[InstanceClass], siblings: float | None) -> list[int]:
-    """The class that is most like the model's siblings, unless it is a small part. Without siblings, the larger."""
-    sizes = [len(side.instances) for side in sides]
-    if siblings is None or min(sizes) < sum(sizes) / 5:
-        return sorted((0, 1), key=lambda side: -sizes[side])
-    return sorted((0, 1), key=lambda side: abs(sides[side].p - siblings))
+    """The larger class, unless the other is far more like the model's siblings and is no small part."""
+    larger, smaller = sorted((0, 1), key=lambda side: -len(sides[side].instances))
+    if siblings is None or len(sides[smaller].instances) < len(sides[larger].instances) / 4:
+        return [larger, smaller]
+    is_closer = abs(sides[smaller].p - siblings) < abs(sides[larger].p - siblings) / 2
+    return [smaller, larger] if is_closer else [larger, smaller]
 
 
 def _mend(cause: Cause, kept: InstanceClass) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from mwpgen.errors import InputError
 from mwpgen.measurement.irt.abilities import Abilities, posterior_abilities
 from mwpgen.measurement.irt.bank import ItemBank
-from mwpgen.measurement.irt.cautions import cautions
+from mwpgen.measurement.irt.cautions import cautions, family_cautions
 from mwpgen.measurement.irt.families import Families, fit_families
 from mwpgen.measurement.irt.separate import FEWEST_ANSWERS, MODELS, Estimates, TooLittleData, fit_separately
 from mwpgen.measurement.responses.data import Responses
@@ -98,6 +98,20 @@ def calibrate(
         families=families,
     )
     return replace(calibration, warnings=tuple(cautions(calibration, estimates.design)))
+
+
+def refit_families(calibration: Calibration, responses: Responses, anchors: ItemBank | None) -> Calibration:
+    """With the family model fitted to some of the responses. Items whose parameters rest on it keep it as it is."""
+    if (
+        calibration.families is None
+        or calibration.pooled
+        or not any(responses.per_item()[list(map(bool, responses.models()))])
+    ):
+        return calibration
+    outdated = set(family_cautions(calibration))
+    refitted = replace(calibration, families=fit_families(responses, calibration.model, anchors))
+    kept = (warning for warning in calibration.warnings if warning not in outdated)
+    return replace(refitted, warnings=(*kept, *family_cautions(refitted)))
 
 
 def _check(responses: Responses, model: str, anchors: ItemBank | None) -> None:

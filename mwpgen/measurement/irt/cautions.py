@@ -77,8 +77,16 @@ def cautions(calibration: "Calibration", design: Design) -> Iterator[str]:
             f"The items fall into {islands:,} sets that no pupil connects. They share a scale only if the groups "
             "that took them are equally able, as they are when forms are dealt at random."
         )
+    yield from family_cautions(calibration)
+
+
+def family_cautions(calibration: "Calibration") -> Iterator[str]:
+    families = calibration.families
     if families is not None and not families.estimates.fit.converged and calibration.converged:
-        yield "The family model did not converge, so the item models' parameters must not be used."
+        yield (
+            "The family model did not converge, so the item models' parameters must not be used. "
+            "A wrong key can do this, and `mwpgen analyze` checks the keys."
+        )
     if families is not None and not families.measured.any():
         yield "No item model has two instances with five answers each, so their spread is assumed, not measured."
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from eval.calibration.rates import ISOMORPHS, verdicts
-from eval.calibration.simulations import STRONG, alike, plain_test, pretest, scores, two_groups
+from eval.calibration.simulations import STRONG, alike, family_test, plain_test, pretest, scores, two_groups
 from mwpgen.errors import InputError
 from mwpgen.measurement import Limits, Responses, analysis_data, analyze, read_responses
 
@@ -138,3 +138,10 @@ def test_classical_statistics_and_yield():
     assert first["correlation"] == pytest.approx(np.corrcoef(table[:, 0], total - table[:, 0])[0, 1])
     assert found["cronbach_alpha"] == pytest.approx(8 / 7 * (1 - table.var(axis=0).sum() / total.var()))
     assert found["yield"]["usable"] == sum(0 <= row["b"] <= 3 for row in found["items"]) < 8
+
+
+def test_a_wrong_formula_shows_in_the_model_when_each_pupil_has_a_fresh_instance():
+    responses = family_test(1, "2pl", 60, 5, 999, 0.0)[0]
+    miskeyed = (np.array(responses.models()) == responses.models()[0])[responses.item]
+    found = analyze(replace(responses, correct=np.where(miskeyed, 0, responses.correct).astype(np.int8)))
+    assert [(one.item, one.whole_model) for one in found.suspect_keys] == [(responses.models()[0], True)]

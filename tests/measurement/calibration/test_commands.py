@@ -248,3 +248,16 @@ def test_reports_do_not_give_away_a_pupils_marks():
     Path("marks.csv").write_text("\n".join(["student,sheet,number,item,correct,text", *lines]))
     assert [main([command, "marks.csv", "-o", "out"]) for command in ("calibrate", "analyze")] == [0, 0]
     assert not any("Zo" in Path("out", name).read_text() for name in ("report.html", "analysis.html", "analysis.json"))
+
+
+def test_a_full_disk_leaves_the_earlier_calibration_whole(capsys):
+    resource = pytest.importorskip("resource")
+    assert main(["calibrate", "scores.csv"]) == 0
+    before = {path: path.read_bytes() for path in Path("calibration").iterdir()}
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5000, limits[1]))
+    try:
+        assert main(["calibrate", "scores.csv", "--model", "1pl"]) == 2
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path: path.read_bytes() for path in Path("calibration").iterdir()} == before
