@@ -72,16 +72,21 @@ def one_run(folder: Path, seed: int, planted: bool) -> dict[str, bool]:
     }
     if not planted:
         return {"anything reported": bool(said), "a family changed": bool(changes)}
-    mends = {"hay: Added the constraint b <= 6.", "figs: Dropped it, as it is not like its siblings."}
+    # Where no instance had a price of 6, nothing shows that 6 is easy.
+    easy = max(int(row["valueb"]) for row in rows if row["model"] == "hay" and int(row["valueb"]) < 7)
+    constrained, dropped = (
+        f"hay: Added the constraint b <= {easy}.",
+        "figs: Dropped it, as it is not like its siblings.",
+    )
     return {
         "wrong key found, with its answer": any(
             (k.item, k.likely) == (wrong["id"], wrong["answer"]) for k in analysis.suspect_keys
         ),
         "model with harder values found": "hay" in said,
-        "its values constrained": min(mends, key=len) in changes,
-        "harder sibling dropped": max(mends, key=len) in changes,
+        "its values constrained": constrained in changes,
+        "harder sibling dropped": dropped in changes,
         "anything else reported": bool(said - {wrong["id"], "hay", "take-away"}),
-        "any other change": bool(changes - mends),
+        "any other change": bool(changes - {constrained, dropped}),
     }
 
 
@@ -102,7 +107,7 @@ def main() -> None:
         results: dict[str, object] = {"runs": RUNS, "pupils": PUPILS}
         for title, planted in (("planted", True), ("sound", False)):
             counts: Counter[str] = Counter()
-            for seed in range(1001, 1001 + RUNS):
+            for seed in range(2001, 2001 + RUNS):
                 counts.update({name: int(found) for name, found in one_run(Path(name), seed, planted).items()})
             results[title] = dict(counts)
     RESULTS.write_bytes(json_bytes(results))

@@ -23,7 +23,7 @@ models:
     topic: space
     stem: >-
       {person} buys {a} star charts at the planetarium. Each chart costs ${b}. {person.they}
-      uses a coupon for ${c} off the total. How much does {person} pay?
+      has a coupon that takes ${c} off the total. How much does {person.they} pay?
     variables: *variables
     constraints:
       - distinct(a, b, c, key)
