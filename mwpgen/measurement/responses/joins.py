@@ -28,11 +28,19 @@ def join_items(items: Sequence[str], info: Info, files: Sequence[ItemFile]) -> J
         joined.records |= {name: file.records[name] for name in items if name in file.records}
         joined.notes += file.notes
         described |= _merge(joined, items, file.rows)
-    if files and not described:
-        raise _none_of("items", items, files[0].rows, files[0].path)
+    if not described:
+        require_described(items, files)
     if files and (left := [name for name in items if name not in described]):
         joined.notes.append(f"{len(left):,} of {len(items):,} items are in no file of items, such as {left[0]}.")
     return joined
+
+
+def require_described(items: Sequence[str], files: Sequence[ItemFile]) -> None:
+    """Refuse a file that describes none of the items, or a mistyped id would silently correct nothing."""
+    names = {name.casefold() for name in items}
+    for file in files:
+        if names.isdisjoint(map(str.casefold, file.rows)):
+            raise _none_of("items", items, file.rows, file.path)
 
 
 def join_people(persons: Sequence[str], info: Info, path: Path | None) -> Joined:

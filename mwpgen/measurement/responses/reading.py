@@ -16,7 +16,7 @@ from mwpgen.measurement.responses.columns import ROLES, find_roles, plain_name
 from mwpgen.measurement.responses.data import Indices, Responses
 from mwpgen.measurement.responses.identifying import identify
 from mwpgen.measurement.responses.item_files import ItemFile, read_item_file
-from mwpgen.measurement.responses.joins import join_items, join_people, take_options
+from mwpgen.measurement.responses.joins import join_items, join_people, require_described, take_options
 from mwpgen.measurement.responses.layouts import Cells, Repeats, read_long
 from mwpgen.measurement.responses.marking import score_cells
 from mwpgen.measurement.responses.merging import merge
@@ -69,6 +69,7 @@ def read_responses(
     parts = {file: _read_file(file, request) for file in _paths(path)}
     if not parts:
         raise InputError("Name at least one file of responses.")
+    require_described([name for part in parts.values() for name in part.items], files)
     if len(parts) == 1:
         return parts.popitem()[1]
     merged = merge(parts, {name.casefold() for file in files for name in file.rows})

@@ -79,3 +79,10 @@ def test_a_nine_is_an_answer_if_the_story_or_other_pupils_explain_it(write, rows
             read_responses(path)
     else:
         assert not read_responses(path).correct.any()
+
+
+def test_a_later_file_corrects_a_key_unless_its_id_is_mistyped(write):
+    answers, forms = write("student,form,Q1\nAna,A,10\n"), write(FORMS, "forms.csv")
+    assert read_responses(answers, items=[forms, write("item,key\na1,10\n", "key.csv")]).correct.all()
+    with pytest.raises(InputError, match=r"key\.csv has none of the items"):
+        read_responses(answers, items=[forms, write("item,key\nal,10\n", "key.csv")])
