@@ -30,7 +30,10 @@ NOBODY_THEY = 'Its stem cannot be verified with "they", so its people are "she" 
 
 
 class Checked:
-    """A model that has passed. `pilot` is a fixed random sample of its instances, and `rules` include held features."""
+    """A model that has passed. `pilot` is a fixed random sample of its instances, and `rules` include held features.
+
+    `draws_for_each` is about how many combinations it takes to find an instance.
+    """
 
     def __init__(self, model: ItemModel, family: str) -> None:
         self.model, self.family = model, family
@@ -121,6 +124,7 @@ class Checked:
                 break
         if not count:
             raise InputError(self.space.culprit(self.rules, tried))
+        self.draws_for_each = tried / count
         return joined(found)[:PILOT]
 
     def _verified_for_some_cast(self, draws: Draws) -> Draws:

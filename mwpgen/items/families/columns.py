@@ -18,7 +18,7 @@ SAFE = 2**31
 
 def wide(values: Array) -> Array:
     """The values in a type in which they can be multiplied without overflow."""
-    is_large = values.dtype != object and values.size > 0 and max(values.max(), -values.min()) >= SAFE
+    is_large = values.dtype != object and np.count_nonzero(abs(values) >= SAFE)
     return values.astype(object) if is_large else values
 
 
@@ -26,35 +26,32 @@ def wide(values: Array) -> Array:
 class Column:
     """The values `top / bottom`. After a division by zero both are 0, and stay so through any arithmetic.
 
-    A result is in lowest terms; a variable is as it is written.
+    A result is in lowest terms; a variable is as it is written. `are_integers` is set where every bottom is known to
+    be 1. Most stories are so, and their arithmetic needs no common denominators.
     """
 
     top: Array
     bottom: Array
+    are_integers: bool = False
 
     @classmethod
     def of(cls, value: Fraction, size: int) -> "Column":
-        return cls(np.full(size, value.numerator), np.full(size, value.denominator))
+        return cls(np.full(size, value.numerator), np.full(size, value.denominator), value.denominator == 1)
 
     @classmethod
     def reduced(cls, top: Array, bottom: Array) -> "Column":
-        if (bottom == 1).all():
-            return cls(top, bottom)
+        if not np.count_nonzero(bottom != 1):
+            return cls(top, bottom, True)
         common = np.where(bottom == 0, 1, np.gcd(top, bottom)) * np.where(bottom < 0, -1, 1)
         return cls(np.where(bottom == 0, 0, top) // common, bottom // common)
 
     def counted(self, values: Array) -> "Column":
         """Whole `values` that were worked out from this column, and so are defined only where it is."""
-        return Column(np.where(self.defined, values, 0), self.defined.astype(np.int64))
+        return Column(np.where(self.defined, values, 0), self.defined.astype(np.int64), self.are_integers)
 
     @property
     def defined(self) -> Array:
         return self.bottom != 0
-
-    @cached_property
-    def are_integers(self) -> bool:
-        """Whether every denominator is 1. Most stories are so, and their arithmetic needs no common denominators."""
-        return not np.count_nonzero(self.bottom != 1)
 
     @property
     def floor(self) -> Array:
@@ -74,7 +71,7 @@ class Column:
         return (self / Column.of(grain, len(self.top))).is_whole
 
     def __getitem__(self, rows: Array | slice) -> "Column":
-        return Column(self.top[rows], self.bottom[rows])
+        return Column(self.top[rows], self.bottom[rows], self.are_integers)
 
     def at(self, row: int) -> Fraction:
         return Fraction(int(self.top[row]), int(self.bottom[row]))
@@ -83,14 +80,14 @@ class Column:
         return zip(self.top.tolist(), self.bottom.tolist(), strict=True)
 
     def __neg__(self) -> "Column":
-        return Column(-self.top, self.bottom)
+        return Column(-self.top, self.bottom, self.are_integers)
 
     def __abs__(self) -> "Column":
-        return Column(abs(self.top), self.bottom)
+        return Column(abs(self.top), self.bottom, self.are_integers)
 
     def __add__(self, other: "Column") -> "Column":
         if self.are_integers and other.are_integers:
-            return Column(wide(self.top) + wide(other.top), self.bottom)
+            return Column(wide(self.top) + wide(other.top), self.bottom, True)
         ours, theirs = wide(self.bottom), wide(other.bottom)
         return Column.reduced(wide(self.top) * theirs + wide(other.top) * ours, ours * theirs)
 
@@ -99,7 +96,7 @@ class Column:
 
     def __mul__(self, other: "Column") -> "Column":
         if self.are_integers and other.are_integers:
-            return Column(wide(self.top) * wide(other.top), self.bottom)
+            return Column(wide(self.top) * wide(other.top), self.bottom, True)
         return Column.reduced(wide(self.top) * wide(other.top), wide(self.bottom) * wide(other.bottom))
 
     def __truediv__(self, other: "Column") -> "Column":

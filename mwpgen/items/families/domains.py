@@ -82,7 +82,8 @@ def _listed(variable: Variable, written: list[tuple[int, int]]) -> Domain:
         written = [value.as_integer_ratio() for value in values]
     # 4/2 is printed as 2, so it is the same value as 2.
     pairs = dict.fromkeys((top // bottom, 1) if top % bottom == 0 else (top, bottom) for top, bottom in written)
-    column = Column(*np.array(list(pairs)).T)
+    tops, bottoms = np.array(list(pairs)).T
+    column = Column(tops, bottoms, bool((bottoms == 1).all()))
     return Domain(len(pairs), column.__getitem__, min(values), set(values).__contains__)
 
 

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from mwpgen.equation import Call, Expr, Number, Op
+from mwpgen.equation import Call, Expr, Name, Number, Op
 from mwpgen.items.families.columns import Array, Column, wide
 from mwpgen.items.families.formulas import Apply, Text
 from mwpgen.items.families.model import Word
@@ -103,7 +103,7 @@ class Draws:
         return Draws(len(range(self.size)[rows] if isinstance(rows, slice) else rows), numbers, words, codes)
 
     def value(self, expr: Expr) -> Column:
-        column = self._known.get(expr)
+        column = self.numbers[expr.name] if type(expr) is Name else self._known.get(expr)
         if column is None:
             column = self._known[expr] = self._work_out(expr)
         return column

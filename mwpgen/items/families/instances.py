@@ -55,8 +55,9 @@ class Source:
         rules = [*self.model.rules, *rules, *([Rule("", self.options.usable)] if self.options else [])]
         largest = max(SMALLEST_CHUNK, min(LARGEST_CHUNK, MOST_HELD // streams))
         idle, size = 0, min(expected // streams + 1, largest)
+        first = min(int((1.2 * size + 30) * self.model.draws_for_each), 16 * largest)
         with naming(f"Model {self.model.model.id}"):
-            for batch in space.batches(seed, 16 * largest, first=max(6 * size, 512)):
+            for batch in space.batches(seed, 16 * largest, first=first):
                 if idle > patience:
                     self.gave_up = True
                     return

@@ -73,8 +73,10 @@ class Options:
     def _excess(self, names: Sequence[str], draws: Draws) -> int:
         """How many keys too many the commonest rank or position would hold."""
         dealt, fair = self._positions(names, draws), draws.size / self.choices
+        # A handful of keys cannot be shared out evenly.
+        least = math.ceil(1.3 * fair)
         limits = ((dealt.rank_counts, MOST_IN_RANK), (dealt.position_counts, MOST_IN_POSITION))
-        return max(0, *(max(counts) - math.ceil(most * fair) for counts, most in limits))
+        return max(0, *(max(counts) - max(int(most * fair), least) for counts, most in limits))
 
     def _offers(self, names: Sequence[str], draws: Draws) -> list[Offer]:
         return offers_of([lure for name in names for lure in self.lures if lure.name == name], self.answers, draws)

@@ -23,13 +23,16 @@ def mix(values: Array) -> Array:
     return values ^ (values >> np.uint64(31))
 
 
-def shuffled(size: int, seed: str, largest: int = LARGEST_BATCH, first: int = FIRST_BATCH) -> Iterator[Array]:
-    """Every number below `size` once, in batches. A Feistel network permutes the next power of two."""
+def shuffled(size: int, seed: str, largest: int = LARGEST_BATCH, first: int = 0) -> Iterator[Array]:
+    """Every number below `size` once, in batches, of which the first has about `first`.
+
+    A Feistel network permutes the next power of two.
+    """
     bits = max(2, (size - 1).bit_length())
     keys = [hash_of(seed, index) for index in range(ROUNDS)]
     low_bits = np.uint64(bits // 2)
     masks = np.uint64(2 ** (bits - bits // 2) - 1), np.uint64(2 ** (bits // 2) - 1)
-    start, batch = 0, first
+    start, batch = 0, first * 2**bits // size or FIRST_BATCH
     while start < 2**bits:
         counter = np.arange(start, min(start + batch, 2**bits), dtype=np.uint64)
         halves = [counter >> low_bits, counter & masks[1]]

@@ -17,7 +17,7 @@ from mwpgen.items.families.draws import Draws, Words
 from mwpgen.items.families.formulas import apply
 from mwpgen.items.families.model import ItemModel
 from mwpgen.items.families.parsed import Parsed
-from mwpgen.items.families.shuffling import FIRST_BATCH, LARGEST_BATCH, hash_of, mix, shuffled
+from mwpgen.items.families.shuffling import LARGEST_BATCH, hash_of, mix, shuffled
 from mwpgen.items.families.templates import NumberSlot, Template
 
 MAX_COMBINATIONS = 10**18
@@ -98,7 +98,7 @@ class Space:
                 words[name] = column
         return Draws(len(indices), numbers, words)
 
-    def batches(self, seed: str, largest: int = LARGEST_BATCH, first: int = FIRST_BATCH) -> Iterator[Draws]:
+    def batches(self, seed: str, largest: int = LARGEST_BATCH, first: int = 0) -> Iterator[Draws]:
         return map(self.draws, shuffled(self.size, seed, largest, first))
 
     def named(self, draws: Draws, salt: str) -> Draws:
@@ -143,7 +143,8 @@ def passing(draws: Draws, rules: Sequence[Rule]) -> Draws:
 def joined(batches: Sequence[Draws]) -> Draws:
     def column(name: str) -> Column:
         parts = [batch.numbers[name] for batch in batches]
-        return Column(np.concatenate([part.top for part in parts]), np.concatenate([part.bottom for part in parts]))
+        top, bottom = np.concatenate([part.top for part in parts]), np.concatenate([part.bottom for part in parts])
+        return Column(top, bottom, all(part.are_integers for part in parts))
 
     first = batches[0]
     words = {

@@ -74,7 +74,7 @@ def work(method: str, left: Column, right: Column) -> Column:
     compute = (COUNTS | FAULTS)[method]
     if left.are_integers and right.are_integers:
         sizes = abs(left.top), abs(right.top)
-        return Column(compute(np.maximum(*sizes), np.minimum(*sizes)), left.bottom)
+        return Column(compute(np.maximum(*sizes), np.minimum(*sizes)), left.bottom, True)
     scale = Column.of(Fraction(SCALE), len(left.top))
     lined_up = [(abs(side) * scale).floor for side in (left, right)]
     whole = (left + right).counted(compute(np.maximum(*lined_up), np.minimum(*lined_up)))
