@@ -48,7 +48,8 @@ def _add_help(rows: list[Row], book: Workbook) -> None:
 
 def items_of(marking: bytes) -> set[str]:
     """The ids in a marking sheet as it was written."""
-    header, *rows = CalamineWorkbook.from_filelike(io.BytesIO(marking)).get_sheet_by_name(SHEET).to_python()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(marking))
+    header, *rows = book.get_sheet_by_name(SHEET, load_merged_cells=False).to_python()
     return {str(row[header.index("item")]) for row in rows}
 
 
