@@ -82,6 +82,13 @@ def test_siblings_have_the_unknown_in_the_same_place():
     assert source == sibling != other
 
 
-def test_a_story_that_only_divides_is_not_an_adding_situation():
-    story = "Ana puts 42 pears equally into 6 bags. How many pears are in each bag?"
-    assert new_family(source=story).family.models[0].situation == "equal-groups"
+@pytest.mark.parametrize(
+    ("story", "situation"),
+    [
+        ("Ana puts 42 pears equally into 6 bags. How many pears are in each bag?", "equal-groups"),
+        ("A library had 604 books. Students borrowed 258. How many books are in the library now?", "take-from"),
+        ("Ana had 18 pears. She picked some more pears. Now she has 46 pears. How many pears did she pick?", "add-to"),
+    ],
+)
+def test_the_situation_fits_the_maths(story, situation):
+    assert new_family(source=story).family.models[0].situation == situation

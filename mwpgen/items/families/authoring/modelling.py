@@ -37,9 +37,10 @@ from mwpgen.items.proportions import sides
 from mwpgen.items.told import Told
 from mwpgen.language.currencies import CURRENCIES, DOLLAR
 from mwpgen.language.fitness import plain
+from mwpgen.language.proofreading import sentences
 from mwpgen.language.rendering import Rendering
 
-ADDITIVE = ("add-to", "take-from", "put-together", "compare")
+SIGNS = {"add-to": "+", "take-from": "-", "put-together": "+-", "compare": "+-"}
 NO_SCENE = Scene("any", "")
 
 
@@ -87,7 +88,7 @@ def model_from_story(
         equation=story_order(equation, told, givens, key, percents),
         topic=topic,
         standard=found.id if found else None,
-        situation=situation or _situation(reading, key),
+        situation=situation or _situation(reading, told or [key], text),
         example=tuple((given.name, format_number(given.number)) for given in givens),
         vary=tuple(dict.fromkeys(vary)),
         unit=None if reading else guess_unit(text),
@@ -120,11 +121,14 @@ def _read(text: str, equation: str | None, own: bool) -> Reading | None:
     raise InputError(f"The checker's verdict on the story is {found.verdict}.{where} {found.reason}{advice}")
 
 
-def _situation(reading: Reading | None, key: Expr) -> str | None:
-    """Putting pears into bags adds to them, but that is not the situation of a story that only divides."""
-    adds = any(isinstance(node, Op) and node.op in ("+", "-") for node in walk(key))
+def _situation(reading: Reading | None, told: Sequence[Expr], text: str) -> str | None:
+    """The first that fits the maths as it is `told`. Pears put into bags are added to them, in a story that divides."""
+    signs = {node.op for side in told for node in walk(side) if isinstance(node, Op)}
     found = [name for name in (reading.situations if reading else ()) if name in SITUATIONS]
-    return min(found, key=lambda name: name in ADDITIVE and not adds, default=None)
+    if found == ["add-to"] and signs == {"-"} and not re.search(r"\b(?:more|need\w*|must)\b", sentences(text)[-1]):
+        # What one borrows, another loses, and the question is about the loser.
+        return "take-from"
+    return min(found, key=lambda name: name in SIGNS and signs.isdisjoint(SIGNS[name]), default=None)
 
 
 def _spans(text: str, reading: Reading | None, givens: Sequence[Given], scene: Scene | None, limits: Limits) -> Spans:
