@@ -1,20 +1,13 @@
-"""How often each way of decoding a table gets it right, refuses it, or garbles it.
+"""How often a table's text is read right, refused or garbled.
 
 The files are small rosters and response files with model-written names, as each country's Excel saves them.
 """
 
-import argparse
 import json
 import random
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
-import chardet
-import charset_normalizer
-
-from mwpgen.classroom.class_lists import parse_class_list
 from mwpgen.errors import InputError
 from mwpgen.files import write_atomically
 from mwpgen.tables.decoding import decode
@@ -44,8 +37,6 @@ GROUPS = {
     "Japanese": ("cp932", "さくら 太郎 花子 ひろし ゆい 健太 美咲 蓮", False),
     "Korean": ("cp949", "김민준 이서연 박지호 최수아 정도윤 강하은", False),
 }
-UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
-PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "gb18030", "cp932", "cp949"]
 
 
 def sample(group: str, rng: random.Random) -> str:
@@ -68,58 +59,20 @@ def sample(group: str, rng: random.Random) -> str:
     return "".join(separator.join(row) + "\r\n" for row in rows)
 
 
-def with_chardet(data: bytes, among: list[str] | None) -> str | None:
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=among, no_match_encoding=None)["encoding"]
-    return found and data.decode(found)
-
-
-def with_normalizer(data: bytes, among: list[str] | None) -> str | None:
-    best = charset_normalizer.from_bytes(data, cp_isolation=among).best()
-    return None if best is None else str(best)
-
-
-def as_roster(data: bytes) -> str | None:
-    """The reader of tables, and then the roster's check of each name."""
+def outcome(text: str, encoding: str) -> str:
     try:
-        parse_class_list(data, "", most=10_000)
-        return decode(data, "")[0]
+        return "right" if decode(text.encode(encoding), "")[0] == text else "garbled"
     except InputError:
-        return None
-
-
-CANDIDATES: dict[str, Callable[[bytes], str | None]] = {
-    "mwpgen, as a roster": as_roster,
-    "chardet, any encoding": partial(with_chardet, among=None),
-    "chardet, Windows pages": partial(with_chardet, among=UNICODE + PAGES),
-    "chardet, Western only (mwpgen)": partial(with_chardet, among=UNICODE + PAGES[:1]),
-    "charset-normalizer, any encoding": partial(with_normalizer, among=None),
-    "charset-normalizer, Western only": partial(with_normalizer, among=UNICODE + PAGES[:1]),
-}
-
-
-def measure(read: Callable[[bytes], str | None], group: str, files: int, seed: int) -> list[int]:
-    """How many files were right, refused and garbled."""
-    rng, outcomes = random.Random(f"{seed} {group}"), Counter[str]()
-    for text in (sample(group, rng) for _ in range(files)):
-        found = read(text.encode(GROUPS[group][0]))
-        outcomes["right" if found == text else "refused" if found is None else "garbled"] += 1
-    return [outcomes[name] for name in ("right", "refused", "garbled")]
+        return "refused"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("groups", nargs="*", default=list(GROUPS), help="such as UTF-8 (default: all)")
-    parser.add_argument("--files", type=int, default=200, help="for each group")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("-o", "--output", type=Path)
-    args = parser.parse_args()
     results = {}
-    for name, read in CANDIDATES.items():
-        results[name] = {group: measure(read, group, args.files, args.seed) for group in args.groups}
-        print(name, json.dumps(results[name]), flush=True)
-    if args.output:
-        record = {"files": args.files, "seed": args.seed, "right, refused, garbled": results}
-        write_atomically(args.output, json.dumps(record) + "\n")
+    for group, (encoding, _, _) in GROUPS.items():
+        rng = random.Random(f"2 {group}")
+        results[group] = Counter(outcome(sample(group, rng), encoding) for _ in range(200))
+        print(group, dict(results[group]))
+    write_atomically(Path(__file__).parent / "results" / "decoding.json", json.dumps(results, indent=1) + "\n")
 
 
 if __name__ == "__main__":

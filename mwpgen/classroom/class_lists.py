@@ -21,7 +21,7 @@ _DECORATION = re.compile(r"^[•·▪◦*–-]\s+|\s*\*+$")
 # As in "Pronouns (optional)", and a form's "What is your name?".
 _PADDING = re.compile(r"(?i)[(（].*|^(?:what(?: is| are|['’]s) )?your ")
 # What no child's name has, and must not head a sheet. Excel's plain CSV itself turns Nguyễn into "Nguy?n".
-_NO_NAME = re.compile(r"\?(?![^()]*\))|[\ufffd¡-©¬-³¶¸¹¼-¿÷‚ƒ†‡‰]|[À-ÿ]{4}")
+_NO_NAME = re.compile(r"\?(?![^()]*\))|\ufffd")
 _COUNT = re.compile(r"(?i)(?:total|count|number of)\b.*|\d+ (?:pupils|students|children)\b.*")
 
 
