@@ -4,6 +4,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from tokenizers import Tokenizer
 from tqdm import tqdm
 
@@ -22,6 +23,7 @@ def convert(source: Source, device: str, folder: Path) -> None:
     """Fill `folder` with all that `device`'s engine needs to run `source`."""
     print(f"Preparing the language model {source.name}. This happens once.", file=sys.stderr)
     base = source.base if isinstance(source.base, Path) else fetch_base(source.base)
+    _check_memory(base)
     with tqdm(desc="Converting", total=3, bar_format="{l_bar}{bar:20}| {elapsed}") as progress:
         model = read_model(base, source.adapter)
         tokenizer = _read_tokenizer(base / "tokenizer.json", model.layout.tokens)
@@ -39,6 +41,18 @@ def convert(source: Source, device: str, folder: Path) -> None:
         write_layout(layout, folder)
         (folder / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
         progress.update()
+
+
+def _check_memory(base: Path) -> None:
+    """Ask for the memory while a refusal can be reported: safetensors crashes or hangs when it gets none."""
+    needed = 2 * (base / "model.safetensors").stat().st_size
+    try:
+        np.empty(needed, np.uint8)
+    except MemoryError:
+        raise InputError(
+            f"Preparing the model needs {needed / 1e9:.1f} GB of free memory, once. "
+            "Close other programs and run the command again."
+        ) from None
 
 
 def _read_tokenizer(path: Path, known: int) -> Tokenizer:
