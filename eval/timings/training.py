@@ -37,10 +37,9 @@ def training(size: int, seed: int, folder: Path) -> Job:
 
 
 def scoring(size: int, seed: int, folder: Path) -> Job:
-    pairs = zip(problems(size, seed), problems(size, seed + 1), strict=True)
-    rows = [[*row, other[0]] for row, other in pairs]
+    rows = [[text, equation, f"At school, {text}"] for text, equation in problems(size, seed)]
     write_csv(folder / "stories.csv", ["prediction", "equation", "reference"], rows)
     return Job(["eval", "stories.csv"], None)
 
 
-CASES = [Case("train a tiny model", 500, "problems", training), Case("eval a file", 300, "stories", scoring)]
+CASES = [Case("train a tiny model", 500, "problems", training), Case("eval a file", 200, "stories", scoring)]

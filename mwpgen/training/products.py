@@ -3,11 +3,16 @@
 PyTorch gives them to MKL, which leaves AVX-512 unused on AMD's processors and so runs at half their speed.
 """
 
+import os
 from typing import Any
 
 import torch
 from torch.nn import functional
 from transformers.pytorch_utils import Conv1D
+
+# Nearly every batch has a new shape, and oneDNN and its wrapper would each keep a gigabyte of plans for them.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 _HELPS = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 # For fewer rows, or a smaller matrix, setting a product up takes longer than it saves.

@@ -98,6 +98,15 @@ def test_a_branch_starts_from_the_weights_of_another_run(run, config_file, tmp_p
     torch.testing.assert_close(weights(branch), weights(run), rtol=0, atol=0)
 
 
+def test_a_run_can_start_from_the_shipped_adapter(run, config_file, tmp_path, monkeypatch):
+    plain = (f"model.base={run / 'model'}", "stages.1.alpha=0")
+    shipped = trained(config_file, tmp_path / "first", *plain, "model.lora_rank=2") / "model"
+    monkeypatch.setattr("mwpgen.training.generator.SHIPPED", shipped)
+    still = ("stages.0.learning_rate=0", "stages.1.learning_rate=0")
+    second = trained(config_file, tmp_path / "second", *plain, *still, "model.start=shipped") / "model"
+    torch.testing.assert_close(*(load_file(folder / "adapter_model.safetensors") for folder in (second, shipped)))
+
+
 def test_a_time_limit_ends_a_stage(config_file, tmp_path):
     limited = trained(config_file, tmp_path, "stages.0.seconds=1e-9", "stages.1.alpha=0")
     assert [stage["steps"] for stage in read_note(limited / "model")["stages"]] == [1, 10]
