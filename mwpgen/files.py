@@ -5,8 +5,9 @@ import json
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +15,7 @@ from mwpgen.errors import InputError
 
 MIB = 2**20
 MAX_TEXT = 256 * MIB
+ABANDONED_AFTER = 3600
 
 
 def read_text(path: Path, limit: int = MAX_TEXT) -> str:
@@ -49,8 +51,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     if path.exists() and not os.access(path, os.W_OK):
         raise InputError(f"Cannot write {path}: it is read-only.")
     target = path.resolve()
-    scratch = target.with_name(f".{secrets.token_hex(8)}.part")
+    scratch = target.with_name(f".mwpgen-{secrets.token_hex(8)}.part")
     try:
+        _clear_abandoned(target.parent)
         with scratch.open("xb") as file:
             # A file of pupils' data that was made private stays private.
             if target.exists():
@@ -66,6 +69,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         if scratch.exists():
             scratch.unlink()
+
+
+def _clear_abandoned(folder: Path) -> None:
+    """Delete the half-written files of commands that were killed, which may hold pupils' names."""
+    for path in folder.glob(".mwpgen-*.part"):
+        with suppress(OSError):
+            if path.stat().st_mtime < time.time() - ABANDONED_AFTER:
+                path.unlink()
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

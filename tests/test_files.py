@@ -1,5 +1,6 @@
 """Reading and writing users' files, and how the command ends when the machine lets it down."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -92,3 +93,12 @@ def test_running_out_of_memory_is_reported(monkeypatch, capsys):
     monkeypatch.setattr("mwpgen.cli.standards.run", lambda args: bytes(2**60))
     assert main(["standards"]) == 2
     assert "not enough memory" in capsys.readouterr().err
+
+
+def test_a_killed_command_s_half_file_is_cleared_once_it_is_old(tmp_path):
+    for name in (".mwpgen-old.part", ".mwpgen-new.part", ".other.part"):
+        (tmp_path / name).touch()
+        if "new" not in name:
+            os.utime(tmp_path / name, (0, 0))
+    write_atomically(tmp_path / "sheet.txt", "text")
+    assert {file.name for file in tmp_path.iterdir()} == {".mwpgen-new.part", ".other.part", "sheet.txt"}

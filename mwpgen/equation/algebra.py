@@ -1,10 +1,8 @@
 """Deciding whether two expressions are the same function of their names."""
 
 import zlib
-from collections import Counter
-from collections.abc import Hashable
 from functools import lru_cache
-from typing import Any, TypeGuard
+from typing import Any
 
 from mwpgen.equation.tree import Call, Expr, Name, Number, Op, names, walk
 
@@ -29,50 +27,10 @@ def fingerprint(expr: Expr) -> int:
 
 
 def identical(first: Expr, second: Expr) -> bool:
-    """Prove that the two are equal for every value of their names.
+    """Prove with SymPy that the two are equal for every value of their names.
 
-    SymPy takes a quarter of a second to import, so it is spared sides that are only reordered, or in which
-    something is added and taken away again.
-    """
-    return _is_reordering(first, second) or proved_by_sympy(first, second)
-
-
-def _is_reordering(first: Expr, second: Expr) -> bool:
-    divisors = (node.right for side in (first, second) for node in walk(side) if _divides(node))
-    return _shape(first) == _shape(second) and all(map(fingerprint, divisors))
-
-
-def _divides(node: Expr) -> TypeGuard[Op]:
-    return isinstance(node, Op) and node.op in ("/", "mod")
-
-
-def _shape(expr: Expr) -> Hashable:
-    """The expression with each sum as a count of its terms, and each product as a count of its factors."""
-    if isinstance(expr, Name):
-        return expr.name
-    if isinstance(expr, Number):
-        return expr.value.as_integer_ratio()
-    if isinstance(expr, Call):
-        return expr.function, _shape(expr.argument)
-    if expr.op == "mod":
-        return expr.op, _shape(expr.left), _shape(expr.right)
-    signs = "+-" if expr.op in "+-" else "*/"
-    counts: Counter[Hashable] = Counter()
-    pending: list[tuple[Expr, int]] = [(expr, 1)]
-    while pending:
-        part, sign = pending.pop()
-        if isinstance(part, Op) and part.op in signs:
-            pending += (part.left, sign), (part.right, sign if part.op == signs[0] else -sign)
-        else:
-            counts[_shape(part)] += sign
-    kept = [(shape, count) for shape, count in counts.items() if count]
-    return kept[0][0] if len(kept) == 1 and kept[0][1] == 1 else (signs, frozenset(kept))
-
-
-def proved_by_sympy(first: Expr, second: Expr) -> bool:
-    """Whether the sides are equal as quotients of polynomials.
-
-    `ceil` and `floor` become new variables, shared where their arguments are themselves identical.
+    Each side becomes a quotient of polynomials. `ceil` and `floor` become new variables, shared where
+    their arguments are themselves identical.
     """
     variables = list(dict.fromkeys(names(first) + names(second)))
     calls = sum(_rounds(node) for side in (first, second) for node in walk(side))

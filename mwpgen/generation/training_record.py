@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mwpgen.errors import InputError
 from mwpgen.files import read_text
+from mwpgen.items.shapes import parse_shape
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "weights"
@@ -39,9 +40,14 @@ def load_record(model: Path | None) -> TrainingRecord:
     try:
         table = json.loads(text)
         shapes = {shape: tuple((kind, name) for kind, name in pairs) for shape, pairs in table["shapes"].items()}
+        if not all(isinstance(word, str) for pairs in shapes.values() for pair in pairs for word in pair):
+            raise TypeError
+        # The shipped list is known to be sound, and parsing it all would slow every start.
+        for shape in shapes if model else ():
+            parse_shape(shape)
         named = frozenset((shape, (kind, name)) for shape, kind, name in table.get("named", ()))
         if table["format"] != FORMAT:
             raise ValueError
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(f"{path} is not a list of shapes in format {FORMAT}. Compose the corpus again.") from None
     return TrainingRecord(shapes, frozenset(read_text(folder / "vocabulary.txt").split()), named)

@@ -1,8 +1,6 @@
 """Printing, solving and equivalence."""
 
 import random
-import subprocess
-import sys
 from fractions import Fraction
 
 import pytest
@@ -10,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from mwpgen.equation import Call, Name, Op, evaluate, format_value, parse_equation, parse_numeral, show
-from mwpgen.equation.algebra import fingerprint, identical, proved_by_sympy
+from mwpgen.equation.algebra import fingerprint, identical
 from mwpgen.equation.equivalence import gives
 from mwpgen.equation.solving import isolate
 
@@ -109,17 +107,3 @@ def test_a_reading_gives_only_equations_that_agree_with_it_on_other_numbers():
 )
 def test_equal_values_are_not_enough(reading, equation, expected):
     assert gives(solution(reading), parse_equation(equation)) is expected
-
-
-@seeded
-@given(trees(LETTERS | NUMBERS, 4), trees(LETTERS | NUMBERS, 3), st.sampled_from(["+-", "-+", "*/", "/*"]))
-def test_the_shortcut_proves_only_what_sympy_does(first, second, signs):
-    there_and_back = Op(signs[1], Op(signs[0], first, second), second)
-    for pair in [(first, second), (there_and_back, first), (Op(signs[0], first, second), Op(signs[0], second, first))]:
-        assert identical(*pair) == proved_by_sympy(*pair)
-
-
-def test_a_plain_story_is_verified_without_importing_sympy():
-    story = "Ana had 8 pears. She got some more. Now she has 11 pears. How many pears did she get?"
-    code = f"import sys, mwpgen; print(mwpgen.check({story!r}, '8 + x = 11').verdict, 'sympy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "verified False\n"

@@ -127,3 +127,10 @@ def test_a_plan_that_only_fails_is_set_aside():
     for _ in range(2):
         schedule.record(bad, passed=False)
     assert bad not in [schedule.next() for _ in range(300)]
+
+
+@pytest.mark.parametrize("shapes", ['{"x = B + C": [[1, [2]]]}', '{"x = (": []}', "[" * 99_999, "[]"], ids=range(4))
+def test_a_damaged_list_of_shapes_is_named(tmp_path, shapes):
+    (tmp_path / "shapes.json").write_text(f'{{"format": 1, "shapes": {shapes}}}')
+    with pytest.raises(InputError, match="is not a list of shapes"):
+        load_record(tmp_path)
