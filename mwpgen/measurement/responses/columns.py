@@ -37,10 +37,12 @@ CODES, NEGATIVE_CODES = (9, 88, 98, 99, 888, 999, 9999), (-1, -8, -9, -88, -99, 
 GAPS = frozenset({"", "na", "n/a", "nan", "#n/a"})
 # The mark of an answer that earned some of a question's points.
 PARTIAL = "partial"
+# The column of `person_info` with the id or email address by which a quiz platform knows a pupil.
+ACCOUNT = "account"
 LETTERS = string.ascii_uppercase[:10]
-# "3", "Q3" or, as Moodle heads it, "Q. 3 /1.00"; perhaps with the variant, form or file that the reader adds.
+# "3", "3.", "Q3" or, as Moodle heads it, "Q. 3 /1.00"; perhaps with the variant, form or file that the reader adds.
 _NUMBERED = re.compile(
-    r"(?i)(?:q|no|question|problem|item)?[ ._#]*(\d{1,5})(?: ?/ ?1(?:[.,]0+)?)?(?: variant \d+)?(?: \(.+\))*"
+    r"(?i)(?:q|no|question|problem|item)?[ ._#]*(\d{1,5})[.):]?(?: ?/ ?1(?:[.,]0+)?)?(?: variant \d+)?(?: \(.+\))*"
 )
 
 

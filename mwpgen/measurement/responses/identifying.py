@@ -15,7 +15,7 @@ from mwpgen.measurement.responses.layouts import Cells
 
 FORM_COLUMNS = ("form", "version", "booklet")
 _LONGEST_TEXT = 3000
-_WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,/]\d+)*|[^\W\d]+")
+_WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,/]\d+)*|[^\W\d]+|[+×÷*/=<>%]|(?<=[\d ])-(?=[\d ])")
 _LEADING_NUMBER = re.compile(r"(q|question)? ?\d+[.):] +", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[?!]|\.(?!\d)|$")
 
@@ -33,6 +33,7 @@ def identify(cells: Cells, files: Sequence[ItemFile], about: Collection[str]) ->
     if not all(numbers):
         return cells
     if placed := next((file for file in files if file.places), None):
+        _require_one_test(cells, placed, column, forms, numbers)
         return _by_place(cells, placed, forms, numbers)
     return _apart(cells, column, forms, numbers) if "key" not in cells.item_info else cells
 
@@ -58,6 +59,24 @@ def _openings(text: str) -> Iterator[tuple[str, ...]]:
 
 def _words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("⁄", "/")))
+
+
+def _require_one_test(cells: Cells, file: ItemFile, column: str, forms: Sequence[str], numbers: Sequence[int]) -> None:
+    """Numbers fit any test, so whatever else the responses tell must agree with the file."""
+    has_stories = any(row.get("text") for row in file.rows.values())
+    for text, number in zip(cells.item_info.get("text", ()), numbers, strict=False):
+        if has_stories and text and number_of(text) != number:
+            raise InputError(
+                f"The question {text[:60]!r} is not in {file.path}. Give the file from the command that made the test. "
+                "If the quiz is only an answer sheet, title each question with its number."
+            )
+    listed = {form for form, _ in file.places}
+    lettered = {form for form in forms if len(form) == 1}
+    if len(listed) == 1 and len(lettered | {form for form in listed if len(form) == 1}) > 1:
+        raise InputError(
+            f"{file.path} has only one form, but the column {column} has {', '.join(sorted(lettered))}. "
+            f"Give the file that lists every form. If all pupils had its problems, add --about {column}."
+        )
 
 
 def _by_place(cells: Cells, file: ItemFile, forms: Sequence[str], numbers: Sequence[int]) -> Cells:

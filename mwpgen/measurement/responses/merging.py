@@ -1,13 +1,16 @@
 """The responses of several files as one set, as when each form was a quiz of its own."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from mwpgen.measurement.responses.columns import number_of
+from mwpgen.measurement.responses.columns import ACCOUNT, number_of
 from mwpgen.measurement.responses.data import Indices, Responses, factorize
 from mwpgen.measurement.responses.layouts import ignoring_case
 
@@ -20,34 +23,32 @@ def merge(parts: Mapping[Path, Responses], described: set[str]) -> Responses:
 
     `described` holds the ids in the files of items, in lower case.
     """
-    persons: list[str] = []
-    items: list[str] = []
-    notes: list[str] = []
     stems = [path.stem for path in parts]
     labels = stems if len(set(stems)) == len(stems) else list(map(str, parts))
-    for label, part in zip(labels, parts.values(), strict=True):
-        persons += [f"{name} ({label})" if _PLACEHOLDER.fullmatch(name) else name for name in part.persons]
-        placed = {name for name in part.items if number_of(name) and name.casefold() not in described}
-        items += [f"{name} ({label})" if name in placed else name for name in part.items]
-        notes += part.notes
-        if placed:
-            notes.append("Problems known only by their number are taken to differ between files. --items names them.")
+    accounts: dict[str, dict[str, str]] = {}
+    each = [
+        _with_own_items(_with_own_pupils(part, label, accounts), label, described)
+        for label, part in zip(labels, parts.values(), strict=True)
+    ]
+    persons, items, notes = (
+        [name for part in each for name in getattr(part, field)] for field in ("persons", "items", "notes")
+    )
+    numbered = Counter(
+        name for part in parts.values() for name in filter(_PLACEHOLDER.fullmatch, part.persons) if name.isdigit()
+    )
+    notes += [
+        f"A pupil known only by a short number, such as {name}, is taken to differ between files. "
+        f"If these are ids, put a letter before each, as in S{name}."
+        for name, count in numbered.most_common(1)
+        if count > 1
+    ]
     (person_names, person), (item_names, item) = ignoring_case(factorize(persons)), factorize(items)
     if shared := np.flatnonzero(np.bincount(person) > 1).tolist():
         notes.append(
             f"Pupils in several files are each taken as one: {len(shared):,}, such as {person_names[shared[0]]}."
         )
-    each = list(parts.values())
     persons_of = np.split(person, np.cumsum([len(part.persons) for part in each])[:-1])
     items_of = np.split(item, np.cumsum([len(part.items) for part in each])[:-1])
-    item_info = _info([part.item_info for part in each], items_of, len(item_names))
-    if "model" in item_info:
-        # The variants of one file's third question are no instances of another's.
-        homes = {at: label for label, places in zip(labels, items_of, strict=True) for at in places.tolist()}
-        item_info["model"] = tuple(
-            f"{model} ({homes[at]})" if item_names[at].startswith(f"{model} variant ") else model
-            for at, model in enumerate(item_info["model"])
-        )
     return Responses(
         persons=person_names,
         items=item_names,
@@ -57,11 +58,45 @@ def merge(parts: Mapping[Path, Responses], described: set[str]) -> Responses:
         answer=_stacked(each, "answer", np.array("", object)),
         choice=_stacked(each, "choice", np.array("", object)),
         seconds=_stacked(each, "seconds", np.array(np.nan)),
-        item_info=item_info,
+        item_info=_info([part.item_info for part in each], items_of, len(item_names)),
         person_info=_info([part.person_info for part in each], persons_of, len(person_names)),
         instances={name: record for part in each for name, record in part.instances.items()},
         options={name: options for part in each for name, options in part.options.items()},
         notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _with_own_pupils(part: Responses, label: str, accounts: dict[str, dict[str, str]]) -> Responses:
+    """`accounts` gathers, for each name, what each account that bears it is called."""
+    persons = []
+    for name, account in zip_longest(part.persons, part.person_info.get(ACCOUNT, ())):
+        own = f"{name} ({label})"
+        if _PLACEHOLDER.fullmatch(name):
+            persons.append(own)
+        elif account:
+            namesakes = accounts.setdefault(name.casefold(), {})
+            persons.append(namesakes.setdefault(account.casefold(), own if namesakes else name))
+        else:
+            persons.append(name)
+    return replace(part, persons=tuple(persons))
+
+
+def _with_own_items(part: Responses, label: str, described: set[str]) -> Responses:
+    """One file's third problem is not another's, and nor are its variants, or a class set's retellings of it."""
+    renamed = {name: f"{name} ({label})" for name in part.items if number_of(name) and name.casefold() not in described}
+    info = dict(part.item_info)
+    if "model" in info:
+        info["model"] = tuple(
+            f"{model} ({label})" if number_of(model) and (name in renamed or "sheet" in info) else model
+            for name, model in zip(part.items, info["model"], strict=True)
+        )
+    note = "Problems known only by their number are taken to differ between files. --items names them."
+    return replace(
+        part,
+        items=tuple(renamed.get(name, name) for name in part.items),
+        item_info=info,
+        options={renamed.get(name, name): options for name, options in part.options.items()},
+        notes=part.notes + (note,) * bool(renamed),
     )
 
 

@@ -86,3 +86,32 @@ def test_a_later_file_corrects_a_key_unless_its_id_is_mistyped(write):
     assert read_responses(answers, items=[forms, write("item,key\na1,10\n", "key.csv")]).correct.all()
     with pytest.raises(InputError, match=r"key\.csv has none of the items"):
         read_responses(answers, items=[forms, write("item,key\nal,10\n", "key.csv")])
+
+
+@pytest.mark.parametrize("label", ["Form A", ""])
+def test_one_forms_problems_are_not_given_to_another_form(write, label):
+    items = write(f"id,label,number,key\na1,{label},1,11\na2,{label},2,12\n", "forms.csv")
+    text = "student,form,Q1,Q2\nAna,A,11,12\nBo,B,21,22\n"
+    with pytest.raises(InputError, match="has only one form"):
+        read_responses(write(text), items=items)
+    assert len(read_responses(write(text), items=items, about=["form"])) == 4
+    assert len(read_responses(write(text.replace("A,", "7A,").replace("B,", "7B,")), items=items)) == 4
+
+
+def test_two_class_sets_share_no_item_models(write):
+    rows = [f"{name},{sheet},{n},1,{name}{n}WEEK,A story" for sheet, name in enumerate("AB") for n in (1, 2)]
+    text = "\n".join(["student,sheet,number,correct,item,text", *rows])
+    found = read_responses([write(text.replace("WEEK", week), f"{week}.csv") for week in ("may", "june")])
+    assert set(found.models()) == {f"problem {n} ({week})" for n in (1, 2) for week in ("may", "june")}
+
+
+def test_numbered_items_keep_their_options_in_several_files(write):
+    text = "person,item,answer,key,A,B,A_misconception,B_misconception\nAna,Q1,A,B,4,5,slip,\n"
+    found = read_responses([write(text, "one.csv"), write(text, "two.csv")])
+    assert tuple(found.options) == found.items == ("Q1 (one)", "Q1 (two)")
+
+
+def test_pupils_numbered_alike_in_two_files_are_reported(write):
+    text = "student id,pears\n1001,1\n"
+    found = read_responses([write(text, "one.csv"), write(text, "two.csv")])
+    assert len(found.persons) == 2 and any("1001" in note for note in found.notes)

@@ -124,3 +124,43 @@ def test_a_forms_sheet_of_answers_is_scored_with_the_items(write, triples):
         ("Ana", "pears-1", 1),
         ("Ana", "figs-1", 0),
     ]
+
+
+FORM = f'id,label,number,text,key\npears-1,,1,{PEARS},5\nfigs-1,,2,"{FIGS}",1198\n'
+
+
+@pytest.mark.parametrize("name", ["moodle responses", "google", "microsoft"])
+def test_other_stories_are_not_joined_by_their_number(write, name):
+    items = write(FORM.replace("8 pears", "9 pears").replace("1,200", "1,300"), "items.csv")
+    with pytest.raises(InputError, match=r"Ana has 8 pears.* is not in .*items\.csv"):
+        read_responses(write(SAMPLES[name]), items=items)
+
+
+@pytest.mark.parametrize("sign", ["-", "×", "/"])
+def test_a_sum_with_another_sign_is_another_item(write, sign):
+    items = write(f'id,text\nsum,What is 8 + 3?\nfigs-1,"{FIGS}"\n', "items.csv")
+    path = write(SAMPLES["google"].replace(PEARS, f"What is 8 {sign} 3?"))
+    assert read_responses(path, items=items).items == ("Q1", "figs-1")
+
+
+def test_an_answer_sheets_titles_give_the_numbers(write, triples):
+    path = write(SAMPLES["microsoft"].replace("Class", "Room").replace(PEARS, "Question 2").replace(FIGS, "1."))
+    found = read_responses(path, items=write(FORM, "items.csv"), about=["Room"])
+    assert triples(found)[:2] == [("Ana Li", "figs-1", 1), ("Student One", "figs-1", 0)]
+
+
+def test_a_question_that_is_left_out_takes_no_number(write):
+    path = write(SAMPLES["microsoft"].replace("Class", "Room").replace(PEARS, "First").replace(FIGS, "Second"))
+    with pytest.raises(InputError, match="title each question with its number"):
+        read_responses(path, items=write(FORM + "more-1,,3,More,1\n", "items.csv"), about=["Room"])
+
+
+def test_answers_without_points_are_counted(write):
+    found = read_responses(write(SAMPLES["google"].replace("9,0.00 / 2", "9,-- / 2")))
+    assert len(found) == 3 and any("not graded are left out: 1" in note for note in found.notes)
+
+
+@pytest.mark.parametrize(("email", "pupils"), [("a@", 2), ("other@", 3)])
+def test_namesakes_in_two_files_are_told_apart_by_their_ids(write, email, pupils):
+    found = read_responses([write(GRADES, "one.csv"), write(GRADES.replace("a@", email), "two.csv")])
+    assert len(found.persons) == pupils

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
-from mwpgen.measurement.responses.columns import is_no_item
+from mwpgen.measurement.responses.columns import is_no_item, number_of
 from mwpgen.measurement.responses.platforms.quiz import Question, Results, marks_of
 from mwpgen.tables import Table
 
@@ -38,8 +38,21 @@ def _starts(table: Table, belongs: Callable[[str, str], bool]) -> list[int]:
 
 def _results(kind: str, table: Table, starts: list[int], marks: Mapping[int, list[str]]) -> Results:
     questions = []
-    for number, (at, row) in enumerate(marks.items(), 1):
+    for name, (at, row) in zip(_names([table.header[at] for at in marks]), marks.items(), strict=True):
         answers = [answer if mark else "" for answer, mark in zip(table.column(at), row, strict=True)]
-        questions.append(Question(f"Q{number}", at, row, answers, [" ".join(table.header[at].split())] * len(row)))
+        questions.append(Question(name, at, row, answers, [" ".join(table.header[at].split())] * len(row)))
     taken = {*marks, *(at + step for at in starts for step in (1, 2))}
-    return Results(kind, questions, range(len(table.rows)), [at for at in range(len(table.header)) if at not in taken])
+    about = [at for at in range(len(table.header)) if at not in taken]
+    ungraded = sum(
+        bool(cell) and not mark for at, row in marks.items() for cell, mark in zip(table.column(at), row, strict=True)
+    )
+    note = f"Answers that were not graded are left out: {ungraded:,}. If they are wrong, give them 0 points first."
+    return Results(kind, questions, range(len(table.rows)), about, notes=(note,) * bool(ungraded))
+
+
+def _names(titles: list[str]) -> list[str]:
+    """On an answer sheet the titles are the problems' numbers, and an extra question must not shift those."""
+    names = [f"Q{number}" if (number := number_of(title)) else title for title in titles]
+    if any(map(number_of, titles)) and len(set(names)) == len(names):
+        return names
+    return [f"Q{place}" for place in range(1, len(titles) + 1)]

@@ -10,7 +10,7 @@ import numpy as np
 
 from mwpgen.errors import InputError
 from mwpgen.measurement.responses.answers import value_of
-from mwpgen.measurement.responses.columns import PARTIAL, plain_name
+from mwpgen.measurement.responses.columns import ACCOUNT, PARTIAL, plain_name
 from mwpgen.measurement.responses.data import factorize
 from mwpgen.measurement.responses.layouts import Cells, Coded, Repeats
 from mwpgen.tables import Table, fold
@@ -69,7 +69,13 @@ def cells_of(table: Table, results: Results, person: int | None, about: Collecti
     questions = [one for one in results.questions if not unwanted & {fold(one.name), fold(table.header[one.column])}]
     if not questions or not results.attempts:
         raise InputError(f"{table.source} is {results.kind}, but has no finished attempt at a scored question.")
-    rows, persons, notes = _pupils(table, results, person, repeats)
+    columns = {fold(table.header[at]): table.column(at) for at in results.about}
+    names = table.column(person) if person is not None else results.names or _names(columns, len(table.rows))
+    ids = results.ids or _first_filled([columns[name] for name in _IDS if name in columns], len(table.rows))
+    rows, persons, notes = _pupils(table, results.attempts, names, ids, repeats)
+    described_by = {plain_name(table.header[at]): table.column(at) for at in results.about}
+    if any(ids):
+        described_by[ACCOUNT] = list(ids)
 
     def coded(field: str) -> Coded | None:
         columns = [getattr(one, field) for one in questions]
@@ -83,7 +89,7 @@ def cells_of(table: Table, results: Results, person: int | None, about: Collecti
         *(persons, items, np.tile(np.arange(len(rows)), len(questions)), item),
         *(coded("marks"), coded("answers"), None, None),
         {name: values for name, values in info if any(values)},
-        {plain_name(table.header[at]): tuple(table.rows[row][at] for row in rows) for at in results.about},
+        {name: tuple(column[row] for row in rows) for name, column in described_by.items()},
         lambda entry, _: table.where(rows[entry % len(rows)], questions[entry // len(rows)].column),
         (f"{table.source} was read as {results.kind}.", *results.notes, *notes),
     )
@@ -99,14 +105,11 @@ def _variants(question: Question, rows: Sequence[int]) -> list[tuple[str, str, s
 
 
 def _pupils(
-    table: Table, results: Results, person: int | None, repeats: Repeats
+    table: Table, attempts: Sequence[int], names: Sequence[str], ids: Sequence[str], repeats: Repeats
 ) -> tuple[list[int], tuple[str, ...], tuple[str, ...]]:
     """One row for each pupil, their distinct names, and a note on namesakes."""
-    columns = {fold(table.header[at]): table.column(at) for at in results.about}
-    names = table.column(person) if person is not None else results.names or _names(columns, len(table.rows))
-    ids = results.ids or _first_filled([columns[name] for name in _IDS if name in columns], len(table.rows))
     chosen: dict[str, int] = {}
-    for row in results.attempts:
+    for row in attempts:
         # Without an id, a name that comes twice is two pupils, unless the user says that pupils tried again.
         who = (ids[row] or names[row] * (repeats != "refuse")).casefold() or f"\0{row}"
         if who in chosen and repeats == "refuse":
