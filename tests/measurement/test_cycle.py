@@ -7,6 +7,8 @@ import pytest
 
 from eval.cycle import EXAMPLE, FAMILIES, export_forms, sit
 from mwpgen.cli import main
+from mwpgen.items.families import load_family, parse_family
+from mwpgen.measurement import analyze, read_responses, revise_family
 from mwpgen.tables import read_table, write_csv
 
 NAMED = [word for path in FAMILIES for word in ("--family", str(path))]
@@ -59,6 +61,14 @@ def test_planted_faults_are_found_and_mended_and_nothing_else_is_reported():
 
     assert main(["analyze", *write_moodle_reports(list(sit(new, 400, seed=3)), ""), "--items", "new.csv"]) == 0
     assert findings() == ([], [])
+
+
+def test_another_familys_model_of_the_same_name_is_not_revised():
+    export_forms(Path("forms.csv"))
+    other = Path(FAMILIES[1]).read_text().replace(f"id: {load_family(FAMILIES[1]).id}", "id: other", 1)
+    analysis = analyze(read_responses(EXAMPLE / "answers.csv", items="forms.csv", typed=True))
+    assert revise_family(load_family(FAMILIES[1]), analysis.models).changes
+    assert not revise_family(parse_family(other), analysis.models).changes
 
 
 def test_the_guides_answers_are_to_the_forms_that_it_exports():

@@ -25,7 +25,9 @@ def revise_family(family: Family, verdicts: Sequence[Verdict], families: Sequenc
     models = {name: model for model in family.models for name in (model.id, f"{family.id}/{model.id}")}
     changes, left = [], []
     for verdict in verdicts:
-        if verdict.verdict != "differ" or (model := models.get(verdict.name)) is None:
+        # Another family may have a model of the same name.
+        model = models.get(verdict.name) if verdict.family in ("", family.id) else None
+        if verdict.verdict != "differ" or model is None:
             continue
         try:
             family, change = _mended(family, model, verdict.cause)

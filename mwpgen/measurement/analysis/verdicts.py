@@ -65,6 +65,7 @@ class Verdict:
     classes: tuple[InstanceClass, ...] = ()
     cause: Cause | None = None
     proposal: str = ""
+    family: str = ""
 
 
 def judge(
@@ -79,7 +80,8 @@ def judge(
         word = "differ" if p_value <= alpha and not slight else "alike" if found.most <= TOLERABLE else "undecided"
         instances = tuple(responses.items[item] for item in found.items)
         verdict = Verdict(
-            name, instances, len(found.rows), word, p_value, found.spread, found.most, found.unequal_groups
+            *(name, instances, len(found.rows), word, p_value, found.spread, found.most, found.unequal_groups),
+            family=_cell(responses, "family", found.items),
         )
         if word == "differ" and sloped:
             advice = "Check the key and the options of the flattest."
