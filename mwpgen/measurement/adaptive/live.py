@@ -86,14 +86,13 @@ class LiveTest:
         self._bookmark = bookmark_path(self._log, self.pupil) if self._log else None
         found = None if restart or self._bookmark is None else load_bookmark(self._bookmark)
         if found and found.settings == settings and self._resume(found, rows):
-            self.notes += [f"{self.pupil} goes on with an unfinished test. --restart begins a new one."] * bool(
-                self.answered
-            )
+            if self.answered:
+                self.notes.append(f"{self.pupil} goes on with an unfinished test. --restart begins a new one.")
             return
         if found and len(rows) > found.earlier:
             self.notes.append(f"{self.pupil} has an unfinished test with other settings or items. This is a new one.")
         fresh = Bookmark(secrets.randbits(64) if seed is None else abs(seed), len(rows), settings)
-        self._begin(fresh.seed, rows)
+        self._begin(fresh.seed, self.pupil, rows)
         if self._bookmark:
             save_bookmark(fresh, self._bookmark)
 
@@ -121,10 +120,10 @@ class LiveTest:
         self._record(text, correct, seconds)
         return correct
 
-    def _begin(self, seed: int, earlier: Sequence[Mapping[str, str]]) -> None:
+    def _begin(self, seed: int, pupil: str, earlier: Sequence[Mapping[str, str]]) -> None:
         self._met = {row["item"] for row in earlier}
         # Pupils who share a seed still get different tests.
-        self._rng = np.random.default_rng([seed, zlib.crc32(self.pupil.encode(errors="replace"))])
+        self._rng = np.random.default_rng([seed, zlib.crc32(pupil.encode(errors="replace"))])
         self._spent = np.zeros(len(self._pool.models), bool)
         self._streams: dict[int, Iterator[Instance]] = {}
         self._asked: list[int] = []
@@ -136,8 +135,10 @@ class LiveTest:
 
     def _resume(self, bookmark: Bookmark, rows: Sequence[Mapping[str, str]]) -> bool:
         """Give the test again from its seed, with the logged answers. False if it takes another course."""
-        self._begin(bookmark.seed, rows[: bookmark.earlier])
-        for row in rows[bookmark.earlier :]:
+        earlier, given = rows[: bookmark.earlier], rows[bookmark.earlier :]
+        # The course follows from the name as it was typed at the start, perhaps in another case.
+        self._begin(bookmark.seed, given[0]["person"] if given else self.pupil, earlier)
+        for row in given:
             if (problem := self.next_problem()) is None or problem.id != row["item"]:
                 return False
             self._record(row["answer"], row["correct"] == "1", float(value_of(row["seconds"]) or 0))

@@ -185,3 +185,13 @@ def test_another_test_starts_afresh(pears, tmp_path, change):
     for _ in range(3):
         first.answer(first.next_problem().answer)
     assert LiveTest(pears, **settings | change).answered == []
+
+
+def test_a_test_goes_on_under_a_name_in_another_case(pears, tmp_path):
+    first = LiveTest(pears, BANK, "Ana", length=6, log=tmp_path / "log.csv")
+    for name in ("ana", "ANA"):
+        for _ in range(2):
+            first.answer(first.next_problem().answer)
+        second = LiveTest(pears, BANK, name, length=6, log=tmp_path / "log.csv")
+        assert second.next_problem() == first.next_problem()
+        first = second
