@@ -14,6 +14,8 @@ from mwpgen.measurement.irt.separate import FEWEST_ANSWERS, MODELS, Estimates, T
 from mwpgen.measurement.responses.data import Responses
 
 MOST_ITEMS = 200_000
+# The grid of abilities grows with the longest test, and every item has a table over it.
+MOST_FOR_A_PUPIL = 10_000
 # The share of all answers that may go unused, for being spread too thinly over instances.
 THIN_SHARE = 0.1
 
@@ -119,10 +121,15 @@ def _check(responses: Responses, model: str, anchors: ItemBank | None) -> None:
         raise InputError(f"{model!r} is not a model. Choose 1pl, 2pl or 3pl.")
     if len(responses.items) > MOST_ITEMS:
         raise InputError(f"There are {len(responses.items):,} items, and the limit is {MOST_ITEMS:,}.")
+    if (longest := responses.per_person().max(initial=0)) > MOST_FOR_A_PUPIL:
+        raise InputError(
+            f"{responses.persons[responses.per_person().argmax()]} answered {longest:,.0f} items, and the limit for "
+            f"one pupil is {MOST_FOR_A_PUPIL:,}. Check that rows are pupils and columns are items."
+        )
     held = np.zeros(len(responses.items), bool) if anchors is None else anchors.places(responses.items) >= 0
     if anchors is not None and not responses.per_item()[held].any():
         raise InputError("None of the anchors was answered, so nothing ties these responses to their scale.")
-    if responses.per_person().max(initial=0) < 2:
+    if longest < 2:
         raise TooLittleData(
             "Too little data: no pupil answered two items, so ability and difficulty cannot be told apart."
         )

@@ -165,3 +165,8 @@ def test_abilities_agree_with_r_mirt(data):
     table = read_table(data / "sat12" / "mirt_eap.csv")
     theirs = np.array([row[2:] for row in table.rows if row[0] == "2PL"], float).T
     np.testing.assert_allclose([ours.theta, ours.se], theirs, atol=0.002)
+
+
+def test_too_long_a_test_is_refused():
+    with pytest.raises(InputError, match="Bo answered 10,001 items, and the limit for one pupil is 10,000"):
+        calibrate(Responses.from_matrix([[np.nan] + [1] * 10_000, [0] * 10_001], persons=["Ana", "Bo"]))
