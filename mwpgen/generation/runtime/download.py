@@ -3,11 +3,15 @@
 import errno
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from pathlib import Path
+from typing import BinaryIO
 
 import huggingface_hub as hub
+from huggingface_hub import constants
 from huggingface_hub.errors import (
     FileMetadataError,
     HfHubHTTPError,
@@ -15,7 +19,7 @@ from huggingface_hub.errors import (
     RemoteEntryNotFoundError,
     RepositoryNotFoundError,
 )
-from huggingface_hub.file_download import http_get, repo_folder_name
+from tqdm import tqdm
 
 from mwpgen.errors import InputError
 from mwpgen.generation.runtime.cache import locked
@@ -30,19 +34,20 @@ GPT2_FILES = {
     "model.safetensors": (548_105_171, "248dfc3911869ec493c76e65bf2fcf7f615828b0254c12b473182f0f81d3a707"),
     "tokenizer.json": (1_355_256, "8414cab924d8b9b33013f0d221c5862f365ee9be39c5c2bfae8a5a9e970478a6"),
 }
+_TRIES, _PAUSE = 5, 1.0
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS, errno.ENOTDIR, errno.EEXIST)
 
 
 def fetch_base(repo: str) -> Path:
     """Return the folder that holds `repo`'s files, downloading those that Hugging Face's cache lacks."""
     # The client would otherwise describe this computer's software to the hub.
-    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     with _explained(repo):
         return _fetch_gpt2() if repo in GPT2_NAMES else _fetch_other(repo)
 
 
 def _fetch_gpt2() -> Path:
-    folder = Path(hub.constants.HF_HUB_CACHE, repo_folder_name(repo_id=GPT2, repo_type="model"))
+    folder = Path(constants.HF_HUB_CACHE, "--".join(["models", *GPT2.split("/")]))
     snapshot = folder / "snapshots" / GPT2_REVISION
     if wanted := [name for name in GPT2_FILES if not _is_genuine(snapshot / name, name)]:
         snapshot.mkdir(parents=True, exist_ok=True)
@@ -69,7 +74,8 @@ def _download(path: Path, part: Path) -> None:
         if (missing := size - file.tell()) > 10**7:
             rest = "the remaining " if file.tell() else ""
             print(f"Downloading {rest}{missing / 1e6:.0f} MB of GPT-2.", file=sys.stderr)
-        http_get(url, file, resume_size=file.tell(), expected_size=size, displayed_filename=path.name)
+        with tqdm(desc=path.name, total=size, initial=file.tell(), unit="B", unit_scale=True, disable=None) as bar:
+            _fill(file, url, size, bar)
     if not _is_genuine(part, path.name):
         part.unlink()
         raise InputError(
@@ -77,6 +83,36 @@ def _download(path: Path, part: Path) -> None:
             "If that fails too, a proxy or mirror is changing it: try another network, or unset HF_ENDPOINT."
         )
     part.replace(path)
+
+
+def _fill(file: BinaryIO, url: str, size: int, bar: tqdm) -> None:
+    """Ask again whenever the connection drops, until several tries in a row have brought nothing new."""
+    furthest, failures = file.tell(), 0
+    while file.tell() < size:
+        try:
+            _append_rest(file, url, bar)
+            return
+        except (OSError, HfHubHTTPError, MemoryError):
+            raise
+        except Exception:  # The hub's HTTP client is its own choice, and so are the kinds of a dropped connection.
+            furthest, failures = max(furthest, file.tell()), 0 if file.tell() > furthest else failures + 1
+            if failures == _TRIES:
+                raise
+            time.sleep(_PAUSE)
+
+
+def _append_rest(file: BinaryIO, url: str, bar: tqdm) -> None:
+    # A compressed answer would count its bytes differently.
+    headers = {"Range": f"bytes={file.tell()}-", "Accept-Encoding": "identity"}
+    with hub.get_session().stream(
+        "GET", url, headers=headers, timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT, follow_redirects=True
+    ) as response:
+        hub.hf_raise_for_status(response)
+        if response.status_code != HTTPStatus.PARTIAL_CONTENT:
+            file.truncate(file.seek(0))
+        for chunk in response.iter_bytes():
+            file.write(chunk)
+            bar.update(file.tell() - bar.n)
 
 
 def _is_genuine(path: Path, name: str) -> bool:
@@ -106,7 +142,7 @@ def _explained(repo: str) -> Iterator[None]:
         for cause in map(os.strerror, _DISK_FAULTS):
             if cause in str(error):
                 raise InputError(
-                    f"Cannot save {repo} in {hub.constants.HF_HUB_CACHE}: {cause}. "
+                    f"Cannot save {repo} in {constants.HF_HUB_CACHE}: {cause}. "
                     "Free 600 MB there, or set HF_HOME to a folder that you can write to and that has room."
                 ) from None
         cause, cure = _network_fault(error)
@@ -119,8 +155,8 @@ def _explained(repo: str) -> Iterator[None]:
 
 def _network_fault(error: Exception) -> tuple[str, str]:
     """What went wrong, and what to do about it."""
-    host = hub.constants.ENDPOINT
-    if hub.constants.HF_HUB_OFFLINE:
+    host = constants.ENDPOINT
+    if constants.HF_HUB_OFFLINE:
         return "HF_HUB_OFFLINE is set", "Unset it"
     if isinstance(error, HfHubHTTPError):
         status = error.response.status_code

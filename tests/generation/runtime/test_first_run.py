@@ -6,7 +6,6 @@ import shutil
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
@@ -31,10 +30,13 @@ def folders(cache):
 
 
 class Hub(BaseHTTPRequestHandler):
-    """Serves `server.folder`. `server.status` replaces each file by a page, and `server.most` cuts files short."""
+    """Serves `server.folder`. `server.status` replaces each file by a page, and `server.most` cuts files short.
+
+    The connection drops after `server.each` bytes.
+    """
 
     def do_GET(self):
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) * self.server.resumes
         status, name = self.server.status, self.path.rpartition("/")[2]
         content = b"<html>Sign in</html>" if status else (self.server.folder / name).read_bytes()
         self.send_response(status or (206 if start else 200))
@@ -44,7 +46,7 @@ class Hub(BaseHTTPRequestHandler):
         self.end_headers()
         if self.command == "GET":
             self.server.starts[name] = start
-            self.wfile.write(content[start : self.server.most])
+            self.wfile.write(content[start : self.server.most][: self.server.each])
 
     do_HEAD = do_GET
 
@@ -57,12 +59,12 @@ def hub(make_model, tmp_path, monkeypatch):
     """A local hub whose GPT-2 is tiny."""
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
         server.folder, server.status, server.most, server.starts = make_model("remote") / "model", None, None, {}
+        server.each, server.resumes = None, True
         address, files = f"http://127.0.0.1:{server.server_port}", [server.folder / name for name in MODEL_FILES]
         monkeypatch.setattr(huggingface_hub, "hf_hub_url", lambda repo, name, revision: f"{address}/{name}")
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "Zoë's downloads"))
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(huggingface_hub.constants, "DOWNLOAD_CHUNK_SIZE", 1000)
-        monkeypatch.setattr(huggingface_hub.file_download, "time", SimpleNamespace(sleep=lambda seconds: None))
+        monkeypatch.setattr(download, "_PAUSE", 0)
         monkeypatch.setattr(download, "GPT2_FILES", {path.name: (path.stat().st_size, sha256(path)) for path in files})
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -99,6 +101,19 @@ def test_a_download_that_was_cut_goes_on_where_it_stopped(hub):
     assert found == str(folder / "config.json")
 
 
+def test_a_connection_that_keeps_dropping_still_brings_the_file(hub):
+    hub.each = (hub.folder / "model.safetensors").stat().st_size // 9
+    assert sha256(download.fetch_base("gpt2") / "model.safetensors") == sha256(hub.folder / "model.safetensors")
+
+
+def test_a_mirror_that_cannot_resume_sends_the_whole_file(hub):
+    hub.most, hub.resumes = 50_000, False
+    with pytest.raises(InputError):
+        download.fetch_base("gpt2")
+    hub.most = None
+    assert sha256(download.fetch_base("gpt2") / "model.safetensors") == sha256(hub.folder / "model.safetensors")
+
+
 def test_a_download_with_the_wrong_hash_is_refused(hub):
     path = hub.folder / "tokenizer.json"
     path.write_bytes(path.read_bytes()[::-1])
@@ -119,7 +134,7 @@ def test_a_full_disk_during_the_download_is_named(hub, monkeypatch):
     def fetch(*_, **__):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(download, "http_get", fetch)
+    monkeypatch.setattr(download, "_append_rest", fetch)
     with pytest.raises(InputError, match=r"No space left.*HF_HOME"):
         download.fetch_base(download.GPT2)
 
