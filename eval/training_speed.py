@@ -87,7 +87,7 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=66 if gpu else 8, help="timed steps")
     parser.add_argument("--warm-up", type=int, default=11 if gpu else 1, help="steps before the clock starts")
     parser.add_argument("--lora-rank", type=int, default=0 if gpu else 32, help="0 for full fine-tuning")
-    parser.add_argument("--cpu-time", action="store_true", help="one thread, timed by its CPU time: for a busy machine")
+    parser.add_argument("--cpu-time", action="store_true", help="one thread, timed by its CPU time")
     args = parser.parse_args()
     if args.cpu_time:
         torch.set_num_threads(1)

@@ -2,15 +2,15 @@
 
 import math
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from importlib import resources
+from pathlib import Path
 
+from mwpgen.shipped import shipped_table
 from mwpgen.training.examples import HAN, SLOT, Example
 
-_CLASSES = tomllib.loads(resources.files(__package__).joinpath("data/words.toml").read_text(encoding="utf-8"))
+_CLASSES = shipped_table(Path(__file__).parent / "data" / "words.toml")
 _PRONOUNS = frozenset(_CLASSES["pronouns"].split())
 _STOP = frozenset(_CLASSES["stop"].split()) | _PRONOUNS
 _DETERMINERS = frozenset(_CLASSES["determiners"].split())

@@ -4,6 +4,7 @@ PyTorch gives them to MKL, which leaves AVX-512 unused on AMD's processors and s
 """
 
 import os
+from functools import cache
 from typing import Any
 
 import torch
@@ -14,7 +15,6 @@ from transformers.pytorch_utils import Conv1D
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
-_HELPS = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 # For fewer rows, or a smaller matrix, setting a product up takes longer than it saves.
 _MIN_ROWS = 32
 _MIN_WEIGHTS = 2**16
@@ -23,7 +23,7 @@ _MIN_WEIGHTS = 2**16
 def linear(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
     """What `torch.nn.functional.linear` gives."""
     is_large = weight.numel() >= _MIN_WEIGHTS and inputs.shape[:-1].numel() >= _MIN_ROWS
-    if _HELPS and is_large and inputs.is_cpu and not torch.is_autocast_enabled("cpu"):
+    if is_large and inputs.is_cpu and not torch.is_autocast_enabled("cpu") and _helps():
         return _Linear.apply(inputs.flatten(0, -2), weight, bias).unflatten(0, inputs.shape[:-1])
     return functional.linear(inputs, weight, bias)
 
@@ -36,10 +36,24 @@ class FastConv1D(Conv1D):
 
 
 def use_fast_products(network: torch.nn.Module) -> None:
-    if _HELPS and not torch.cuda.is_available():
+    if not torch.cuda.is_available() and _helps():
         for module in network.modules():
             if isinstance(module, Conv1D):
                 module.__class__ = FastConv1D
+
+
+@cache
+@torch.no_grad()
+def _helps() -> bool:
+    """The operator is private, so it is tried first: if a PyTorch drops or changes it, training is only slower."""
+    inputs = torch.linspace(-1, 2, 16).reshape(4, 4)
+    cases = [(inputs, inputs.T**2, inputs[0]), (inputs.T, inputs**2, None)]
+    try:
+        return torch.backends.cpu.get_cpu_capability() == "AVX512" and all(
+            torch.allclose(_product(*case), functional.linear(*case), atol=1e-4) for case in cases
+        )
+    except (AttributeError, RuntimeError, TypeError):
+        return False
 
 
 class _Linear(torch.autograd.Function):

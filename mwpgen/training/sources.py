@@ -6,13 +6,12 @@ import hashlib
 import io
 import json
 import os
-import tomllib
 from collections.abc import Callable, Iterator
 from functools import partial
-from importlib import resources
 from pathlib import Path
 
 from mwpgen.errors import InputError
+from mwpgen.shipped import shipped_table
 from mwpgen.training.examples import Example, from_marked, from_text
 from mwpgen.training.folds import FOLDS
 
@@ -22,8 +21,7 @@ Row = Callable[[], Example]
 
 def fetch(name: str) -> str:
     """Return a pinned file's text, from `MWPGEN_DATA` or a cached download, after checking its hash."""
-    pins = resources.files(__package__).joinpath("data/sources.toml").read_text(encoding="utf-8")
-    pin = tomllib.loads(pins)[name]
+    pin = shipped_table(Path(__file__).parent / "data" / "sources.toml")[name]
     if folder := os.environ.get("MWPGEN_DATA"):
         path = Path(folder, name)
         if not path.is_file():

@@ -168,3 +168,13 @@ def test_fast_products_give_the_same_values_and_gradients(transposed):
         output = function(inputs, weight.T if transposed else weight, bias)
         results.append((output, *torch.autograd.grad(output.square().mean(), tensors)))
     torch.testing.assert_close(*results, rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("changed", [lambda: None, lambda inputs, weight, bias: inputs @ weight])
+def test_a_pytorch_that_changes_its_private_operator_is_only_slower(monkeypatch, changed):
+    from mwpgen.training import products
+
+    monkeypatch.setattr(products, "_product", changed)
+    monkeypatch.setattr(products, "_helps", products._helps.__wrapped__)
+    inputs, weight = torch.randn(40, 256), torch.randn(256, 256)
+    assert torch.equal(products.linear(inputs, weight), torch.nn.functional.linear(inputs, weight))
