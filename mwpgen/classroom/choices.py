@@ -44,7 +44,7 @@ def _fillers(problem: Problem, choices: int) -> tuple[Option, ...]:
     form = "fraction" if "/" in problem.answer else "decimal"
     parts = answer.denominator if form == "fraction" else 10 ** len(problem.answer.partition(".")[2])
     key = int(answer * parts)
-    grid = Grid(key, (), 1, key <= 0, is_decimal=form == "decimal")
+    grid = Grid(key, (), 1, key <= 0, is_decimal=form == "decimal", parts=parts)
     below = rng.randint(0, min(choices, key if key > 0 else choices) - 1)
     options = []
     for value in sorted([key, *fillers_around(grid, below, choices - 1 - below, (), rng)]):

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from mwpgen.checker import check
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.equation import NUMERAL, show
 from mwpgen.errors import InputError
@@ -54,10 +55,13 @@ class Draft:
 
     @cached_property
     def difficulty(self) -> tuple[object, ...]:
-        """What siblings share: the situation, the unknown's place in it, and the features, in any order."""
+        """What siblings share: the situation, the unknown's place in it, the kind of division, and the features."""
         told = " = ".join(map(show, generalize(self.story, ()).equation or ())) if not self.model.own else ""
         held = sorted((feature.kind, level) for feature, level in checked(self.model, "").held.items())
-        return self.model.situation, re.sub(NUMERAL, "n", told), *held
+        # Both "8 in each box" and "into 8 boxes" divide by 8, but only the first gives a rate.
+        reading = check(self.story).reading if re.search("/|mod", self.model.key) else None
+        rates = sum(quantity.role == "rate" and quantity.used for quantity in reading.quantities) if reading else 0
+        return self.model.situation, re.sub(NUMERAL, "n", told), rates, *held
 
     def related(self, relation: str, source: "Draft") -> "Draft":
         provenance = (*self.model.provenance, ("relation", relation), ("of", source.model.id))

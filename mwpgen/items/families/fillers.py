@@ -1,20 +1,25 @@
 """Fillers: options that stand for no misconception, and move the key."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count, islice
+
+# How many candidates are searched for a filler with the key's denominator.
+SEARCHED = 14
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Fillers are multiples of `grain` away from the key, and not `taken`. All are in parts of one denominator."""
+    """Fillers are multiples of `grain` away from the key, and not `taken`. All are in `parts` of a whole."""
 
     key: int
     taken: Sequence[int]
     grain: int
     is_signed: bool
     is_decimal: bool
+    parts: int = 1
 
     def stride(self) -> int:
         """Steps as round as the key, so that it is not the only round option, nor the only odd one."""
@@ -30,7 +35,7 @@ def fillers_around(grid: Grid, below: int, above: int, own: Sequence[int], rng: 
     """So many fillers below the key and above it. The author's `own` come first."""
     found: list[int] = []
     for side, wanted in ((-1, below), (1, above)):
-        candidates = _candidates(grid, side, own, rng)
+        candidates = chain(own, _alike_first(grid, _candidates(grid, side, rng)))
         while wanted:
             value = next(candidates)
             is_on_side = value > grid.key if side > 0 else value < grid.key and (value > 0 or grid.is_signed)
@@ -40,8 +45,15 @@ def fillers_around(grid: Grid, below: int, above: int, own: Sequence[int], rng: 
     return found
 
 
-def _candidates(grid: Grid, side: int, own: Sequence[int], rng: random.Random) -> Iterator[int]:
-    yield from own
+def _alike_first(grid: Grid, candidates: Iterator[int]) -> Iterator[int]:
+    """Fractions are printed in lowest terms, where the key must not be the only one with its denominator."""
+    if not grid.is_decimal:
+        factor = math.gcd(grid.key, grid.parts)
+        yield from sorted(islice(candidates, SEARCHED), key=lambda value: math.gcd(value, grid.parts) != factor)
+    yield from candidates
+
+
+def _candidates(grid: Grid, side: int, rng: random.Random) -> Iterator[int]:
     key, stride = grid.key, grid.stride()
     # Fillers gather round the distractors too. Otherwise the key would be the option with close neighbours.
     anchors = [key, *(value - (value - key) % stride for value in grid.taken if (value - key) * side > 0)]

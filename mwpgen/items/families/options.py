@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -15,6 +16,7 @@ from mwpgen.items.families.draws import Draws
 from mwpgen.items.families.fillers import Grid, fillers_around
 from mwpgen.items.families.instance import Option
 from mwpgen.items.families.knowledge import data
+from mwpgen.items.families.looks import stands_out
 from mwpgen.items.families.lures import Offer, Wrong, lures_of, offers_of, sides_of
 from mwpgen.items.families.model import FILLER, Distractor
 from mwpgen.items.families.positions import Positions
@@ -24,6 +26,10 @@ CHOICES = range(2, 7)
 LEAST_USABLE = 0.6
 # No rank, and no position, may hold the key more than so many times its fair share: 41% and 35% among four.
 MOST_IN_RANK, MOST_IN_POSITION = 1.65, 1.4
+# The share of instances in which a fraction may stand out by its look, where no filler is left to hide it.
+MOST_STANDING_OUT = 0.25
+# How often fillers are drawn, while a fraction key stands out among them.
+REDRAWS = 4
 # How many instances a misconception is tried on.
 TRIED = 400
 
@@ -68,7 +74,17 @@ class Options:
         tried = pilot[usable][:TRIED]
         if not is_insisted and (excess := self._excess(names, tried)) and excess > self._excess(self.shown, tried):
             return "it would give away the key's rank or position"
+        is_last = len(names) == self.choices - 1 > 1
+        if is_last and not (is_insisted or self.answers.grain) and self._standing_out(names, tried) > MOST_STANDING_OUT:
+            return "the key would stand out by its look"
         return ""
+
+    def _standing_out(self, names: Sequence[str], draws: Draws) -> float:
+        """The share of keys that stand out beside one value of each misconception."""
+        rows = zip(*(offer.wrongs(draws) for offer in self._offers(names, draws)), strict=True)
+        wrongs = ({name: Fraction(*value) for value, name, _ in filter(None, row)} for row in rows)
+        keys = draws.value(self.answers.key).pairs()
+        return float(np.mean([stands_out(Fraction(*key), own.values()) for key, own in zip(keys, wrongs, strict=True)]))
 
     def _excess(self, names: Sequence[str], draws: Draws) -> int:
         """How many keys too many the commonest rank or position would hold."""
@@ -134,9 +150,17 @@ class Options:
         rank, descends = self.positions.place(code, ranks, rng)
         free = [rank, self.choices - 1 - rank]
         taken = self._take(values, key, free, rng)
+        is_full = not (self.answers.grain or any(free)) and len(taken) > max(len(self.shown), 1)
+        if is_full and stands_out(key, taken, parts):
+            # The last rotating misconception makes way for a filler that looks like the key.
+            free[taken.pop() > key] += 1
         own = values.get(FILLER, ())
-        grid = Grid(key, taken, step[0] * parts // step[1], self.answers.is_signed, bool(self.answers.grain))
-        ordered = sorted([key, *taken, *fillers_around(grid, free[0], free[1], own, rng)], reverse=descends)
+        grid = Grid(key, taken, step[0] * parts // step[1], self.answers.is_signed, bool(self.answers.grain), parts)
+        for _ in range(REDRAWS):
+            others = [*taken, *fillers_around(grid, free[0], free[1], own, rng)]
+            if grid.is_decimal or not stands_out(key, others, parts):
+                break
+        ordered = sorted([key, *others], reverse=descends)
         reasons[key], filler = ("", ""), (FILLER, data("misconceptions")[FILLER])
         with_cents = bool(self.answers.symbol) and any(value % parts for value in ordered)
         return tuple([self.answers.option(value, parts, *reasons.get(value, filler), with_cents) for value in ordered])
