@@ -41,14 +41,15 @@ def added_words() -> set[str]:
 
 
 def cast(story: str, plan: Plan) -> str:
-    """The story with a placeholder for the pupil as its first person."""
+    """The story with a placeholder for the pupil as its first person, or "" if it is of no use."""
     scene = plan.scene
     if person := PLACEHOLDER.search(story):
         needs_role = takes_role(scene) and not re.search(rf"{person[0]} (?:is|was) an? ", story)
         needs_role = needs_role and not echoes(scene.who, scene.place)
         return f"{person[0]} is {article_for(scene.who)} {scene.who}. {story}" if needs_role else story
-    if not story:
-        return story
+    if not story or (scene.kind == "tally" and has_part(scene)):
+        # The prompt named no actor, so the model made one up, as in "A gem is playing Minecraft."
+        return ""
     if scene.kind in OWNED and scene.thing:
         owned, count = re.subn(
             rf"\b(?:[Aa]n?|The) (?=(?:\w+ )?{re.escape(scene.thing.one)}\b)", "Mary's ", story, count=1
