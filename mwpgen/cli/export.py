@@ -79,8 +79,8 @@ def run(args: argparse.Namespace) -> int:
         content, complete, spent = draw_content(args, format)
         drawn = PrintedDraw(content, tuple(args.sources), spent) if isinstance(content, Document) else None
     else:
-        drawn, complete = _earlier_draw(args.sources[0]), True
-        content = laid_out(drawn.document, args) if drawn else saved_content(args, format)
+        drawn = _earlier_draw(args.sources[0])
+        content, complete = (laid_out(drawn.document, args), True) if drawn else saved_content(args, format)
     outputs = _outputs(content, args.output, format)
     for path in outputs:
         if path.exists() and any(path.samefile(read) for read in [*args.sources, *(args.retake_of or ())]):
@@ -126,6 +126,11 @@ def _replace(args: argparse.Namespace) -> int:
     if args.output or args.to:
         raise InputError(f"--replace changes {source} itself. Leave out -o and --to.")
     if (old := _earlier_draw(source)) is None:
+        if source.suffix.lower() not in (".json", ".jsonl") and not source.with_suffix(".set.json").exists():
+            raise InputError(
+                f"There is no {source.stem}{SUFFIX} beside {source}, so nothing can be swapped. "
+                "Run the command that made it again: the same families and seed give the same problems."
+            )
         raise InputError(f"{source} was not drawn from families. Try: mwpgen worksheet {quoted(source)} --replace N")
     new = swap(replace(old, document=laid_out(old.document, args)), args.replace)
     paths = save_draw(new, source, was=old, on_note=say)

@@ -59,14 +59,22 @@ def laid_out(document: Document, args: argparse.Namespace) -> Document:
     return replace(document, title=args.title or document.title, paper=args.paper or document.paper)
 
 
-def saved_content(args: argparse.Namespace, format: str) -> Content:
+def saved_content(args: argparse.Namespace, format: str) -> tuple[Content, bool]:
+    """The content, and whether it has all of the file's problems."""
+    from mwpgen.classroom.rechecking import rewording_notes
     from mwpgen.classroom.saving import load_worksheet
     from mwpgen.cli.records import read_records
 
     source = args.sources[0]
     if source.suffix.lower() != ".jsonl":
-        return laid_out(load_worksheet(source).document(), args)
-    groups, sheets = read_records(source)
+        worksheet = load_worksheet(source)
+        for note in rewording_notes(worksheet):
+            say(note)
+        return laid_out(worksheet.document(), args), True
+    left_out: dict[str, list[int]] = {}
+    groups, sheets = read_records(source, left_out)
+    for reason, lines in left_out.items():
+        say(f"{source}, line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}: left out until reworded. {reason}")
     title = args.title or DEFAULT_TITLE
     is_quiz = format in QUIZZES and not any(sheet.student for sheet in sheets)
-    return Quiz(title, groups) if is_quiz else Document(title, sheets, args.paper or "letter")
+    return Quiz(title, groups) if is_quiz else Document(title, sheets, args.paper or "letter"), not left_out

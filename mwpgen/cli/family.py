@@ -166,7 +166,7 @@ def _sample(args: argparse.Namespace) -> int:
     )
     for note in (*drawn.notes(args.n), done):
         say(note)
-    return 0 if drawn.count == args.n else 1
+    return 0 if drawn.count == args.n and not drawn.unverified else 1
 
 
 def _used_ids(name: str) -> Iterator[str]:

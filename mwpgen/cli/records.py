@@ -24,22 +24,33 @@ from mwpgen.items.problem import Problem
 P = TypeVar("P", bound=Instance | Posed)
 
 
-def read_records(path: Path) -> tuple[list[Group], list[Sheet]]:
-    """A file's problems in both arrangements: a group for each family or lone problem, and a sheet for each pupil."""
+def read_records(path: Path, left_out: dict[str, list[int]] | None = None) -> tuple[list[Group], list[Sheet]]:
+    """A file's problems in both arrangements: a group for each family or lone problem, and a sheet for each pupil.
+
+    A story that was once verified and no longer passes is left out, if others pass and `left_out` is given. That
+    gets the numbers of the lines, by reason.
+    """
     text = read_text(path)
     if text.count("\n") > 2 * MAX_EXPORTED:
         raise InputError(f"{path} is too long: an export holds at most {MAX_EXPORTED:,} problems.")
     groups: dict[str, dict[str, Problem]] = {}
     sheets: dict[tuple[str, ...], list[Problem]] = {}
-    for row in check_rows(io.StringIO(text)):
+    for row in map(_under_stand_in, check_rows(io.StringIO(text))):
         try:
-            problem = _problem(_under_stand_in(row))
+            problem = _problem(row)
         except (ValueError, TypeError, ZeroDivisionError) as error:
-            raise InputError(f"{path}, line {row.line}: {error}") from None
+            was_verified = row.fields.get("verdict") == "verified" and row.check.verdict in ("unreadable", "flawed")
+            if left_out is None or not was_verified:
+                raise InputError(f"{path}, line {row.line}: {error}") from None
+            left_out.setdefault(str(error), []).append(row.line)
+            continue
         sheet = sheets.setdefault(tuple(str(row.fields.get(name) or "") for name in ("sheet", "student", "label")), [])
         sheet.append(problem)
         title = row.fields.get("group") or row.fields.get("family") or f"Problem {len(sheet)}"
         groups.setdefault(str(title), {})[problem.id] = problem
+    if left_out and not sheets:
+        reason, lines = next(iter(left_out.items()))
+        raise InputError(f"{path}, line {lines[0]}: {reason}")
     return (
         [Group(title, list(problems.values())) for title, problems in groups.items()],
         [Sheet(problems, student, label) for (_, student, label), problems in sheets.items()],

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mwpgen import classroom
+from mwpgen.classroom.rechecking import rewording_notes
 from mwpgen.classroom.saving import set_path
 from mwpgen.classroom.worksheet import Worksheet, check_layout
 from mwpgen.cli.printing import Progress, describe_files, quoted, say
@@ -34,7 +35,9 @@ def reopen(args: argparse.Namespace, source: Path, format: str) -> int:
             say(report)
             return 1
         worksheet = changed
-    elif args.output is None and not (args.title or args.paper):
+    for note in rewording_notes(worksheet):
+        say(note)
+    if not (args.replace or args.edit or args.output or args.title or args.paper):
         write_worksheet(worksheet, None, format)
         return 0
     is_elsewhere = args.output and format != "text"

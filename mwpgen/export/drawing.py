@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from mwpgen.errors import InputError
 from mwpgen.export.content import MAX_LABEL, Group, Sheet, check_count, digest
 from mwpgen.items.families import Family, Instance, sample
+from mwpgen.items.families.sorting import left_out_note, sort_models
 
 MAX_FORMS = len(ascii_uppercase)
 
@@ -40,7 +41,7 @@ def draw(
     Each `exclude` starts a draw of its own, while `skip` passes over ids and leaves the order of the others alone.
     With `feedback` and no `choices`, instances carry their mistakes as options, for a `Quiz` that is `typed`.
     """
-    pools = _pools(families, by_model)
+    pools, unverified = _pools(families, by_model)
     if not 1 <= forms <= MAX_FORMS:
         raise InputError(f"The number of forms must be from 1 to {MAX_FORMS}, not {forms}.")
     if n < 1:
@@ -50,7 +51,7 @@ def draw(
         # Otherwise a retake of a retake would begin again with the first quiz.
         seed = int(digest([str(seed), *sorted(exclude)])[:8], 16)
     exclude = frozenset((*exclude, *skip))
-    groups, notes = [], []
+    groups, notes = [], list(map(left_out_note, unverified))
     places: list[tuple[Instance, ...]] = []
     for title, family, models in pools:
         first = sample(
@@ -66,21 +67,27 @@ def draw(
         places += rows
     labels = [f"Form {letter}" for letter in ascii_uppercase[:forms]] if forms > 1 else [""]
     sheets = tuple(Sheet([row[place] for row in places], label=label) for place, label in enumerate(labels))
-    return Draw(tuple(groups), sheets, len(places) == n * len(pools), tuple(notes))
+    return Draw(tuple(groups), sheets, len(places) == n * len(pools) and not unverified, tuple(notes))
 
 
 def title_of(family: Family) -> str:
     return (family.title or family.id)[: MAX_LABEL - 20]
 
 
-def _pools(families: Sequence[Family], by_model: bool) -> list[tuple[str, Family, list[str] | None]]:
-    """The title, family and item models of each group."""
+def _pools(families: Sequence[Family], by_model: bool) -> tuple[list[tuple[str, Family, list[str]]], list[str]]:
+    """The title, family and item models of each group, and what the checker says of the models that are left out."""
     for id, times in Counter(family.id for family in families).items():
         if times > 1:
             raise InputError(f"The family {id} is given {times} times. Each family needs an id of its own.")
-    if by_model:
-        return [(f"{title_of(each)}: {model.id}", each, [model.id]) for each in families for model in each.models]
-    return [(title_of(family), family, None) for family in families]
+    pools, unverified = [], []
+    for family in families:
+        passed, said = sort_models(family)
+        title, ids = title_of(family), [model.model.id for model in passed]
+        unverified += [f"{title}: {each}" for each in said.values()]
+        pools += [(f"{title}: {id}", family, [id]) for id in ids] if by_model else [(title, family, ids)] * bool(ids)
+    if unverified and not pools:
+        raise InputError("\n".join(unverified))
+    return pools, unverified
 
 
 def _siblings(

@@ -15,6 +15,7 @@ from mwpgen.classroom import (
     parse_worksheet,
     replace_problem,
 )
+from mwpgen.classroom.rechecking import rewording_notes
 from mwpgen.classroom.storage import from_record, to_record
 from mwpgen.classroom.story_names import story_name
 from mwpgen.errors import InputError
@@ -90,7 +91,9 @@ def save(body: bodies.Layout) -> File:
 
 
 def open_file(body: bodies.Upload) -> Json:
-    return describe(_limited(parse_worksheet(body.content, body.name)))
+    worksheet = _limited(parse_worksheet(body.content, body.name))
+    shown = describe(worksheet)
+    return shown | {"notes": [*rewording_notes(worksheet), *shown["notes"]]}
 
 
 def describe(worksheet: Worksheet) -> Json:

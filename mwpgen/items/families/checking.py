@@ -153,7 +153,7 @@ class Checked:
                 if not is_sound[rows].any():
                     is_sound[attempt] = self.prover.admit(draws[attempt])[0]
             if not is_sound[rows].any():
-                raise InputError(self.prover.fault(draws[rows]))
+                raise self.prover.fault(draws[rows])
         return draws[is_sound]
 
     def _each_word(self, draws: Draws) -> Iterator[Array]:

@@ -11,7 +11,8 @@ from mwpgen.items.families.instance import Instance
 from mwpgen.items.families.model import FEATURES, FILLER, Family
 from mwpgen.items.families.options import Options, options_for
 from mwpgen.items.families.parsed import naming
-from mwpgen.items.families.sampling import check_family, stream
+from mwpgen.items.families.sampling import stream
+from mwpgen.items.families.sorting import check_family
 from mwpgen.items.families.space import PATIENCE
 
 # A space is counted exactly up to this many combinations, and this many readings by the checker.

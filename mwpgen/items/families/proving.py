@@ -30,6 +30,10 @@ ADVICE = {
 }
 
 
+class Unverified(InputError):
+    """The checker does not pass a stem, although it finds nothing wrong with the key."""
+
+
 @dataclass(frozen=True)
 class Case:
     """`fault` says why no draw of the case can be used. `answer` is kept where it is the key only at some values."""
@@ -80,10 +84,11 @@ class Prover:
             units[rows] = case.unit
         return admitted, units
 
-    def fault(self, draws: Draws) -> str:
+    def fault(self, draws: Draws) -> InputError:
         """What the checker says of the first of some draws that were not admitted."""
         text, found = self._check(draws)
-        return f"{_said(text, found)} {ADVICE.get(found.verdict, '')}"
+        kind = Unverified if found.verdict in ("unreadable", "flawed") else InputError
+        return kind(f"{_said(text, found)} {ADVICE.get(found.verdict, '')}")
 
     def recheck(self, text: str, equation: str, answer: str) -> None:
         """Have the checker read one finished instance afresh."""

@@ -1,55 +1,43 @@
 """Drawing instances from a family: seeded, exact and without repeats."""
 
 import gc
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from mwpgen.errors import InputError
-from mwpgen.items.families.checking import Checked, checked
 from mwpgen.items.families.instance import Instance
 from mwpgen.items.families.instances import Source
-from mwpgen.items.families.lures import lures_of
 from mwpgen.items.families.model import Family
 from mwpgen.items.families.options import options_for
-from mwpgen.items.families.parsed import naming
+from mwpgen.items.families.sorting import left_out_note, sort_models
 from mwpgen.items.families.turns import by_level, in_turn, without_twins
 from mwpgen.seeds import choose_seed
 
 
 @dataclass(frozen=True)
 class Sampling:
-    """`notes` says why there are fewer instances than were asked for, and which distractors were left out."""
+    """`notes` says why there are fewer instances than asked for, and which models and distractors were left out."""
 
     instances: tuple[Instance, ...]
     requested: int
     seed: int
     notes: tuple[str, ...]
+    unverified: tuple[str, ...] = ()
 
     @property
     def complete(self) -> bool:
-        return len(self.instances) == self.requested
-
-
-def check_family(family: Family) -> list[Checked]:
-    """Check every model. Raises `InputError` at the first fault."""
-    if not family.models:
-        raise InputError("A family needs at least one model.")
-    if repeated := [id for id, times in Counter(model.id for model in family.models).items() if times > 1]:
-        raise InputError(f"Two models have the id {repeated[0]}. Give the copy an id of its own.")
-    models = [checked(model, family.id) for model in family.models]
-    for model in models:
-        with naming(f"Model {model.model.id}"):
-            lures_of(model, model.model.distractors)
-    return models
+        return len(self.instances) == self.requested and not self.unverified
 
 
 class Stream(Iterator[Instance]):
-    """Instances, from each model in turn, until the item space is spent. Memory does not grow with their number."""
+    """Instances, from each model in turn, until the item space is spent. Memory does not grow with their number.
 
-    def __init__(self, sources: Sequence[Source], seed: int, systematic: bool) -> None:
-        self.seed, self.count = seed, 0
+    `unverified` holds, by id, what the checker says of each model that is left out.
+    """
+
+    def __init__(self, sources: Sequence[Source], seed: int, systematic: bool, unverified: dict[str, str]) -> None:
+        self.seed, self.count, self.unverified = seed, 0, unverified
         self._sources, self._systematic = sources, systematic
         self._expected = 1
         self._instances = self._draw()
@@ -78,7 +66,8 @@ class Stream(Iterator[Instance]):
 
     def notes(self, requested: int) -> tuple[str, ...]:
         """What to tell someone who asked for so many, once they have been drawn."""
-        notes = [f"Model {s.model.model.id}: {note}" for s in self._sources for note in s.model.notes]
+        notes = list(map(left_out_note, self.unverified.values()))
+        notes += [f"Model {s.model.model.id}: {note}" for s in self._sources for note in s.model.notes]
         options = [source.options for source in self._sources if source.options]
         if left_out := sum(len(option.left_out) for option in options):
             notes.append(f"Misconceptions not shown: {left_out}. `mwpgen family check` says why.")
@@ -118,15 +107,18 @@ def stream(
 ) -> Stream:
     """Instances one by one. docs/reference/families.md describes each option."""
     seed = choose_seed(seed)
-    every = {model.model.id: model for model in check_family(family)}
-    chosen = [
-        every[family.model(id).id] for id in dict.fromkeys([models] if isinstance(models, str) else models or every)
-    ]
+    passed, unverified = sort_models(family)
+    every = {model.model.id: model for model in passed}
+    named = [models] if isinstance(models, str) else models
+    ids = dict.fromkeys(model.id for model in (map(family.model, named) if named else family.models))
+    chosen, unverified = [every[id] for id in ids if id in every], {id: unverified[id] for id in ids if id not in every}
+    if not chosen:
+        raise InputError("\n".join(unverified.values()))
     excluded = frozenset([exclude] if isinstance(exclude, str) else exclude)
     sources = [
         Source(model, options_for(model, choices) if choices else None, excluded, recheck, mistakes) for model in chosen
     ]
-    return Stream(sources, seed, systematic)
+    return Stream(sources, seed, systematic, unverified)
 
 
 def sample(
@@ -160,7 +152,7 @@ def sample(
     finally:
         if was_collecting:
             gc.enable()
-    return Sampling(instances, n, drawn.seed, drawn.notes(n))
+    return Sampling(instances, n, drawn.seed, drawn.notes(n), tuple(drawn.unverified))
 
 
 def require_count(n: int) -> None:

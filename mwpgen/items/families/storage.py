@@ -10,18 +10,27 @@ from mwpgen.items.families.domains import read_number
 from mwpgen.items.families.layout import new_text
 from mwpgen.items.families.model import Distractor, Family, ItemModel, Pairs, Variable, Word
 from mwpgen.items.families.parsed import naming
-from mwpgen.items.families.sampling import check_family
+from mwpgen.items.families.sorting import check_family, sort_models
 
 
 def load_family(path: Path | str) -> Family:
-    """Read a family file and check each model. Raises `InputError` naming the file, the model and the fault."""
-    return parse_family(read_text(Path(path), 8 * MIB), str(path))
+    """Read a family file and check each model. Raises `InputError` naming the file, the model and the fault.
+
+    A stem that the checker does not pass is no such fault: the file opens whole, and nothing is drawn from that model.
+    """
+    text = read_text(Path(path), 8 * MIB)
+    with naming(str(path)):
+        family = _read(text)
+        sort_models(family)
+    return family
 
 
 def parse_family(text: str, name: str = "The family") -> Family:
+    """As `load_family`, for new text. At least one of its models must pass."""
     with naming(name):
         family = _read(text)
-        check_family(family)
+        if not sort_models(family)[0]:
+            check_family(family)
     return family
 
 
