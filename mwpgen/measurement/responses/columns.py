@@ -42,7 +42,7 @@ ACCOUNT = "account"
 LETTERS = string.ascii_uppercase[:10]
 # "3", "3.", "Q3" or, as Moodle heads it, "Q. 3 /1.00"; perhaps with the variant, form or file that the reader adds.
 _NUMBERED = re.compile(
-    r"(?i)(?:q|no|question|problem|item)?[ ._#]*(\d{1,5})[.):]?(?: ?/ ?1(?:[.,]0+)?)?(?: variant \d+)?(?: \(.+\))*"
+    r"(?i)(?:q|no|question|problem|item)?[ ._#]*(\d{1,5})[.):]?(?: ?/ ?1(?:[.,]0+)?)?(?: variant \d+)?(?: \(.+\))?"
 )
 
 

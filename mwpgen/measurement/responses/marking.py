@@ -12,8 +12,8 @@ from mwpgen.measurement.responses.scoring import Codes, Scores, holds_marks, sco
 
 def score_cells(
     cells: Cells, info: Info, options: Mapping[str, Sequence[Option]], codes: Codes, advice: str
-) -> tuple[Scores, NDArray[np.object_] | None]:
-    """Each cell's score, and its choice if answers were written. A mark wins.
+) -> tuple[Scores, NDArray[np.object_] | None, tuple[str, ...]]:
+    """Each cell's score, its choice if answers were written, and a note on marks that overrule a key.
 
     `info` describes the items, and `advice` is what to say about answers that have no keys.
     """
@@ -21,14 +21,27 @@ def score_cells(
     marks = None if cells.marks is None else score_marks(cells.marks, codes, lambda at: cells.where(at, "correct"))
     if cells.answers is None:
         assert marks is not None
-        return marks, None
+        return marks, None, ()
     if marks is None and (keys is None or (not codes.typed and not codes.labels and holds_marks(cells.answers, keys))):
-        return score_marks(cells.answers, codes, lambda at: cells.where(at, "answer"), "" if keys else advice), None
+        return score_marks(cells.answers, codes, lambda at: cells.where(at, "answer"), "" if keys else advice), None, ()
     needed = np.ones(len(cells.item), bool)
     if cells.marks is not None:
         needed = np.array([text == "" for text in cells.marks[0]])[cells.marks[1]]
     scores, choice = score_answers(cells, info, cells.answers, keys or (("",), 0 * cells.item), options, codes, needed)
-    return (scores if marks is None else np.where(needed, scores, marks)), (choice if choice.any() else None)
+    chosen = choice if choice.any() else None
+    if marks is None:
+        return scores, chosen, ()
+    return np.where(needed, scores, marks), chosen, _overruled(cells, scores, marks)
+
+
+def _overruled(cells: Cells, scores: Scores, marks: Scores) -> tuple[str, ...]:
+    """A mark wins, so a user who corrects a key must learn that it changed nothing."""
+    at = np.flatnonzero((scores >= 0) & (marks >= 0) & (scores != marks))
+    return tuple(
+        f"Marks that disagree with the key were kept: {len(at):,}, such as {cells.where(first, 'correct')}. "
+        "To change them, mark again where they were made."
+        for first in at[:1].tolist()
+    )
 
 
 def _keys(cells: Cells, by_item: Sequence[str] | None) -> Coded | None:

@@ -112,7 +112,7 @@ def _scored(cells: Cells, request: _Request, codes: Codes, advice: str) -> Respo
     on_items = join_items(cells.items, cells.item_info, request.items)
     on_people = join_people(cells.persons, cells.person_info, request.people)
     options = take_options(cells.items, on_items.info)
-    scores, choice = score_cells(cells, on_items.info, options, codes, advice)
+    scores, choice, overruled = score_cells(cells, on_items.info, options, codes, advice)
     on_items = with_class_set_models(cells, on_items, on_people.info)
     given = scores != GAP
     if "" in codes.wrong:
@@ -139,7 +139,7 @@ def _scored(cells: Cells, request: _Request, codes: Codes, advice: str) -> Respo
         person_info={name: of_listed(values) for name, values in on_people.info.items()},
         instances=on_items.records,
         options=options,
-        notes=(*cells.notes, *on_items.notes, *on_people.notes),
+        notes=(*cells.notes, *on_items.notes, *on_people.notes, *overruled),
     )
 
 

@@ -164,3 +164,10 @@ def test_answers_without_points_are_counted(write):
 def test_namesakes_in_two_files_are_told_apart_by_their_ids(write, email, pupils):
     found = read_responses([write(GRADES, "one.csv"), write(GRADES.replace("a@", email), "two.csv")])
     assert len(found.persons) == pupils
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if PEARS in SAMPLES[name]])
+@pytest.mark.parametrize(("key", "notes"), [("5", 0), ("6", 1)])
+def test_a_corrected_key_that_marks_overrule_is_reported(write, name, key, notes):
+    found = read_responses(write(SAMPLES[name]), items=write(ITEMS.replace(",5\n", f",{key}\n"), "items.csv"))
+    assert sum("disagree with the key" in note for note in found.notes) == notes
