@@ -1,7 +1,6 @@
 """Reading a user's own rows from a table or JSONL."""
 
 import dataclasses
-import json
 import re
 import sys
 from collections.abc import Collection, Iterator
@@ -9,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from mwpgen.errors import InputError
-from mwpgen.files import MIB, read_text
+from mwpgen.files import MIB
 from mwpgen.items.shapes import parse_shape
 from mwpgen.tables import fold, read_table
+from mwpgen.tables.json_lines import json_lines
 from mwpgen.training.examples import Example, Unusable, from_text
 from mwpgen.training.tidying import tidied
 
@@ -31,25 +31,14 @@ def read_records(path: Path, *required: Collection[str]) -> Iterator[tuple[int, 
     if suffix not in (*_TABLES, ".jsonl"):
         raise InputError(f"{path} must be a {', '.join(_TABLES)} or .jsonl file.")
     if suffix == ".jsonl":
-        return _json_lines(path)
+        lines = json_lines(path, MAX_BYTES)
+        return ((number, {fold(name): cell for name, cell in record.items()}) for number, record in lines)
     table = read_table(path, [name for names in required for name in names])
     for names in required:
         table.require(*names)
     for note in table.notes:
         print(note, file=sys.stderr)
     return zip(table.lines, table.records(), strict=True)
-
-
-def _json_lines(path: Path) -> Iterator[tuple[int, Record]]:
-    for number, line in enumerate(read_text(path, MAX_BYTES).split("\n"), 1):
-        if line.strip():
-            try:
-                record = {fold(key): value for key, value in json.loads(line).items()}
-                if "\\ud" in line.lower():
-                    json.dumps(record, ensure_ascii=False).encode()  # half of a surrogate pair is no text
-            except (ValueError, AttributeError, RecursionError):
-                raise InputError(f"{path}, line {number}: each line must be one valid JSON object.") from None
-            yield number, record
 
 
 def to_example(record: Record, tidy: bool = True) -> Example:

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from mwpgen.errors import InputError
-from mwpgen.measurement.responses.item_files import json_lines
 from mwpgen.tables import Table, read_table
+from mwpgen.tables.json_lines import json_lines
 
 MAX_ITEMS = 20_000
 MIN_FAMILIES = 5

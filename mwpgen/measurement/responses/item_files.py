@@ -1,16 +1,15 @@
 """Files that describe items: mwpgen's own exports and samples, or any table with a column of ids."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from mwpgen.errors import InputError
-from mwpgen.files import read_text
 from mwpgen.measurement.responses.answers import value_of
 from mwpgen.measurement.responses.columns import LETTERS, ROLES, form_of, plain_name
 from mwpgen.tables import Table, read_table
+from mwpgen.tables.json_lines import json_lines
 
 _COPIED = ("family", "model", "topic", "standard", "situation", "text", "equation", "unit")
 _NOT_ABOUT_THE_INSTANCE = ("student", "sheet", "label", "group", "number", "level", "solution", "verdict")
@@ -54,19 +53,6 @@ def rows_by_id(table: Table, ids: int, renamed: Mapping[int | None, str]) -> Row
         if row[ids] and rows.setdefault(row[ids], cells) != cells:
             raise InputError(f"{table.where(at, ids)}: {row[ids]!r} is listed twice, with different entries.")
     return rows
-
-
-def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each object, with its line's number."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if line.strip():
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
-            if not isinstance(record, dict):
-                raise InputError(f"{path}, line {number} is not a JSON object.")
-            yield number, record
 
 
 def _item_rows(table: Table, ids: int) -> Rows:
