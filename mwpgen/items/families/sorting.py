@@ -20,9 +20,12 @@ def sort_models(family: Family) -> tuple[list[Checked], dict[str, str]]:
         raise InputError("A family needs at least one model.")
     if repeated := [id for id, times in Counter(model.id for model in family.models).items() if times > 1]:
         raise InputError(f"Two models have the id {repeated[0]}. Give the copy an id of its own.")
-    outcomes = {model.id: _outcome(model, family.id) for model in family.models}
-    passed = [outcome for outcome in outcomes.values() if isinstance(outcome, Checked)]
-    return passed, {id: outcome for id, outcome in outcomes.items() if isinstance(outcome, str)}
+    unverified = {model.id: said for model in family.models if (said := _objection(model, family.id))}
+    passed = [checked(model, family.id) for model in family.models if model.id not in unverified]
+    for ready in passed:
+        with naming(f"Model {ready.model.id}"):
+            lures_of(ready, ready.model.distractors)
+    return passed, unverified
 
 
 def check_family(family: Family) -> list[Checked]:
@@ -38,11 +41,10 @@ def left_out_note(said: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def _outcome(model: ItemModel, family: str) -> Checked | str:
+def _objection(model: ItemModel, family: str) -> str:
+    """Remembered here, since `checked` remembers no failure."""
     try:
-        ready = checked(model, family)
+        checked(model, family)
     except Unverified as error:
         return str(error)
-    with naming(f"Model {model.id}"):
-        lures_of(ready, model.distractors)
-    return ready
+    return ""
