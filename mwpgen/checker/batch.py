@@ -1,4 +1,4 @@
-"""Checking a JSON Lines stream or a table, one row at a time. No row can stop the batch."""
+"""Checking a JSON Lines stream or a table, one row at a time. Only an endless line stops the batch."""
 
 import json
 import math
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from mwpgen.tables import Table
 
 MAX_LINE = 1_000_000
+# A line that runs on past this may never end, so no row after it is waited for.
+MAX_SKIPPED = 20 * MAX_LINE
 STORY_COLUMNS = ("text", "story", "problem", "question")
 EXAMPLE = 'Each line must be one JSON object, such as {"text": "...", "equation": "x = 8 - 3"}.'
 
@@ -61,9 +63,8 @@ def check_table(table: "Table") -> Iterator[Row]:
 def _lines(stream: TextIO) -> Iterator[str]:
     """The lines, each cut off just past the limit."""
     while line := stream.readline(MAX_LINE + 1):
-        rest = line
-        while rest and not rest.endswith("\n"):
-            rest = stream.readline(MAX_LINE)
+        if len(line) > MAX_LINE and not line.endswith("\n") and len(stream.readline(MAX_SKIPPED)) == MAX_SKIPPED:
+            raise InputError(f"A line is far too long: the limit is {MAX_LINE:,} characters. {EXAMPLE}")
         yield line
 
 

@@ -7,7 +7,7 @@ from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.outline import Outline, outline_of
-from mwpgen.checker.proving import explaining, kinds, relevance, system
+from mwpgen.checker.proving import explaining, kinds, measures, relevance, sides, system
 from mwpgen.checker.questions import foresee, read_question
 from mwpgen.checker.questions.question import is_one
 from mwpgen.checker.statements.statement import read_statement
@@ -32,10 +32,13 @@ def read_into(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     foresee(outline.question, facts)
     _survey(outline, facts)
     _read_statements(outline, refs)
+    facts.sentence = outline.question_at
+    sides.require_one_side([clause for _, clause in outline.statements], outline.question)
     expression, unit = _answer(outline, refs)
     relevance.require_numbers_read(facts, sentences)
     relevance.require_events_used(facts, unit)
     kinds.require_kinds_apart(facts)
+    measures.require_clear(facts, unit)
     system.note_everything(facts)
     solution = system.solve(facts)
     rounded = solution(expression)
@@ -49,6 +52,7 @@ def _survey(outline: Outline, facts: Facts) -> None:
     """Note which nouns the story counts and which units it measures in, since an early sentence may not say."""
     stated = [phrase for _, clause in outline.statements for phrase in clause.within()]
     facts.counted = {p.head for p in (*outline.question.within(), *stated) if p.amount in ("number", "ask")}
+    facts.told = facts.unread | {word for phrase in stated for word in (phrase.head, *phrase.modifiers)}
     for phrase in stated:
         if phrase.unit and phrase.unit.dimension in ("mass", "volume", "length") and not phrase.aspect:
             facts.units.setdefault(phrase.of.head if phrase.of else "", phrase.unit)
@@ -78,7 +82,6 @@ def _offsets(expression: Expr) -> set[int | None]:
 def _answer(outline: Outline, refs: References) -> tuple[Expr, Thing]:
     """The answer, which may still hold unknowns, and its unit."""
     facts = refs.facts
-    facts.sentence = outline.question_at
     for entry in facts.entries:
         if "unpriced" in entry.flags:
             entry.thing = refs.money()

@@ -10,6 +10,7 @@ import pytest
 from mwpgen.checker import batch
 from mwpgen.cli import main
 from mwpgen.cli.records import read_records
+from mwpgen.errors import InputError
 
 STORY = "Ana has 8 pears. She eats 3. How many are left?"
 GOOD = json.dumps({"text": STORY, "equation": "x = 8 - 3"}).encode()
@@ -96,6 +97,15 @@ def test_a_bad_row_never_stops_the_batch(name, run_batch):
     assert rows[1]["reason"].startswith("Line 2: ")
     assert json.dumps(rows, ensure_ascii=False).encode()
     assert "2 verified, 1 invalid" in summary
+
+
+def test_a_line_that_never_ends_stops_the_batch():
+    class Endless(io.StringIO):
+        def readline(self, size):
+            return "a" * size
+
+    with pytest.raises(InputError, match="far too long"):
+        next(batch.check_rows(Endless()))
 
 
 def test_a_crash_spoils_one_row(run_batch, monkeypatch):

@@ -3,7 +3,7 @@
 from mwpgen.checker.bookkeeping.conversion import convert, divide
 from mwpgen.checker.bookkeeping.group_sizes import is_dated
 from mwpgen.checker.bookkeeping.supplies import supply
-from mwpgen.checker.facts.record import Entry, Facts, Rate
+from mwpgen.checker.facts.record import LOSSES, Entry, Facts, Rate
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -57,6 +57,8 @@ def made(facts: Facts, rate: Rate) -> Expr:
     if rate.total is None and not _count_follows_from_supply(facts, rate):
         rate.unknown_count = rate.unknown_count or facts.unknown(f"how many {rate.per.words()} there are")
         return rate.unknown_count
+    if rate.total is None and any(e.kind in LOSSES and rate.per.covers(e.thing) for e in facts.entries):
+        raise Unreadable(f"I cannot tell how many {rate.per.words()} are filled.", rate.sentence)
     total = rate.total() if rate.total else supply(facts, rate.thing, rate.agent, skip=rate)
     if total is None:
         raise Flawed(f"The story does not say how many {rate.thing.words()} there are.")

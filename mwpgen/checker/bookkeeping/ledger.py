@@ -54,7 +54,7 @@ def worth(facts: Facts, entry: Entry, thing: Thing, time: float = END) -> Term:
     if coin := coin_value(entry.thing, thing):
         facts.situation("coins")
         return Term(facts.note(times(entry.value(), coin), thing, sentence=entry.sentence))
-    if _may_be_empty(facts, entry):
+    if _may_be_empty(facts, entry) or _may_be_for_loose_things(facts, entry, thing):
         raise Unreadable(f"I cannot tell whether these {entry.thing.words()} hold any {thing.words()}.", entry.sentence)
     stocks = [stock for stock in insides(facts, entry) if stocks_any(facts, stock, thing)]
     if not stocks and entry.thing.head == "pair" and thing.head not in nouns.listed("invariant"):
@@ -71,6 +71,15 @@ def _may_be_empty(facts: Facts, entry: Entry) -> bool:
         return False
     were_filled = any(e.kind == "hold" and e.time < entry.time and e.thing.overlaps(entry.thing) for e in facts.entries)
     return were_filled and (entry.thing.head in listed("furnishings") or entry.verb == "break")
+
+
+def _may_be_for_loose_things(facts: Facts, entry: Entry, thing: Thing) -> bool:
+    """As in "She has 20 pens and 3 boxes. Each box holds 8 pens", where the boxes may be waiting to be filled."""
+    if entry.inside or entry.thing.stuff or entry.kind not in ("hold", "buy") or "regroup" in entry.flags:
+        return False
+    is_capacity = any(move.entry.verb == "hold" for stock in insides(facts, entry) for move in stock.moves)
+    loose = (e for e in facts.entries if e.kind == "hold" and e.time < entry.time and e.agent is entry.agent)
+    return is_capacity and any(thing.covers(other.thing) for other in loose)
 
 
 def _merged(stocks: list[Stock]) -> Stock:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.bookkeeping.matching import NOT_DEEDS, matching_deeds
 from mwpgen.checker.facts import wording
-from mwpgen.checker.facts.containment import holds, is_contents, is_sample, moves_of
+from mwpgen.checker.facts.containment import holds, is_contents, is_sample, moves_of, sample_kind
 from mwpgen.checker.facts.record import GAINS, Entry, Facts, Rate, Stock
 from mwpgen.checker.facts.things import Entity, Thing, in_unit
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -76,8 +76,21 @@ def _narrowed_to(facts: Facts, entries: list[Entry], who: Entity | None) -> list
 
 def _supplying_stocks(facts: Facts, entries: list[Entry], thing: Thing, who: Entity | None) -> list[Stock]:
     stocks = _stated_stocks(facts, entries, thing)
-    stocks = [stock for stock in stocks if not is_sample(facts, stock)] or stocks
+    stocks = [
+        stock for stock in stocks if not (is_sample(facts, stock) or _is_measure_of_groups(facts, stock))
+    ] or stocks
     return [stock for stock in stocks if who and who.includes(stock.holder)] or stocks
+
+
+def _is_measure_of_groups(facts: Facts, stock: Stock) -> bool:
+    """Whether the stock only gives a size: "A table seats 8 guests", where the question is how many tables."""
+    kind = sample_kind(facts, stock)
+    if kind is None:
+        return False
+    is_asked = facts.asked is not None and bool(facts.asked.head) and kind.overlaps(facts.asked)
+    is_capacity = any("capacity" in move.entry.flags for move in stock.moves)
+    is_container = all(move.entry.verb == "hold" for move in stock.moves)
+    return is_asked or is_capacity or (is_container and "over" in facts.asks)
 
 
 def _stocks_with(facts: Facts, entries: list[Entry]) -> list[Stock]:

@@ -50,11 +50,24 @@ def insides(facts: Facts, entry: Entry) -> list[Stock]:
     free = [stock for stock in shared if not stock.bound]
     if entry.inside:
         return [entry.inside, *free]
+    if any(_may_describe_only_others(facts, stock, entry) for stock in free or shared):
+        raise Unreadable(f"I cannot tell how much these {entry.thing.words()} hold.", entry.sentence)
     if free or len(shared) == 1:
         return free or shared
     if shared:
         raise Unreadable(f"I cannot tell how much these {entry.thing.words()} hold.", entry.sentence)
     return [stock for stock in facts.stocks if _speaks_for(facts, stock, entry)]
+
+
+def _may_describe_only_others(facts: Facts, stock: Stock, entry: Entry) -> bool:
+    """What each of "3 small boxes" holds says nothing of large ones that come later, nor do Ana's boxes of Bo's."""
+    if not (stock.moves and stock.each) or entry.time <= stock.moves[0].entry.time:
+        return False
+    described = [e for e in facts.entries if e.time <= stock.moves[0].entry.time and stock.each.covers(e.thing)]
+    owner = entry.agent if entry.kind == "hold" else None
+    if stock.bound and owner and not any(owner.includes(other.agent) for other in described):
+        return True
+    return bool(described) and not any(other.thing.overlaps(entry.thing) for other in described)
 
 
 def _describes_each(stock: Stock, containers: Thing) -> bool:

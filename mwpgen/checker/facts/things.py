@@ -60,7 +60,8 @@ class Thing:
         """Whether each of `other` is one of these: red marbles are marbles, and robins are birds."""
         if self.dimension != other.dimension:
             return False
-        if self.head not in ("", other.head) and self.head not in nouns.categories(other.head):
+        # A block is a toy, but a block of cheese is not.
+        if self.head not in ("", other.head) and (other.stuff or self.head not in nouns.categories(other.head)):
             return False
         if self.stuff and not (other.stuff and self.stuff.covers(other.stuff)):
             return False
@@ -68,6 +69,11 @@ class Thing:
 
     def overlaps(self, other: "Thing") -> bool:
         return self.covers(other) or other.covers(self)
+
+    def is_like(self, other: "Thing") -> bool:
+        """Whether the two share a noun or a category: red and blue pens, or boys and girls."""
+        shared = nouns.categories(self.head) & nouns.categories(other.head)
+        return bool(shared) or self.general().overlaps(other.general())
 
 
 DOLLARS = Thing(unit=find_unit("dollar"))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.words.ledger_words import WEEKDAYS
+from mwpgen.checker.words.statement_words import MODIFIERS
 from mwpgen.checker.words.vocabulary import DAYS, ORDINALS
 from mwpgen.language import nouns
 from mwpgen.language.resources import load
@@ -29,3 +30,8 @@ def span_of(tag: Thing) -> int | None:
 def weekdays_in(tags: Iterable[Thing]) -> list[int]:
     """The days that the tags name, counted from Monday."""
     return [WEEKDAYS.index(tag.head) for tag in tags if tag.head in WEEKDAYS]
+
+
+def is_earlier(tag: Thing) -> bool:
+    """As "yesterday" and "last year" are."""
+    return not MODIFIERS["earlier"].isdisjoint((tag.head, *tag.modifiers))

@@ -113,7 +113,7 @@ class AdverbialParser(VerbParser):
         end = self.inner_complements(start, inner)
         if inner.link == "ed" and inner.objects:
             return index
-        clause.flags |= inner.flags & {"total", "now", "left", "over", "rate"}
+        clause.flags |= inner.flags & {"total", "now", "left", "over", "rate", "average"}
         clause.than, inner.than = clause.than or inner.than, None
         clause.adjuncts.append(inner)
         return end

@@ -130,5 +130,5 @@ def _numberless(text: Cursor, index: int) -> ParsedPhrase | None:
     if word in ("all", "both") and not text.listed(index, ADVERBS):
         if count := text.tokens[index + 1].number:
             return Phrase("number", count, determiner="the"), index + 2
-        return Phrase("all", plural=True), index + 1
+        return Phrase("all", plural=True, is_both=word == "both"), index + 1
     return None

@@ -71,12 +71,26 @@ def _share_phrases(clauses: list[Clause]) -> None:
     pairs = list(pairwise(clauses))
     for before, clause in reversed(pairs):
         if clause.link == "list" and before.objects and clause.objects:
+            _require_list_of_objects(clause, before)
             _lend_noun(clause.objects[-1], before.objects[-1])
             _require_distinct_kinds(clause, before)
             _share_closing(clause, before)
     for before, clause in pairs:
         if clause.link in ("list", "and") and before.opening and not (clause.opening or clause.asked):
             _share_opening(before, clause)
+
+
+def _require_list_of_objects(clause: Clause, before: Clause) -> None:
+    """Reject "shares 12 pens among 4 boys and 2 girls", where the list goes on from the boys and not from the pens."""
+    if clause.closing_phrases or clause.adjuncts or not before.closing_phrases:
+        return
+    word, last = before.closing_phrases[-1]
+    item = clause.objects[-1]
+    if last.dimension == "money" or (item.head and item.head == before.objects[-1].head):
+        return
+    is_counted = last.amount == "number" or (last.is_of_number and word != "with")
+    if word in ("among", "between") or (is_counted and (word != "with" or "share" in clause.classes)):
+        raise Unreadable('I cannot tell what "and" joins here.')
 
 
 def _require_distinct_kinds(clause: Clause, before: Clause) -> None:

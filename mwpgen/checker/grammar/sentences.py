@@ -140,6 +140,8 @@ class SentenceParser(QuestionParser):
         """Finish "reads for 2 hours on Monday and" with "3 hours on Friday"."""
         clause = previous.copy(link="and", phrases=front.phrases.copy(), adjuncts=[], flags=front.flags.copy())
         end = self.finish(index, clause)
+        if not clause.closing_phrases and any(phrase.amount == "number" for phrase in previous.objects):
+            raise Unreadable("I cannot tell whether these are two times or one. Give the time in one unit.")
         clause.phrases.insert(0, ("for", time))
         return clause, end
 

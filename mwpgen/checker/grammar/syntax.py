@@ -37,6 +37,7 @@ class Phrase:
     members: "tuple[Phrase, ...]" = ()  # "Ana and Bo"
     alternatives: tuple[tuple[str, ...], ...] = ()  # "red and blue marbles"
     is_total: bool = False
+    is_both: bool = False
     in_dozens: bool = False  # "how many dozen eggs"
 
     @property

@@ -96,6 +96,9 @@ def _has_needless_stuff(thing: Thing, known: list[Thing]) -> bool:
     """True of "bags of pears", where the story counts bags and pears apart."""
     if thing.stuff is None or not any(other.head == thing.head and other.stuff is None for other in known):
         return False
+    rivals = {other.stuff.head for other in known if other.stuff} - {other.head for other in known}
+    if rivals - {thing.stuff.head}:
+        return False
     return any(thing.stuff.overlaps(other.stuff or other) for other in known if other.head != thing.head)
 
 

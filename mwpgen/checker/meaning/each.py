@@ -24,6 +24,8 @@ def each_of(frame: Frame, refs: References, thing: Thing) -> tuple[Thing, Value 
     is_bare = not marker.head and not marker.unit
     whole = marker.of if is_bare else None
     if whole and whole.members:
+        if any(one.plural or one.count > 1 or one.head in nouns.listed("collective") for one in whole.members):
+            raise Unreadable('I cannot tell how many "each" takes in.')
         return Thing.named("person"), Value(constant(len(whole.members)))
     if whole and whole.amount == "number":
         per = refs.thing(whole)

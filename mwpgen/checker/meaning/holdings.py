@@ -74,6 +74,9 @@ def _in_containers(facts: Facts, wanted: Description) -> Expr | None:
     place, thing = wanted.place, wanted.thing
     if place is None or not place.plural:
         return None
+    owners = {entry.agent for entry in facts.entries if entry.thing.head == place.head}
+    if place.owner and len(owners) > 1:
+        raise Unreadable(f"I cannot tell which are {place.label}.")
     containers = Thing(place.head, place.modifiers, label=place.label.removeprefix("the "))
     count = supplies.supply(facts, containers, None)
     some_move = any(thing.covers(e.thing) and e.kind != "hold" and not e.rate for e in facts.entries)
@@ -108,7 +111,7 @@ def _sum_of_stocks(facts: Facts, stocks: list[Stock], wanted: Description, time:
     thing, left = wanted.thing, bool(wanted.flags & {"left", "still", "over"})
     total = ledger.sum_of(ledger.balance(facts, _at_place(facts, s, wanted), thing, time, left) for s in stocks)
     _require_separate(stocks)
-    if "left" in wanted.flags and time == ledger.END:
+    if wanted.flags & {"left", "over"} and time == ledger.END:
         _require_loss(facts, stocks, wanted)
     total = _after_joint_changes(facts, total, stocks, thing, time)
     if len(stocks) > 1:

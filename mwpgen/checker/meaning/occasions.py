@@ -38,6 +38,10 @@ def _takes_in(period: Thing, entries: list[Entry]) -> bool:
     days = {tag.head for entry in entries for tag in entry.tags if span_of(tag) == DAY}
     if period.head == "weekend" and not days <= listed("weekend"):
         return False
+    # "During the day" may leave out the night, and "during the week" the weekend.
+    outside = {"day": {"night"}, "week": listed("weekend")}.get(period.head, ())
+    if not period.modifiers and any(tag.head in outside for entry in entries for tag in entry.tags):
+        return False
     longest = DAY - 1 if span == DAY else DAY
     return all(_is_within(entry, longest) or has_tag(entry, period) for entry in entries)
 

@@ -1,6 +1,7 @@
 """Finding the role of a prepositional phrase: a price, contents, a number of groups, a rate or a circumstance."""
 
 from mwpgen.checker.bookkeeping import group_sizes
+from mwpgen.checker.facts.record import Entry
 from mwpgen.checker.facts.things import ONE, Thing
 from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.grammar.syntax import Phrase
@@ -10,6 +11,7 @@ from mwpgen.checker.meaning.roles import Frame, is_money, is_people
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.vocabulary import word_list
 from mwpgen.equation import Number
+from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
 
 BOUNDS = word_list("bounds")
@@ -85,13 +87,35 @@ def _take_from_question(frame: Frame, word: str, phrase: Phrase, refs: Reference
 
 def _sums_up(phrase: Phrase, refs: References) -> bool:
     """Whether "the two days" or "the two hives" only names the ones that the story told of."""
-    told = [entry for entry in refs.facts.entries if not entry.flags & {"implied", "article"}]
+    told = _told(refs)
     if refs.facts.rates or (phrase.head and any(entry.thing.head == phrase.head for entry in told)):
         return False
-    rank = span_of(Thing(phrase.unit.name if phrase.unit else phrase.head))
-    tags = {tag for entry in told for tag in entry.tags}
-    named = [tag for tag in tags if tag.head == phrase.head or (rank is not None and span_of(tag) == rank)]
-    return phrase.count == len(named or told)
+    return phrase.count == len(_named(phrase, told) or told) and _leaves_none_out(phrase, told)
+
+
+def _names_all(phrase: Phrase, refs: References) -> bool:
+    """Whether "both days" or "all stores" takes in everything that the story told of."""
+    told = _told(refs)
+    return _leaves_none_out(phrase, told) and (not phrase.is_both or len(_named(phrase, told) or told) == 2)
+
+
+def _told(refs: References) -> list[Entry]:
+    return [entry for entry in refs.facts.entries if not entry.flags & {"implied", "article"}]
+
+
+def _named(phrase: Phrase, entries: list[Entry]) -> set[Thing]:
+    """The entries' times, places or goods that the phrase may mean."""
+    kind, rank = Thing(phrase.head), span_of(Thing(phrase.unit.name if phrase.unit else phrase.head))
+    tags = {tag for entry in entries for tag in entry.tags}
+    return {tag for tag in tags if (kind.head and kind.covers(tag)) or (rank is not None and span_of(tag) == rank)}
+
+
+def _leaves_none_out(phrase: Phrase, told: list[Entry]) -> bool:
+    """False of "both fruits" after apples, pears and soap, and of "both weekend days" after Friday and Sunday."""
+    if phrase.modifiers or phrase.head in ("weekday", "weekend"):
+        kind = Thing.named(phrase.head, phrase.modifiers)
+        return all(any(map(kind.covers, entry.tags)) for entry in told)
+    return not _named(phrase, told) or all(_named(phrase, [entry]) for entry in told if entry.tags)
 
 
 def _is_one_group(phrase: Phrase, refs: References) -> bool:
@@ -137,8 +161,14 @@ def _take_group_or_circumstance(frame: Frame, word: str, phrase: Phrase, refs: R
 def _take_all_or_rest(frame: Frame, word: str, phrase: Phrase, refs: References) -> None:
     """Take a question's "on both days" or "with the rest"."""
     if phrase.amount == "rest":
+        if phrase.of and span_of(Thing(phrase.of.head)) is not None and not refs.facts.rates:
+            raise Unreadable(f"I cannot tell when the rest of the {phrase.of.label} begins.")
         frame.flags.add("rest")
+    elif phrase.is_both and phrase.unit and not refs.facts.rates and not _names_all(phrase, refs):
+        raise Unreadable(f"I cannot tell which two {nouns.plural(phrase.label)} the question is about.")
     elif phrase.head and not any(phrase.head == entry.thing.head for entry in refs.facts.entries):
+        if not _names_all(phrase, refs):
+            raise Unreadable(f"I cannot tell which {phrase.label} the question is about.")
         frame.flags.add("total")
         return
     if phrase.head or (phrase.of and not is_money(phrase.of)):

@@ -37,7 +37,9 @@ def is_spare(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
 
 def _may_count_repeats(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
     """Whether the number is of what a rate in the answer is for: "drives 60 miles an hour ... stops for 1 hour"."""
-    if "deeds" not in facts.asks or facts.given or (facts.asked and _same_measure(quantity.thing, facts.asked.noun)):
+    if "deeds" not in facts.asks or (facts.asked and _same_measure(quantity.thing, facts.asked.noun)):
+        return False
+    if facts.given and not any(entry.kind == "do" for entry in entries_with(facts, quantity)):
         return False
     is_own = any(not _is_someone_elses(facts, entry) for entry in entries_with(facts, quantity))
     return is_own and any(other.per and _same_measure(quantity.thing, other.per) for other in used)

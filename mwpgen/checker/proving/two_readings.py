@@ -1,9 +1,11 @@
 """Refusing an amount that the answer rests on, and that a pupil could fairly take in another way."""
 
+from mwpgen.checker.bookkeeping.group_sizes import links
 from mwpgen.checker.facts.record import Entry, Facts
 from mwpgen.checker.facts.things import Entity, Thing
 from mwpgen.checker.facts.times import is_when, span_of
 from mwpgen.checker.verdicts import Unreadable
+from mwpgen.checker.words.statement_words import VERBS
 from mwpgen.language import nouns
 
 
@@ -11,6 +13,8 @@ def require_one_reading(facts: Facts, entry: Entry) -> None:
     if _may_compare(facts, entry):
         reason = 'I cannot tell whether this adds to the amount before, or compares with it. Write "another" or "than".'
         raise Unreadable(reason, entry.sentence)
+    if _may_count_host(facts, entry):
+        raise Unreadable("I cannot tell whether the one who brings the others is counted too.", entry.sentence)
     if _may_repeat(entry):
         reason = 'I cannot tell whether this is for each of these times or for all. Write "each" or "in all".'
         raise Unreadable(reason, entry.sentence)
@@ -23,11 +27,7 @@ def _may_compare(facts: Facts, entry: Entry) -> bool:
     if "than" in facts.asks and any(map(is_when, entry.tags)):
         return True
     earlier = (other for other in facts.entries if other.time < entry.time and other.kind == entry.kind)
-    return any(_are_rivals(facts, other, entry) for other in earlier if _are_alike(other.thing, entry.thing))
-
-
-def _are_alike(one: Thing, other: Thing) -> bool:
-    return one.general().overlaps(other.general()) or bool(nouns.categories(one.head) & nouns.categories(other.head))
+    return any(_are_rivals(facts, other, entry) for other in earlier if other.thing.is_like(entry.thing))
 
 
 def _are_rivals(facts: Facts, earlier: Entry, entry: Entry) -> bool:
@@ -56,3 +56,11 @@ def _may_repeat(entry: Entry) -> bool:
     times = [tag for tag in entry.tags if span_of(tag) is not None]
     plurals = [tag.label.lower()[:-1] for tag in entry.tags if tag.label.endswith("s")]
     return ("spans" in entry.flags and len(times) > 1) or any(span_of(Thing(noun)) is not None for noun in plurals)
+
+
+def _may_count_host(facts: Facts, entry: Entry) -> bool:
+    """As in "Ana takes 2 friends to the zoo. It costs $5 per person"."""
+    if entry.agent is None or entry.verb not in VERBS["hosting"]:
+        return False
+    wider = nouns.categories(entry.thing.head)
+    return "person" in wider and any(thing.head in wider for link in links(facts) for thing in link)

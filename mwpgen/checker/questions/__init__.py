@@ -5,7 +5,7 @@ from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.grammar.quantifiers import DOZEN
 from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.meaning.references import References
-from mwpgen.checker.questions import bills, changes, deeds, how, portions, shapes
+from mwpgen.checker.questions import bills, changes, deeds, how, narrowing, portions, shapes
 from mwpgen.checker.questions.foresight import foresee
 from mwpgen.checker.questions.paraphrase import as_how_question
 from mwpgen.checker.questions.question import Answer, asked_in
@@ -20,6 +20,8 @@ READERS = (changes.read, bills.read, shapes.read, portions.read_kind, portions.r
 
 
 def read_question(clause: Clause, refs: References) -> Answer:
+    narrowing.require_sole_owner(clause, refs)
+    narrowing.require_every_kind(clause, refs)
     in_dozens = asked_in(clause).in_dozens
     answer, thing = _read(clause, refs)
     return _in_dozens(answer, thing, refs.facts) if in_dozens else (answer, thing)

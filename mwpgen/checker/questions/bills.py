@@ -10,22 +10,38 @@ from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.frames import is_money
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.meaning.roles import is_people
+from mwpgen.checker.questions import narrowing
 from mwpgen.checker.questions.question import Answer, asked_in
 from mwpgen.checker.statements.money import AFTER, BEFORE, PRICE_NOUNS
 from mwpgen.checker.statements.payments import take_tender
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.question_words import BALANCE_VERBS, PAYING_VERBS
+from mwpgen.checker.words.question_words import BALANCE_VERBS, DISCOUNTED, PAYING_VERBS
+from mwpgen.checker.words.statement_words import NOUNS
 from mwpgen.checker.words.vocabulary import ADJUSTMENTS
 from mwpgen.equation import Expr
+from mwpgen.language.units import find_unit
 
 
 def read(clause: Clause, refs: References) -> Answer | None:
     """A question about the price of some goods is left to `costs`, and reworded in place for it."""
-    asked, noun = asked_in(clause), _noun(clause)
-    money = Thing(unit=asked.unit) if is_money(asked) and asked.unit else refs.money()
+    noun = _noun(clause)
+    money = _money(clause, refs)
     _require_payer(clause, noun, refs)
     answer = _answer(clause, noun, money, refs)
-    return (answer, money) if answer else None
+    if answer is None:
+        return None
+    # "The customer" may be whoever pays, but "her friend" and "each person" are not.
+    nouns = (p for p in clause.within() if not is_people(p) or p.owner or p.amount == "each")
+    narrowing.require_told(nouns, refs.facts)
+    narrowing.require_none_left_out(clause, refs.facts, _goods(clause, noun))
+    return answer, money
+
+
+def _money(clause: Clause, refs: References) -> Thing:
+    """The unit of "how many cents" or "in cents", or else the story's own."""
+    named = (find_unit(phrase.head) for word, phrase in clause.phrases if word == "in")
+    units = (unit for unit in (asked_in(clause).unit, *named) if unit and unit.dimension == "money")
+    return next((Thing(unit=unit) for unit in units), refs.money())
 
 
 def _noun(clause: Clause) -> Phrase:
@@ -50,12 +66,16 @@ def _require_payer(clause: Clause, noun: Phrase, refs: References) -> None:
 def _answer(clause: Clause, noun: Phrase, money: Thing, refs: References) -> Later | None:
     facts = refs.facts
     if noun.head == "change" or any(word == "in" and phrase.head == "change" for word, phrase in clause.phrases):
+        if noun.plural and not noun.unit:
+            raise Unreadable(f"I cannot tell how many {noun.label} the change is given in.")
         take_tender(clause.find("from"), refs)
         return _change(facts, money)
     if any(each.kind == "interest" for each in facts.adjustments):
         return _interest(clause, noun, money, facts)
     if facts.adjustments and any(is_time(phrase) for _, phrase in clause.phrases):
         raise Unreadable("I cannot tell whether the change in price holds at that time.")
+    if (before := clause.find("before")) and before.head in ADJUSTMENTS and not facts.adjustments:
+        raise Flawed(f"The story gives no {before.label}.")
     if kind := _adjustment_named(clause, noun, facts):
         return _adjustment(facts, kind, money)
     if clause.than or _has_amounts(clause):
@@ -169,6 +189,8 @@ def _means_whole_bill(goods: Phrase | None, refs: References) -> bool:
         if facts.priced and not facts.priced.overlaps(refs.thing(goods)):
             raise Flawed(f"The story gives no price for the {goods.label}.")
     if facts.adjustments:
+        if goods and goods.plural and goods.head not in ("", *NOUNS["pairs"]) and not facts.entries:
+            raise Unreadable(f"I cannot tell how many {goods.label} are paid for.")
         return True
     if goods and goods.head and goods.plural:
         return False
@@ -180,6 +202,10 @@ def _total(clause: Clause, noun: Phrase, money: Thing, facts: Facts) -> Later:
         return partial(prices.bill, facts, money)
     if set(noun.modifiers) - AFTER or clause.flags & {"start", "left"}:
         raise Unreadable(f'I do not know how to work out "{noun.label}".')
+    after = clause.find("after", "with")
+    names_discount = DISCOUNTED.intersection(noun.modifiers) or (after and ADJUSTMENTS.get(after.head) == "discount")
+    if names_discount and any(each.kind in ("tax", "tip") for each in facts.adjustments):
+        raise Unreadable("I cannot tell whether the question takes in the tax or tip.")
     says_total = "total" in clause.flags or noun.is_total or noun.head == "total" or clause.find("with", "after")
     if any(each.kind == "tip" for each in facts.adjustments) and clause.verb not in PAYING_VERBS and not says_total:
         raise Unreadable("I cannot tell whether the question takes in the tip.")

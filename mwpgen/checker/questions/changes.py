@@ -5,9 +5,11 @@ from dataclasses import replace
 from mwpgen.checker.facts.things import Thing, in_unit
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.references import References
+from mwpgen.checker.questions import narrowing
 from mwpgen.checker.questions.question import PERCENT, Answer, asked_in
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.equation import constant
+from mwpgen.language.units import find_unit
 
 ANOTHER_CHANGE = "The question is not about the change that the story gives."
 
@@ -21,6 +23,9 @@ def read(clause: Clause, refs: References) -> Answer | None:
     said, before, after, thing = facts.change
     direction = _direction(clause)
     if not direction or said not in ("", direction) or facts.entries:
+        raise Flawed(ANOTHER_CHANGE)
+    narrowing.require_told(clause.within(), facts)
+    if any(find_unit(phrase.head) for _, phrase in clause.phrases):
         raise Flawed(ANOTHER_CHANGE)
     gap = facts.note(after - before if direction == "rise" else before - after, thing, rule="gap")
     if _wants_percent(clause):

@@ -3,6 +3,7 @@
 from mwpgen.checker.bookkeeping import ledger, prices
 from mwpgen.checker.facts.record import Facts
 from mwpgen.checker.facts.things import Thing, times
+from mwpgen.checker.facts.times import is_earlier
 from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning import occasions
 from mwpgen.checker.questions import needs
@@ -16,6 +17,8 @@ def total(question: Question) -> Expr:
     facts, money, goods = question.facts, question.thing, question.clause.subject
     if goods is None:
         raise Unreadable("I cannot tell what the question is about.")
+    if "now" in question.clause.flags and any(is_earlier(tag) for rate in facts.rates for tag in rate.tags):
+        raise Unreadable("I cannot tell whether the price is still the same.")
     if facts.given:
         costs = (times(count, prices.price_of(facts, thing, money)) for thing, count in facts.given)
         return ledger.sum_of(facts.note(cost, money) for cost in costs)

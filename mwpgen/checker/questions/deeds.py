@@ -19,6 +19,8 @@ from mwpgen.equation import names
 
 # Less than the time between two statements, which puts a supposed event just before the statement of its result.
 JUST_BEFORE = 0.25
+# Adverbs that may pick out one of several deeds: "How many did he pick at first?".
+MOMENTS = frozenset({"start", "past", "then", "later", "now"})
 
 
 def read(question: Question) -> Later:
@@ -33,6 +35,10 @@ def read(question: Question) -> Later:
         _suppose_deed(question)
     elif question.asked.direction and not _is_one_further_deed(found):
         raise Unreadable("I cannot tell what this is compared with.")
+    if wanted.verb == "save" and not wanted.tags and _spends_later(question, found):
+        raise Unreadable("I cannot tell whether what is spent comes out of what is saved.")
+    if len(found) > 1 and question.clause.flags & MOMENTS and not question.clause.flags & {"total", "perfect"}:
+        raise Unreadable("I cannot tell which of these times the question is about.")
     if _may_include_start(question, found):
         raise Unreadable(f'I cannot tell whether those at the start count towards "{wanted.verb}".')
     if len(found) > 1 and question.clause.tense != "future" and any(entry.tense == "future" for entry in found):
@@ -60,6 +66,11 @@ def _speaks_of_stock(question: Question) -> bool:
     if "start" in flags:
         return question.wanted.kind not in GAINS
     return bool(flags & {"left", "still"})
+
+
+def _spends_later(question: Question, found: list[Entry]) -> bool:
+    payments = (e for e in question.facts.entries if e.kind == "pay" and e.agent is question.wanted.agent)
+    return any(saving.time < payment.time for payment in payments for saving in found)
 
 
 def _may_include_start(question: Question, found: list[Entry]) -> bool:

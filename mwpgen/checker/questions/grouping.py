@@ -184,6 +184,8 @@ def _to_divide(question: Question, source: Thing, skip: Rate | None) -> Expr:
         return _rest_of_goal(question, source, skip)
     if question.asked.direction and {entry.kind for entry in others} == {"do"}:
         raise Flawed(f"The story does not say how many more {source.words()} there are.")
+    if question.asked.direction and others and others[0].kind == "hold" and any(e.kind in GAINS for e in others):
+        raise Unreadable(f"I cannot tell whether the question is about all the {source.words()} or the new ones.")
     asks_what_was_bought = question.frame.kind == "buy" and not question.says_can and not has_goal
     if asks_what_was_bought and not any(entry.kind == "pay" or entry.verb == "spend" for entry in others):
         raise Flawed("The story does not say how much money is spent.")
@@ -198,7 +200,8 @@ def _require_asks_what_is_possible(question: Question, source: Thing, amounts: l
     if question.thing.unit or any(entry.kind not in ("hold", *GAINS) for entry in amounts[-1:]):
         return
     is_earned = any(entry.kind == "earn" for entry in amounts)
-    if frame.kind == "hold" or "up" in facts.asks or (frame.kind == "sell" and not is_earned):
+    is_done = frame.kind == "make" and question.clause.tense == "past" and "factual" in facts.asks
+    if frame.kind == "hold" or is_done or "up" in facts.asks or (frame.kind == "sell" and not is_earned):
         raise Flawed(f"The story does not say how many {source.words()} go on {question.thing.words()}.")
 
 

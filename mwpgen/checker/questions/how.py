@@ -9,7 +9,7 @@ from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.meaning import measures
 from mwpgen.checker.meaning.references import References
-from mwpgen.checker.questions import comparing, costs, deeds, grouping, needs, scene, shares, stocks
+from mwpgen.checker.questions import comparing, costs, deeds, grouping, narrowing, needs, scene, shares, stocks
 from mwpgen.checker.questions.question import Answer, Question, take_apart
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.equation import Expr
@@ -28,6 +28,10 @@ def read(clause: Clause, refs: References) -> Answer:
         return comparing.read(question)
     if _goes_beyond_events(question):
         scene.require_nothing_new(question)
+        subject = clause.subject
+        narrowing.require_none_left_out(clause, refs.facts, subject if subject and subject.plural else None)
+    elif frame.kind == "cost":
+        narrowing.require_none_left_out(clause, refs.facts)
     return _by_rate_or_price(question) or _by_goal(question) or _by_events(question), question.thing
 
 
@@ -94,6 +98,8 @@ def _asks_what_fits(question: Question) -> bool:
 def _by_events(question: Question) -> Later:
     """What someone has, or did."""
     clause = question.clause
+    if "average" in clause.flags and not question.facts.given:
+        raise Unreadable("I do not work out averages.")
     if (question.says_can and not question.facts.given) or clause.intent == "want":
         raise Unreadable(f'I cannot tell what limits how many one "{clause.modal or clause.intent}" {clause.verb}.')
     return stocks.read(question) if question.wanted.kind == "hold" else deeds.read(question)

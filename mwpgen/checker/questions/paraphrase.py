@@ -4,16 +4,19 @@ from dataclasses import replace
 
 from mwpgen.checker.facts.record import Facts
 from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.grammar.rewriting import is_time
 from mwpgen.checker.grammar.syntax import Clause, Phrase
+from mwpgen.checker.questions import narrowing
 from mwpgen.checker.questions.question import asked_in
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.question_words import TALLIES
+from mwpgen.checker.words.question_words import ANY_ACTIVITY, PLAIN_MODIFIERS, TALLIES
 from mwpgen.language.units import find_unit
 
 
 def as_how_question(clause: Clause, facts: Facts) -> Clause:
     asked, subject = asked_in(clause), clause.subject
     if subject and subject.head == "speed":
+        _require_plain(subject, "average", "constant")
         return _speed(clause, subject.owner or subject.of, facts)
     if asked.aspect == "fast":
         return _speed(clause, subject, facts)
@@ -24,12 +27,21 @@ def as_how_question(clause: Clause, facts: Facts) -> Clause:
     return clause
 
 
+def _require_plain(subject: Phrase, *harmless: str) -> None:
+    """Reject "her top speed" and "her average score"."""
+    if not PLAIN_MODIFIERS.union(harmless).issuperset(subject.modifiers):
+        raise Unreadable(f'I do not know how to work out "{subject.label}".')
+
+
 def _speed(clause: Clause, who: Phrase | None, facts: Facts) -> Clause:
     """Read "How fast does she ride?" as "How many miles does she ride each hour?"."""
     speeds = [rate for rate in facts.rates if rate.thing.dimension == "length" and rate.per.dimension == "time"]
     if len(speeds) != 1:
         raise Unreadable("I cannot tell which speed is meant.")
     speed = speeds[0]
+    narrowing.require_told((phrase for word, phrase in clause.phrases if word != "per"), facts)
+    if clause.verb not in ("be", speed.verb) and not {clause.verb, speed.verb} & ANY_ACTIVITY:
+        raise Unreadable(f'The story gives no speed for "{clause.verb}".')
     units = (find_unit(phrase.head) for word, phrase in clause.phrases if word == "in" and not phrase.amount)
     item = Phrase("ask", unit=next(filter(None, units), speed.thing.unit))
     per = clause.find("per") or Phrase("each", unit=speed.per.unit)
@@ -39,13 +51,15 @@ def _speed(clause: Clause, who: Phrase | None, facts: Facts) -> Clause:
 
 def _what_is(clause: Clause, subject: Phrase, facts: Facts) -> Clause:
     """Read "What is the temperature?" as "How warm is it?", and "What is her score?" as "How many points ...?"."""
+    _require_plain(subject, *(facts.told & set(subject.modifiers) if subject.head == "temperature" else ()))
+    narrowing.require_told((phrase for _, phrase in clause.phrases if not is_time(phrase)), facts)
     if subject.head == "temperature":
         item = Phrase("ask", aspect="warm")
         return clause.copy(subject=replace(subject, modifiers=()), objects=[item], asked=item)
     if subject.head in TALLIES and subject.owner:
         noun = TALLIES[subject.head]
         item = Phrase("ask", aspect="much", head=noun, label=noun, plural=True)
-        verb = "score" if any(entry.verb == "score" for entry in facts.entries) else "have"
+        verb = "score" if all(entry.verb == "score" for entry in facts.entries) else "have"
         return clause.copy(verb=verb, subject=subject.owner, objects=[item], asked=item)
     raise Unreadable(f'I do not know how to work out "{subject.label}".')
 

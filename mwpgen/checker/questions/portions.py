@@ -1,13 +1,13 @@
 """Questions about a part of a whole: "How many are blue?", "What fraction of the marbles are red?"."""
 
-from mwpgen.checker.bookkeeping import ledger, supplies
+from mwpgen.checker.bookkeeping import effects, ledger, supplies
 from mwpgen.checker.facts.record import GAINS, Entry, Facts, Move, Value
 from mwpgen.checker.facts.things import ONE, Thing, over
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning import holdings
 from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.meaning.references import References
-from mwpgen.checker.questions import how
+from mwpgen.checker.questions import how, narrowing
 from mwpgen.checker.questions.question import PERCENT, Answer, asked_in
 from mwpgen.checker.statements import parts
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -28,11 +28,25 @@ def read_kind(clause: Clause, refs: References) -> Answer | None:
     whole = refs.thing(asked) if asked.head or not wholes else wholes[-1]
     if not any(ledger.holds(facts, entry, whole.general()) for entry in facts.entries):
         raise Flawed(f"The story says nothing about {whole.words()}.")
+    if "start" in clause.flags:
+        raise narrowing.cannot_place("at first")
+    narrowing.require_told(asked.within(), facts)
+    if clause.verb == "be":
+        _require_one_whole(clause, whole, facts)
     kind = parts.kind_of(clause, whole)
     if "not" in clause.flags and not wholes:
         excluded = parts.kind_of(clause.copy(flags=set()), whole)
         return lambda: _held(facts, whole.general()) - _held(facts, excluded), whole
     return lambda: _held(facts, kind), kind
+
+
+def _require_one_whole(clause: Clause, whole: Thing, facts: Facts) -> None:
+    """The whole is all that the story counts, so a question about one of several places or owners is not read."""
+    is_narrowed = clause.phrases or clause.subject is not clause.asked
+    if is_narrowed and len(effects.stocks_with(facts, whole)) > 1:
+        raise Unreadable(f"I cannot tell which {whole.words()} the question is about.")
+    if clause.verb == "be":
+        narrowing.require_told((phrase for _, phrase in clause.phrases), facts)
 
 
 def _held(facts: Facts, thing: Thing) -> Expr:
@@ -51,6 +65,7 @@ def read_share(clause: Clause, refs: References) -> Answer | None:
         raise Unreadable(f"I cannot tell which {whole.words(False)} the question is about.")
     if pieces and not _is_stated(facts, whole):
         _suppose_one(facts, whole, pieces)
+    _require_one_whole(clause, whole, facts)
     counting = _as_count(clause, whole)
     part, _ = read_kind(counting, refs) or how.read(counting, refs)
     if pieces and not is_percent:

@@ -162,6 +162,8 @@ def _take_given(phrase: Phrase, frame: Frame, refs: References) -> None:
     if phrase.value is None or frame.contents_per or phrase.direction:
         raise Unreadable("I cannot follow the amounts inside the question.")
     facts, thing = refs.facts, refs.thing(phrase)
+    if thing.dimension == "time" and thing.head and thing.head not in facts.told and not thing.head.endswith("ing"):
+        raise Flawed(f'The story says nothing about "{thing.label}".')
     value = facts.register(phrase.value, "amount", thing)
     if isinstance(value, Number) and value.value == 1 and value.at is not None:
         facts.labels.add(facts.quantities.pop(value.at).at)

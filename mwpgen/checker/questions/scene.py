@@ -14,6 +14,8 @@ from mwpgen.language import nouns
 def require_known_agent(question: Question) -> None:
     """In a story that says whose its amounts are, the person asked about must have one."""
     agent, facts = question.frame.agent, question.facts
+    if agent and _is_plural_of_one(question, agent):
+        raise Flawed(f"The story does not say how many {agent.label.removeprefix('the ')} there are.")
     if agent is None or not _is_particular(agent):
         return
     roles = [who for entry in facts.entries for who in (entry.agent, entry.other, entry.place)]
@@ -21,6 +23,13 @@ def require_known_agent(question: Question) -> None:
     known = [who for who in roles if who]
     if any(_is_particular(who) for who in known) and not any(who.includes(agent) for who in known):
         raise Flawed(f"The story gives no amount for {wording.as_object(agent)}.")
+
+
+def _is_plural_of_one(question: Question, agent: Entity) -> bool:
+    """True of "the dogs", in a story of "a dog"."""
+    alike = [who for who in question.known if who.head == agent.head]
+    is_new = agent.plural and agent.head and agent.head not in question.facts.counted
+    return bool(is_new) and len(alike) == 1 and not alike[0].plural
 
 
 def _is_particular(who: Entity) -> bool:

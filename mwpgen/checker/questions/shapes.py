@@ -6,6 +6,7 @@ from mwpgen.checker.facts.record import Entry, Facts
 from mwpgen.checker.facts.things import Entity, Thing
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.references import References
+from mwpgen.checker.questions import narrowing
 from mwpgen.checker.questions.question import Answer, asked_in
 from mwpgen.checker.statements import sizes
 from mwpgen.checker.verdicts import Flawed, Unreadable
@@ -26,6 +27,7 @@ def read(clause: Clause, refs: References) -> Answer | None:
         return None
     if not _is_plain(clause, asked):
         raise Unreadable(CANNOT_FOLLOW)
+    narrowing.require_told((phrase for _, phrase in clause.phrases), facts)
     unit = _unit(clause, aspect, facts)
     shapes, aspect = _shapes_and_aspect(clause, aspect, refs)
     adds_up = len(shapes) <= 1 or aspect in ("area", "volume")
@@ -56,7 +58,7 @@ def _is_plain(clause: Clause, asked: Phrase) -> bool:
     """False of "How much wider is it?" and "How many square feet does she paint?"."""
     is_part = clause.subject is not None and clause.subject.amount in ("number", "rest")
     is_beside = asked.aspect != "perimeter" and clause.find("around", "outside", "beside", "near")
-    if clause.than or asked.direction or "not" in clause.flags or is_part or is_beside:
+    if clause.than or asked.direction or clause.flags & {"not", "left"} or is_part or is_beside:
         return False
     return not _aspect_by_unit(asked) or clause.verb in EXTENT_VERBS
 

@@ -73,7 +73,8 @@ def _verb_fits(question: Question, rates: list[Rate]) -> bool:
 
 def _number_of(facts: Facts, per: Thing, count: Value | None) -> Expr | None:
     """The 4 of "each of the 4 boxes", or else the story's number of boxes."""
-    return count() if count else supplies.supply(facts, per, None)
+    number = count() if count else supplies.supply(facts, per, None)
+    return number if number is None or per.unit else facts.note(number, per, rule="whole")
 
 
 def _size_from_total(question: Question, per: Thing, count: Value | None) -> Expr | None:
@@ -109,7 +110,7 @@ def _is_pack(entry: Entry, container: Thing, contents: Thing) -> bool:
 
 def _is_even(question: Question, per: Thing) -> bool:
     """Whether the shares may be taken to be equal."""
-    if "even" in question.facts.asks or question.frame.flags & {"equal", "rate"}:
+    if "even" in question.facts.asks or question.frame.flags & {"equal", "rate", "average"}:
         return True
     return any(occasions.has_tag(entry, per) for entry in question.entries())
 

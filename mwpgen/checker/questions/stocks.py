@@ -4,14 +4,16 @@ from dataclasses import replace
 from functools import partial
 
 from mwpgen.checker.bookkeeping import ledger
+from mwpgen.checker.facts.containment import coin_value
 from mwpgen.checker.facts.record import Entry, Later
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.facts.times import is_when
 from mwpgen.checker.meaning import holdings, occasions
+from mwpgen.checker.questions import narrowing
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.statements import sizes
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.question_words import EXTENTS, MEALS, STAYING_VERBS
+from mwpgen.checker.words.question_words import EXTENTS, MEALS, OWN_PLACES, STAYING_VERBS, UNPACKED
 from mwpgen.checker.words.statement_words import VERBS
 
 
@@ -25,13 +27,27 @@ def read(question: Question) -> Later:
             raise Unreadable(f'I cannot tell how "{tag.label}" bears on the question.')
     if question.clause.verb == "own" and any(entry.verb in VERBS["lending"] for entry in question.entries()):
         raise Unreadable("I cannot tell who owns what is lent or borrowed.")
+    if wanted.agent and wanted.place and wanted.place.head not in facts.told | OWN_PLACES:
+        raise narrowing.cannot_place(wanted.place.label)
+    if wanted.place and coin_value(Thing(wanted.place.head), question.thing):
+        raise narrowing.cannot_place(wanted.place.label)
+    if word := _word_for_unpacked(question):
+        raise narrowing.cannot_place(word)
     _require_same_posture(question)
     if "start" not in facts.asks:
         _require_about_end(question)
     _require_same_aspect(question)
     if question.clause.verb in STAYING_VERBS:
+        if question.clause.verb == "stay" and any(entry.kind == "arrive" for entry in _changes(question)[1:]):
+            raise Unreadable('I cannot tell whether those that come later count among those that "stay".')
         wanted = replace(wanted, flags=wanted.flags | {"left"})
     return partial(holdings.held, facts, wanted, ledger.START if "start" in facts.asks else ledger.END)
+
+
+def _word_for_unpacked(question: Question) -> str:
+    """The "loose" of "How many loose pens ...?", where some of the pens that she has are in boxes."""
+    has_packs = any(e.kind == "hold" and not question.thing.covers(e.thing) for e in question.entries())
+    return next((word for word in question.asked.modifiers if has_packs and word in UNPACKED), "")
 
 
 def _changes(question: Question) -> list[Entry]:
@@ -115,6 +131,8 @@ def _require_same_aspect(question: Question) -> None:
     """A story of how long a rope is does not say how wide it is."""
     agent = question.wanted.agent
     aspect = sizes.SAME_ASPECT.get(question.asked.aspect, question.asked.aspect)
+    if aspect in ("old", "tall") and agent and agent.members and "total" not in question.clause.flags:
+        raise Unreadable("I cannot tell whether the question is about each of them, or all together.")
     stated = question.facts.aspects.get(agent, set()) - {""} if agent else set()
     has_no_ages = aspect == "old" and not any("old" in told for told in question.facts.aspects.values())
     if has_no_ages or (aspect in EXTENTS and stated and aspect not in stated):

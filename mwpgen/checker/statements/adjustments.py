@@ -153,5 +153,5 @@ def _read_subject(clause: Clause, subject: Phrase, mention: Mention, refs: Refer
         if facts.priced and not facts.priced.overlaps(goods):
             raise mention.unclear()
         facts.priced = goods
-    elif subject.is_name or subject.pronoun in PRONOUNS["person"]:
+    elif subject.is_name or subject.members or subject.pronoun in PRONOUNS["person"]:
         refs.subject(subject)

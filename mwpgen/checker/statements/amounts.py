@@ -5,14 +5,14 @@ from dataclasses import replace
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.facts.record import GAINS, Entry, Move, Stock, Value
 from mwpgen.checker.facts.things import Thing
-from mwpgen.checker.facts.times import weekdays_in
+from mwpgen.checker.facts.times import is_earlier, weekdays_in
 from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.naming import known_thing
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.meaning.values import Values
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.statement_words import MODIFIERS, NOUNS, VERBS
+from mwpgen.checker.words.statement_words import NOUNS, VERBS
 
 EACH_OR_ALL = "I cannot tell whether that is in each one or in all of them."
 TO_EACH_OR_ALL = "I cannot tell whether that many go to each of them or to all of them."
@@ -49,6 +49,7 @@ class AmountReader:
         """What the clause says, of this much of this thing."""
         frame, flags = self.frame, self._flags()
         is_to_come = frame.clause.intent == "plan" or any(tag.head == "tomorrow" for tag in frame.tags)
+        is_to_come |= any(p.determiner == "next" and p.head in NOUNS["long_times"] for _, p in frame.clause.phrases)
         return Entry(
             kind or frame.kind,
             frame.verb,
@@ -123,7 +124,7 @@ class AmountReader:
         frame = self.frame
         if frame.clause.link == "because" or self._is_on_earlier_day():
             return frame.kind != "hold"
-        dated = "past" in frame.flags or any(MODIFIERS["earlier"] & {tag.head, *tag.modifiers} for tag in frame.tags)
+        dated = "past" in frame.flags or any(map(is_earlier, frame.tags))
         present = [entry for entry in self.facts.entries if entry.kind == "hold" and entry.tense == "present"]
         follows_result = frame.kind != "hold" and any(entry.flags & {"now", "left"} for entry in present)
         return frame.clause.tense == "past" and bool(present) and (dated or follows_result)

@@ -6,7 +6,7 @@ from mwpgen.checker.bookkeeping import effects
 from mwpgen.checker.facts.containment import moves_of
 from mwpgen.checker.facts.record import Entry, Facts
 from mwpgen.checker.facts.things import Thing
-from mwpgen.checker.facts.times import is_when
+from mwpgen.checker.facts.times import is_earlier, is_when
 from mwpgen.checker.grammar.rewriting import is_time
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning import occasions
@@ -184,6 +184,10 @@ def is_time_unclear(facts: Facts, side: Description, tense: str) -> bool:
     stock = effects.stock_at(facts, side.agent or side.place, side.thing)
     stocks = [stock] if stock else [] if side.agent or side.place else effects.stocks_with(facts, side.thing)
     changes = [move.entry for stock in stocks for move in moves_of(facts, stock, side.thing)[1:] if move.sign]
+    moves = [move for stock in stocks for move in moves_of(facts, stock, side.thing)]
+    is_dated = bool(moves) and moves[-1].sign == 0 and any(map(is_earlier, moves[-1].entry.tags))
+    if is_dated and tense == "present" and not side.tags:
+        return True
     return any(tense == "past" or entry.tense == "future" for entry in changes)
 
 

@@ -72,7 +72,8 @@ def kind_of(clause: Clause, whole: Thing) -> Thing:
 def _deed_in_words(clause: Clause) -> str:
     denial = ["not"] if "not" in clause.flags else []
     named = [phrase.head for phrase in _beyond(clause.subject, clause)] if clause.subject else []
-    return " ".join([*denial, clause.verb, *named, *(adjunct.verb for adjunct in clause.adjuncts)])
+    origin = ["from"] if clause.find("from") else []
+    return " ".join([*denial, clause.verb, *origin, *named, *(adjunct.verb for adjunct in clause.adjuncts)])
 
 
 def read_part(clause: Clause, refs: References) -> bool:

@@ -1,9 +1,9 @@
 """Refusing "3 of them" or a bare "3" where it is open which things are meant."""
 
-from mwpgen.checker.bookkeeping import ledger
+from mwpgen.checker.bookkeeping import effects, ledger
 from mwpgen.checker.facts.record import Entry, Facts
 from mwpgen.checker.facts.things import Thing
-from mwpgen.checker.grammar.syntax import Phrase
+from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.values import REMOVALS
 from mwpgen.checker.verdicts import Unreadable
@@ -27,6 +27,22 @@ def require_clear_them(facts: Facts, phrase: Phrase, thing: Thing, is_part: bool
     follows_removal = last.kind in REMOVALS and "partitive" not in last.flags
     if follows_removal or (is_new_lot and last.kind not in REMOVALS and (is_part or phrase.is_fraction)):
         raise Unreadable(f"I cannot tell whether this means the last {thing.words()} or all of them.")
+
+
+def require_whole_supply(clause: Clause, facts: Facts) -> None:
+    """A share is of all that there are, or of the subject's own, so "half of Bo's beads" must not leave any out."""
+    for phrase in filter(None, (clause.subject, *clause.objects)):
+        whole = phrase.of if phrase.of and not phrase.head and (phrase.is_fraction or not phrase.value) else phrase
+        if not (whole.head and whole.is_definite and whole.plural) or whole.value:
+            continue
+        stocks = effects.stocks_with(facts, Thing(whole.head))
+        starts = [move.entry for stock in stocks for move in stock.moves if move.is_start]
+        places = {holder.head for e in starts for holder in (e.agent, e.place) if holder and not holder.is_name}
+        pronoun = whole.owner.pronoun if whole.owner else ""
+        is_own = pronoun == "their" or (pronoun and phrase is not clause.subject)
+        is_narrowed = (whole.owner and not is_own) or any(place.head in places for _, place in clause.phrases)
+        if len(stocks) > 1 and is_narrowed:
+            raise Unreadable(f"I cannot tell which {whole.label} are meant.")
 
 
 def require_clear_noun(facts: Facts, frame: Frame, item: Phrase) -> None:

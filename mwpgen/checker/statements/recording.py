@@ -63,12 +63,26 @@ def _may_be_retold(reader: AmountReader, entry: Entry) -> bool:
     last = next((other for other in stated if other.thing.overlaps(entry.thing)), None)
     if last is None or last.kind not in LOSSES or "more" in entry.flags:
         return False
+    is_unmarked = entry.sentence != last.sentence and not entry.flags & {"then", "also", "later"}
+    if is_unmarked and _may_be_detail(entry, last):
+        return True
     whole, source = reader.item.of, reader.frame.source
     of_them = whole is not None and whole.pronoun == "them" and "partitive" not in last.flags
     if of_them and entry.kind == last.kind and last.other is None:
         return True
     same_people = entry.agent is last.other and source is not None and source is last.agent
     return same_people and entry.kind in ("receive", "buy") and last.kind in ("give", "sell")
+
+
+def _may_be_detail(entry: Entry, loss: Entry) -> bool:
+    """As in "She gives away 30. She gives 5 to Bo" and "She drops 10 eggs. 5 break"."""
+    if loss.tags or loss.rate or entry.rate:
+        return False
+    if entry.agent is None:
+        return loss.kind == "lose" and entry.kind in ("leave", "consume")
+    return (
+        entry.agent is loss.agent and entry.kind == loss.kind == "give" and entry.other is not None and not loss.other
+    )
 
 
 def _follows_plan(facts: Facts, entry: Entry) -> bool:

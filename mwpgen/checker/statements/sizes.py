@@ -9,7 +9,7 @@ from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.frames import labelled
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.statement_words import NOUNS, SAME_ASPECT, VERBS
+from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS, SAME_ASPECT, VERBS
 from mwpgen.equation import Expr
 
 SIDES = NOUNS["sides"]
@@ -97,6 +97,8 @@ def _add_amount(facts: Facts, clause: Clause, entity: Entity, number: Expr, thin
     facts.time += 1
     value = Value(facts.register(number, "amount", thing))
     flags = clause.flags | {"measure"}
+    if clause.objects[-1].aspect == "deep" or clause.find(*PREPOSITIONS["not_upward"]):
+        flags.add("not upward")
     entry = Entry("hold", "be", thing, value, facts.time, facts.sentence, entity, flags=flags, tense=clause.tense)
     entry.tags = tuple(Thing.named(p.head, p.modifiers, p.label) for _, p in clause.phrases if is_time(p))
     facts.entries.append(entry)

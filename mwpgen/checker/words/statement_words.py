@@ -18,3 +18,4 @@ PREPOSITIONS = _lists("prepositions")
 REVERSED_AT = _lists("reversed_at")
 DIMENSION_OF: dict[str, str] = _DATA["dimensions"]
 SAME_ASPECT: dict[str, str] = _DATA["same_aspect"]
+SIDE_OF = {word: side for side, entries in load("statements")["sides"].items() for word in words(entries)}
