@@ -57,7 +57,9 @@ def comparison_reversed(story: Story) -> Texts:
     pairs = {"more": "fewer", "longer": "shorter", "taller": "shorter", "older": "younger", "heavier": "lighter"}
     pairs |= {other: word for word, other in pairs.items()} | {"less": "more"}
     for word in re.finditer(rf"\b({'|'.join(pairs)})\b(?=[^.?]* than )", story.text):
-        yield splice(word, pairs[word[0]])
+        # In "more older people", the second word only describes.
+        if not story.text[: word.start()].endswith(("more ", "fewer ")):
+            yield splice(word, pairs[word[0]])
 
 
 def people_exchanged(story: Story) -> Texts:

@@ -41,21 +41,14 @@ def _adds_to(entry: Entry, stock: Stock, own: Stock | None) -> bool:
     """As in "she adds 3", "she puts in 3" and "she plants 3 more"."""
     if entry.verb == "deposit" and not is_account(stock):
         return False
-    is_stuff = entry.thing.unit and not entry.thing.is_money
-    if stock is own and is_stuff and not _is_in_a_place(stock) and "more" not in entry.flags:
-        return False  # "has 5 cups of sugar and adds 2 cups" may be adding them to a cake
     is_same_place = entry.place is None or stock.holder is None or entry.verb == "deposit"
     if entry.verb in VERBS["adding"] and own in (stock, None) and is_same_place:
         return True
     if stock is not own or entry.place:
         return False
     if entry.verb == "put in":
-        return _is_in_a_place(stock)
+        return any(move.entry.place for move in stock.moves if not move.sign)
     return "more" in entry.flags and entry.verb in VERBS["restocking"]
-
-
-def _is_in_a_place(stock: Stock) -> bool:
-    return stock.is_place or any(move.entry.place for move in stock.moves if not move.sign)
 
 
 def _is_put_at(entry: Entry, stock: Stock) -> bool:

@@ -34,7 +34,7 @@ def read_determiner(text: Cursor, index: int) -> ParsedPhrase:
     if word in ("a", "an", "another"):
         return Phrase("one", constant(1), direction="other" if word == "another" else "", determiner=word), index + 1
     if text.sees(index, "the next"):
-        return Phrase(determiner="next"), index + 2
+        return Phrase(determiner="next", has_article=True), index + 2
     return Phrase(determiner=word), index + 1
 
 

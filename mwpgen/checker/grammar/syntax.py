@@ -38,6 +38,7 @@ class Phrase:
     alternatives: tuple[tuple[str, ...], ...] = ()  # "red and blue marbles"
     is_total: bool = False
     is_both: bool = False
+    has_article: bool = False  # "the next week" moves a story on, where "next week" is still to come
     in_dozens: bool = False  # "how many dozen eggs"
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import replace
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.facts.record import GAINS, Entry, Move, Stock, Value
 from mwpgen.checker.facts.things import Thing
-from mwpgen.checker.facts.times import is_earlier, weekdays_in
+from mwpgen.checker.facts.times import is_earlier, is_time_noun, weekdays_in
 from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.naming import known_thing
@@ -49,7 +49,7 @@ class AmountReader:
         """What the clause says, of this much of this thing."""
         frame, flags = self.frame, self._flags()
         is_to_come = frame.clause.intent == "plan" or any(tag.head == "tomorrow" for tag in frame.tags)
-        is_to_come |= any(p.determiner == "next" and p.head in NOUNS["long_times"] for _, p in frame.clause.phrases)
+        is_to_come |= any(_is_next_time(phrase) for _, phrase in frame.clause.phrases)
         return Entry(
             kind or frame.kind,
             frame.verb,
@@ -140,6 +140,10 @@ class AmountReader:
         if frame.kind != "hold" or "past" not in frame.flags or frame.clause.tense != "past":
             return False
         return bool(entries) and all(entry.kind in GAINS or entry.kind == "pay" for entry in entries)
+
+
+def _is_next_time(phrase: Phrase) -> bool:
+    return phrase.determiner == "next" and not phrase.has_article and is_time_noun(phrase.head)
 
 
 def _item_flags(item: Phrase) -> set[str]:
