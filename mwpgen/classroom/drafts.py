@@ -14,7 +14,6 @@ from mwpgen.equation import Op, walk
 from mwpgen.errors import InputError
 from mwpgen.generation.api import TEMPERATURE
 from mwpgen.generation.judging import Judge, fill_plan
-from mwpgen.generation.loop import MAX_BATCH
 from mwpgen.generation.planning import Plan, make_plans
 from mwpgen.generation.request import Request
 from mwpgen.generation.runtime import Writer
@@ -25,6 +24,7 @@ from mwpgen.items.magnitudes import spans_for
 from mwpgen.items.problem import Problem
 from mwpgen.language.proofreading import word_forms
 
+MAX_BATCH = 96
 _FEWER = re.compile(r"\b(?:fewer|less|shorter|lighter|smaller)\b[^.?]*\.")
 
 

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from mwpgen.classroom.bands import Numbers, draw_in_band
-from mwpgen.classroom.drafts import Draft, Studio
+from mwpgen.classroom.drafts import MAX_BATCH, Draft, Studio
 from mwpgen.classroom.orders import MOST_TRIES, OWN_TRIES, SPARE_TRIES, TRIES_A_TOPIC, Order, ask
 from mwpgen.classroom.starring import star_in
 from mwpgen.classroom.worksheet import Band
-from mwpgen.generation.loop import MAX_BATCH
 from mwpgen.items.problem import Problem
 from mwpgen.items.shapes import fill_equation
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from mwpgen.curriculum.catalog import topic_words
+from mwpgen.curriculum.referring import head
 from mwpgen.curriculum.scenes import Scene, field_names
 from mwpgen.generation.clumsiness import find_clumsiness
 from mwpgen.generation.planning import Plan
@@ -100,7 +101,7 @@ def _holds(story: str, phrase: str) -> bool:
 
 def _has_invented_actor(story: str, scene: Scene) -> bool:
     """Where a named child should act, the model sometimes casts a keyword: "A lemonade sells 6 cups"."""
-    if scene.who or scene.kind == LOOSE:
+    if scene.kind == LOOSE or (scene.who and head(scene.who).lower() in story.lower()):
         return False
     if scene.doing:
         return not PLACEHOLDER.match(story)

@@ -16,9 +16,8 @@ from mwpgen.generation.schedule import Schedule
 from mwpgen.items.problem import Problem
 from mwpgen.language.rendering import PLACEHOLDER
 
-MAX_BATCH = 96
 # The first batch shows which prompts fail. Later ones are large, since samples of one prompt share their work.
-FIRST_BATCH, LARGEST_BATCH = 40, 512
+FIRST_BATCH, MAX_BATCH = 40, 512
 EXPECTED_YIELD = 0.7
 # The loop gives up after this many samples in a row that add nothing, and turns to spare plans much sooner.
 PATIENCE = 120
@@ -114,7 +113,7 @@ def run(
             schedule.widen()
         rate = (have + 4 * EXPECTED_YIELD) / (spent + 4)
         room = (choosy_until if found.usable >= n else effort) - spent
-        most = min(LARGEST_BATCH, 16 * found.usable + FIRST_BATCH, max(n * 2, SPARE_AFTER))
+        most = min(MAX_BATCH, 16 * found.usable + FIRST_BATCH, max(n * 2, SPARE_AFTER))
         size = min(math.ceil((n - have) / rate) + 1, most, room)
         batch = [schedule.next() for _ in range(size)]
         stories = writer.write([plan.prompt for plan in batch], seed=rng.getrandbits(31), temperature=temperature)

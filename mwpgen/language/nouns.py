@@ -56,7 +56,7 @@ def plural(noun: str) -> str:
     lead, space, word = noun.rpartition(" ")
     if word in _plurals():
         word = _plurals()[word]
-    elif is_invariant(word) or word in listed("mass"):
+    elif is_invariant(word.lower()) or word in listed("mass"):
         pass
     elif word.endswith("man") and word not in listed("adds_s"):
         word = word[:-3] + "men"

@@ -76,3 +76,7 @@ def test_units_with_no_exact_factor_are_in_different_systems():
 def test_each_name_has_one_pronoun(pronoun):
     assert {pronoun_for(name.lower()) for name in names_for(pronoun)} == {pronoun}
     assert pronoun_for("table") == ""
+
+
+def test_a_name_that_has_no_plural_keeps_its_capital():
+    assert nouns.plural("Pokémon") == "Pokémon"

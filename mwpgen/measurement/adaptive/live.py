@@ -64,7 +64,7 @@ class LiveTest:
         for family, model in self._pool.models if choices else ():
             # Options that cannot be made should stop the test before the pupil starts it.
             stream(family, seed=0, choices=choices, models=[model])
-        self.notes = [f"{name} is not calibrated, so it is not asked." for name in self._pool.uncalibrated]
+        self.notes = list(self._pool.notes)
         self.length = length or (LENGTH_FOR_PRECISION if precision else USUAL_LENGTH)
         rule: Rule = selector or ("random" if calibration is None else "informative")
         self._selector: Selector = Classical(self._pool.bank, rule, exposure_control)

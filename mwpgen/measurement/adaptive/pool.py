@@ -10,6 +10,7 @@ import numpy as np
 
 from mwpgen.errors import InputError
 from mwpgen.items.families import Family
+from mwpgen.items.families.sorting import left_out_note, sort_models
 from mwpgen.measurement.adaptive.histories import Integers
 from mwpgen.measurement.adaptive.trained import TrainedTest, load_test
 from mwpgen.measurement.irt import ItemBank, read_bank, read_model_bank
@@ -22,7 +23,8 @@ class Pool:
     models: tuple[tuple[Family, str], ...]
     places: Integers
     bank: ItemBank
-    uncalibrated: tuple[str, ...]
+    notes: tuple[str, ...]
+    """Each names a model that was left out."""
 
 
 def read_calibration(path: str | PathLike[str]) -> ItemBank | TrainedTest:
@@ -45,7 +47,14 @@ def make_pool(families: Sequence[Family], bank: ItemBank | None) -> Pool:
         raise InputError("A test needs at least one family.")
     if len(set(ids)) < len(ids):
         raise InputError(f"Two families have the id {mode(ids)}. Name each family once.")
-    models = [(family, model.id) for family in families for model in family.models]
+    models: list[tuple[Family, str]] = []
+    objections: list[str] = []
+    for family in families:
+        passed, unverified = sort_models(family)
+        models += [(family, ready.model.id) for ready in passed]
+        objections += unverified.values()
+    if not models:
+        raise InputError("\n".join(objections))
     names = [f"{family.id}/{model}" for family, model in models]
     bank = bank or ItemBank.of(names, 1, 0)
     homes = bank.info.get("family", ("",) * len(bank))
@@ -63,5 +72,8 @@ def make_pool(families: Sequence[Family], bank: ItemBank | None) -> Pool:
         np.array(list(places.values())),
         # A new instance's difficulty is uncertain. Averaging over it flattens the curve, by the probit approximation.
         replace(bank, a=bank.a / np.sqrt(1 + np.pi / 8 * (bank.a * np.nan_to_num(bank.se_b)) ** 2)),
-        tuple(name for at, name in enumerate(names) if at not in places),
+        (
+            *map(left_out_note, objections),
+            *(f"{name} is not calibrated, so it is not asked." for at, name in enumerate(names) if at not in places),
+        ),
     )

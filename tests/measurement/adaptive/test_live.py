@@ -195,3 +195,15 @@ def test_a_test_goes_on_under_a_name_in_another_case(pears, tmp_path):
         second = LiveTest(pears, BANK, name, length=6, log=tmp_path / "log.csv")
         assert second.next_problem() == first.next_problem()
         first = second
+
+
+def test_a_model_that_is_no_longer_verified_is_left_out_before_the_test_starts():
+    family = family_of(3)
+    doubtful = "Ana picks {a} pears on Monday and 2 more on Tuesday. How many pears does she pick in all?"
+    models = (replace(family.models[0], stem=doubtful, key="a + 2"), *family.models[1:])
+    test = LiveTest([replace(family, models=models)], None, "Bo", length=6, seed=1)
+    assert "m2" in test.notes[0] and "left out" in test.notes[0]
+    while problem := test.next_problem():
+        assert problem.model != "m2"
+        test.answer(problem.answer)
+    assert len(test.answered) == 6
