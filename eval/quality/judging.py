@@ -16,7 +16,7 @@ HERE = Path(__file__).parent
 PROBLEMS, JUDGEMENTS = HERE / "problems.jsonl", HERE / "judgements.jsonl"
 MARKS = ("solvable", "key_right", "sensible", "grammatical", "on_topic", "fit")
 REQUESTS, KEYS = 200, 100
-SEED = 4000
+SEED = 5000
 NO_THEME = (
     *("badgers", "Peru", "daffodils", "lacrosse", "dumplings", "forklifts", "treehouses", "Paddington", "rowing"),
     *("Iceland", "mangoes", "canoes", "gravity", "the Aztecs", "trumpets", "meerkats", "patience", "lanterns"),

@@ -29,6 +29,11 @@ AWKWARD = {
     "a noun that describes itself": r"\b(\w{3,}) \1e?s\b",
     "to get to have": r"\bto get to (?:have|reach)\b",
     "a verb that repeats its noun": r"\b(\w{3,})ers (?:are |were )?\1ing\b",
+    "a shape that comes from nowhere": r"^\w+ (?:is|was) \w+ing [^.]*\. An? (?:rectangular|square) ",
+    "a stray place": r"^[\w ]+ (?:is|was) \w+ing [^.]*\. At (?:home|work),",
+    "so far in the past": r"\bSo far, \w+ had\b",
+    "packs that come from nowhere": r"\. Each \w+ ha[sd] \d[^.]*\. How many [^.]* need to buy\?",
+    "one cut from several pieces": r"\bEach piece \w+ [^.]* long\. [\w ,]+ cuts? off [\d./ ]+\w+\.",
     "going twice": r"\bgoing to\b.*\bgoing to\b",
     "a small one that holds more": r"small \w[^.]* holds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
     r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small"
@@ -108,7 +113,9 @@ def _role_faults(text: str, scene: Scene) -> Iterator[str]:
     if is_human and re.search(rf"(?i)\b(?:at|in) the {who},", text):
         yield "a role taken for a place"
     then_it = rf"\b{who} \w+ [^.]*\d[^.]*\. (?:It|(?:Then|Next,|Later,) it) (?!h[oe]ld|is|was|took|takes)"
-    if is_human and (PERSON_AS_IT.search(text) or re.search(then_it, text)):
+    deeds = [verb.split()[0] for verb in (scene.verb, scene.gain, scene.lose, "spend", "need") if verb]
+    it_does = rf"\b[Ii]t (?:{'|'.join(inflect(verb, form) for verb in deeds for form in ('third', 'past'))})\b"
+    if is_human and any(re.search(pattern, text) for pattern in (PERSON_AS_IT, then_it, it_does)):
         yield "a person called it"
     if re.search(rf"(?:^|\. ){who} ", text):
         yield "a role with no article"
