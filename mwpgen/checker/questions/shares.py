@@ -1,7 +1,7 @@
 """Questions about equal shares: "How many are in each box?", "How many are left over?"."""
 
 from mwpgen.checker.bookkeeping import group_sizes, groups, ledger, prices, supplies
-from mwpgen.checker.facts.record import Entry, Facts, Rate, Value
+from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Facts, Rate, Value
 from mwpgen.checker.facts.things import ONE, Thing, in_unit, over
 from mwpgen.checker.meaning import occasions
 from mwpgen.checker.meaning.each import each_of
@@ -28,9 +28,23 @@ def for_each(question: Question) -> Expr:
     size = group_sizes.size_of(facts, per, thing, agent, time=ledger.START if "start" in facts.asks else ledger.END)
     if size is None:
         return _size_without_rate(question, per, count)
+    if isinstance(size, Name):
+        _require_clear_moment(question, per)
     if isinstance(size, Name) and not facts.equations:
         return _size_from_total(question, per, count) or size
     return size
+
+
+def _require_clear_moment(question: Question, per: Thing) -> None:
+    """After "She has 3 equal jars. She makes 9 more quarts", what is in each jar may or may not take in the 9."""
+    if question.frame.kind != "hold" or "start" in question.facts.asks:
+        return
+    if question.clause.tense == "past" and "now" not in question.facts.asks:
+        return
+    held = [entry.time for entry in question.facts.entries if entry.kind == "hold" and per.overlaps(entry.thing)]
+    changes = (entry for entry in question.entries() if entry.kind in GAINS | LOSSES and not entry.rate)
+    if held and any(entry.time > min(held) and question.thing.overlaps(entry.thing) for entry in changes):
+        raise Unreadable('I cannot tell whether this asks about before the change or after it. Add "at first".')
 
 
 def _asks_for_price(question: Question, per: Thing) -> bool:
