@@ -6,8 +6,8 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -33,9 +33,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
     data = io.BytesIO()
     try:
         with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
             # A pipe has no size until it is read.
-            while (size := max(os.fstat(file.fileno()).st_size, data.tell())) <= limit and data.write(file.read(MIB)):
-                pass
+            while size <= limit and data.write(file.read(MIB)):
+                size = data.tell()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if size > limit:
@@ -59,8 +60,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             if target.exists():
                 shutil.copymode(target, scratch)
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            _sync(file)
         scratch.replace(target)
     except OSError as error:
         is_held = isinstance(error, PermissionError) and target.exists()
@@ -69,6 +69,25 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         if scratch.exists():
             scratch.unlink()
+
+
+@contextmanager
+def replacing_together(contents: Mapping[Path, bytes]) -> Iterator[None]:
+    """Put every file on the disk, run the block, and then give the files their names, the last first.
+
+    So a full disk cannot leave some of them new and some old.
+    """
+    with ExitStack() as staged:
+        for path, content in contents.items():
+            file = staged.enter_context(replacing(path))
+            file.write(content)
+            _sync(file)
+        yield
+
+
+def _sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
 
 
 def _clear_abandoned(folder: Path) -> None:

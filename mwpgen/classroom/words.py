@@ -1,17 +1,16 @@
 """The word lists in words.toml."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from mwpgen.shipped import shipped_table
 from mwpgen.tables import fold
 
 
 @cache
 def section(name: str) -> dict[str, Any]:
-    with Path(__file__).with_name("words.toml").open("rb") as file:
-        found: dict[str, Any] = tomllib.load(file)[name]
+    found: dict[str, Any] = shipped_table(Path(__file__).with_name("words.toml"))[name]
     return found
 
 

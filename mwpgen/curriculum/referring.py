@@ -38,11 +38,15 @@ def is_fixed_phrase(phrase: str) -> bool:
     return len(words) > 1 and bool({words[-1], " ".join(words[-2:])} & listed("whole"))
 
 
+def namesakes(phrase: str, scene: Scene) -> int:
+    """How many of the scene's other phrases hold this one's last word."""
+    return sum(head(phrase) in other and phrase not in other for other in scene.phrases)
+
+
 def with_whole_names(story: str, scene: Scene) -> str:
     """The story with "dream catchers" wherever the model cut that to "catchers"."""
     for noun in scene.nouns:
-        is_shared = any(head(noun.one) in other and noun.one not in other for other in scene.phrases)
-        if is_fixed_phrase(noun.one) and not is_shared and head(noun.one) != "area":
+        if is_fixed_phrase(noun.one) and not namesakes(noun.one, scene) and head(noun.one) != "area":
             lead = noun.one.rpartition(" ")[0]
             last = f"{re.escape(head(noun.one))}|{re.escape(head(noun.many))}"
             story = re.sub(rf"(?<= )(?<!(?i:{re.escape(head(lead))}) )(?=(?:{last})\b)", f"{lead} ", story)

@@ -1,7 +1,6 @@
 """Writing an export's files, without losing what was under their names."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from mwpgen.export.content import Content
 from mwpgen.export.formats import FORMATS, PRINTERS, export, find_format, format_for
 from mwpgen.export.packages import MAX_BYTES, searchable
 from mwpgen.export.seals import holds_work, seal_of
-from mwpgen.files import read_bytes, replacing
+from mwpgen.files import read_bytes, replacing_together
 
 
 def save(
@@ -33,12 +32,7 @@ def save(
     if printed := next((name for name in targets if name in PRINTERS), None):
         marking = export(content, printed, "marking")
         files[_marking_path(targets[printed], marking, targets.values())] = marking
-    # Every file is written out before any takes its name, so a full disk cannot leave new problems with an old key.
-    with ExitStack() as staged:
-        for each, data in files.items():
-            file = staged.enter_context(replacing(each))
-            file.write(data)
-            file.flush()
+    with replacing_together(files):
         for handout in handouts:
             if (note := _set_aside(list(handout))) and on_note:
                 on_note(note)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase, is_person, listed
+from mwpgen.curriculum.referring import can_shorten, echoes, head, is_fixed_phrase, is_person, listed, namesakes
 from mwpgen.curriculum.scenes import Scene
 from mwpgen.language import nouns
 from mwpgen.language.names import pronoun_for
@@ -77,7 +77,7 @@ def _naming_faults(text: str, scene: Scene) -> Iterator[str]:
         if full > MOST_FULL_MENTIONS and can_shorten(noun.one, scene):
             yield "a long name repeated"
         short = _count(head(noun.one), head(noun.many), re.sub(r"\b(?:its|an|the) area\b", "", text, flags=re.I))
-        if is_fixed_phrase(noun.one) and short > full + _elsewhere(noun.one, scene):
+        if is_fixed_phrase(noun.one) and short > full + namesakes(noun.one, scene):
             yield "a name cut short"
     if scene.thing and scene.kinds:
         things, kinds = re.escape(head(scene.thing.many)), "|".join(map(re.escape, scene.kinds))
@@ -176,8 +176,3 @@ def _event_faults(text: str, scene: Scene) -> Iterator[str]:
 
 def _count(one: str, many: str, text: str) -> int:
     return len(re.findall(rf"(?i)\b(?:{re.escape(one)}|{re.escape(many)})\b", text))
-
-
-def _elsewhere(phrase: str, scene: Scene) -> int:
-    """How many of the scene's other phrases hold this one's last word."""
-    return sum(head(phrase) in other and phrase not in other for other in scene.phrases)

@@ -69,7 +69,7 @@ def draws(rules: Rules, spans: Spans, rng: random.Random, *, easy: bool = False)
     pivots = _pivots(rules)
     is_found = False
     for wants_hard in (True, False) if rules.limits.least and not easy else (False,):
-        for _ in range(0 if is_found else TRIES if rules.free else 1):
+        for _ in range(TRIES if rules.free else 1):
             numbers = _attempt(rules, spans, pivots, rng)
             if numbers is None:
                 continue
@@ -77,6 +77,8 @@ def draws(rules: Rules, spans: Spans, rng: random.Random, *, easy: bool = False)
             if rules.allow(values) and spans.hold(values) and (not wants_hard or rules.is_hard_enough(values)):
                 is_found = True
                 yield numbers
+        if is_found:
+            return
 
 
 def provisional_numbers(rules: Rules, rng: random.Random) -> dict[str, Number] | None:

@@ -30,14 +30,18 @@ def money_span(story: Told, slot: str, quantity: Quantity, unit: Unit, clause: s
         return Span(SAVINGS[0] * scale, SAVINGS[1] * scale, step=Fraction(50))
     if goal := _goal(story, clause):
         return Span(goal[0] * scale, goal[1] * scale, CENT)
-    named = named_goods(story, clause)
-    # "The sale price is $6" speaks of the thing that the story has named.
-    priced = re.search(r"\bprice\b|\bneed\w* .* to buy an? ", clause) and (
-        named or named_goods(story, story.rendering.text.lower())
-    )
-    per = quantity.per or (priced.one if priced else named.one if named and slot not in story.totals else "")
+    goods = _priced_goods(story, slot, clause)
+    per = quantity.per or (goods.one if goods else "")
     low, high = price_of(story, per) if per else wallet(story)
     return Span(low * scale, high * scale, CENT)
+
+
+def _priced_goods(story: Told, slot: str, clause: str) -> Noun | None:
+    """The thing of which an amount is the price, if it is one thing's price."""
+    if re.search(r"\bprice\b|\bneed\w* .* to buy an? ", clause):
+        # "The sale price is $6" speaks of the thing that the story has named.
+        return named_goods(story, clause) or named_goods(story, story.rendering.text.lower())
+    return None if slot in story.totals else named_goods(story, clause)
 
 
 def _goal(story: Told, clause: str) -> Range | None:

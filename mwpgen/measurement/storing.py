@@ -3,9 +3,7 @@
 import codecs
 import json
 import math
-import os
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mwpgen.errors import InputError
-from mwpgen.files import replacing
+from mwpgen.files import replacing_together
 from mwpgen.tables import csv_bytes
 
 
@@ -45,14 +43,10 @@ class FolderFormat:
         self.check(folder)
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            # No file is replaced until all are on the disk, so a full disk cannot mix two runs. The stack then
-            # replaces the marker first, so that an interrupted run may be repeated.
-            with ExitStack() as stack:
-                for name in sorted(contents, key=lambda name: name == self.marker):
-                    file = stack.enter_context(replacing(folder / name))
-                    file.write(contents[name])
-                    file.flush()
-                    os.fsync(file.fileno())
+            # The marker goes last, and so is replaced first: an interrupted run may then be repeated.
+            names = sorted(contents, key=lambda name: name == self.marker)
+            with replacing_together({folder / name: contents[name] for name in names}):
+                pass
             for name in set(self.files) - set(contents):
                 (folder / name).unlink(missing_ok=True)
         except OSError as error:

@@ -83,7 +83,7 @@ def test_a_key_that_cannot_be_written_leaves_the_old_problems_too(problem, tmp_p
             raise InputError("No space left on device.")
         return replacing(path)
 
-    monkeypatch.setattr("mwpgen.export.saving.replacing", full)
+    monkeypatch.setattr("mwpgen.files.replacing", full)
     with pytest.raises(InputError):
         save(Document("New", [Sheet([problem(answer="6")])]), tmp_path / "s.pdf")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

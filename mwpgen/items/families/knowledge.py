@@ -1,11 +1,12 @@
 """The tables in the data folder."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from mwpgen.shipped import shipped_table
+
 
 @cache
 def data(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+    return shipped_table(Path(__file__).parent / "data" / f"{name}.toml")
