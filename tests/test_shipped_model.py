@@ -5,9 +5,11 @@ import re
 import subprocess
 import sys
 
+import pytest
 from tokenizers import Tokenizer
 
 import mwpgen
+from mwpgen.generation.families import new_family
 from mwpgen.generation.runtime.cuda import CudaEngine
 from mwpgen.generation.runtime.layout import read_layout
 from mwpgen.generation.runtime.source import find_source
@@ -42,3 +44,16 @@ def test_the_gpus_engine_keeps_each_storys_first_words_in_a_batch_of_unlike_prom
     ]
     for story in engine.sample(prompts, seed=1, temperature=0, max_tokens=4):
         assert re.match(r" (At|Mary|John|A|Kites|Wooden)\b", tokenizer.decode(story))
+
+
+@pytest.mark.parametrize("seed", [971642, 101, 104])
+def test_a_new_familys_siblings_are_in_several_scenes_and_hold_a_thousand_instances(seed):
+    family = new_family("x = a * b - c", topics="dinosaurs", n=5, seed=seed).family
+    drawn = mwpgen.sample(family, 1000, seed=1, choices=4)
+    assert drawn.complete
+    assert len({one.unit for one in drawn.instances}) >= 3
+
+
+def test_each_model_for_percents_holds_a_quiz():
+    family = new_family(standard="7.RP.3", topics="music", n=8, seed=102).family
+    assert [mwpgen.sample(family, 20, models=[model.id]).complete for model in family.models] == [True] * 8

@@ -11,8 +11,8 @@ from typing import Any
 from mwpgen.curriculum.standards import find_standard
 from mwpgen.equation import Number, walk
 from mwpgen.errors import InputError
-from mwpgen.generation.family_choosing import SPARE, Author
-from mwpgen.generation.family_drafts import Drafter, LazyWriter
+from mwpgen.generation.family_choosing import Author, count_scenes
+from mwpgen.generation.family_drafts import QUIZ, Drafter, LazyWriter
 from mwpgen.generation.request import read_equation, read_topics, read_units
 from mwpgen.generation.runtime import Writer
 from mwpgen.items.families import Family
@@ -23,7 +23,6 @@ from mwpgen.language.currencies import find_currency
 from mwpgen.seeds import choose_seed
 
 MAX_MODELS = 200
-FEW_INSTANCES = 20
 
 
 @dataclass(frozen=True)
@@ -80,8 +79,9 @@ def new_family(
     seed = choose_seed(seed)
     settings: list[str | None] = [topics] if isinstance(topics, str) else [*dict.fromkeys(topics)] or [None]
     units = units or (standard and find_standard(standard).units) or None
-    options: dict[str, Any] = {"currency": currency, "units": units, "themes": themes, "model": model}
-    options["writer"] = writer or LazyWriter(None if model is None else Path(model))
+    folder = None if model is None else Path(model)
+    options: dict[str, Any] = {"currency": currency, "units": units, "themes": themes, "model": folder}
+    options["writer"] = writer or LazyWriter(folder)
     drafter = Drafter(options, seed, standard, tuple(vary), _kept_numbers(equation) if source is None else ())
     author = Author(drafter, on_note)
     # Bad options are refused here, since a sibling that cannot be written is only left out.
@@ -91,14 +91,16 @@ def new_family(
         read_topics(topic, themes, random.Random(0))
     if source is not None:
         drafts = [drafter.adopt(source, equation, situation, own)]
-        author.wordings.add(drafts[0].wording)
+        author.keep(drafts[0])
+        drafts += author.siblings(drafts[0], settings, n - 1)
     elif equation is not None:
-        drafts = author.sources(settings[:1], 1, equation=equation, situation=situation, spare=2 * SPARE)
-        settings = settings[1:] + settings[:1]
+        drafts = author.kin(equation, settings, n, situation)
     else:
         drafts = author.sources(settings, n, standard=standard, situation=situation)
-    if drafts and (source is not None or equation is not None):
-        drafts += author.siblings(drafts[0], settings, n - 1)
+    if (equation or source) and 0 < 2 * (scenes := count_scenes(drafts)) <= len(drafts):
+        drafter.notes.append(
+            f"The {len(drafts)} models share {scenes} scene{'s' * (scenes > 1)}, so some read alike. Add a --topic."
+        )
     models = [
         related.model
         for draft in drafts
@@ -107,7 +109,7 @@ def new_family(
     if len(models) < requested:
         drafter.notes.append(f"Only {len(models)} of {requested} models were made. Try more topics, or another seed.")
     sizes = {model.id: checked(model, "").pilot.size for model in models}
-    if small := [f"{id} ({size})" for id, size in sizes.items() if size < FEW_INSTANCES]:
+    if small := [f"{id} ({size})" for id, size in sizes.items() if size < QUIZ]:
         drafter.notes.append(
             f"Models with few instances: {', '.join(small)}. Widen their ranges, or try --vary digits."
         )

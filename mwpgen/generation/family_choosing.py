@@ -11,7 +11,7 @@ from typing import Any
 from mwpgen.checker import check
 from mwpgen.equation import Number, Op, evaluate, parse_equation, show, walk
 from mwpgen.errors import InputError
-from mwpgen.generation.family_drafts import ROOMY, Draft, Drafter
+from mwpgen.generation.family_drafts import Draft, Drafter
 from mwpgen.items.families.wording import singular_phrase
 from mwpgen.language.nouns import plural
 from mwpgen.language.units import find_unit
@@ -31,13 +31,37 @@ class Author:
     wordings: set[str] = field(default_factory=set)
     used: Counter[object] = field(default_factory=Counter)
 
-    def sources(self, topics: Sequence[str | None], n: int, spare: int = SPARE, **request: Any) -> list[Draft]:
+    def sources(self, topics: Sequence[str | None], n: int, **request: Any) -> list[Draft]:
         """`n` models, shared among the topics."""
 
         def best(topic: str | None, count: int) -> Iterator[Draft]:
-            return self._best_first(self.drafter.write(count + spare, topic=topic, **request))
+            drafts = list(self.drafter.write(count + SPARE, topic=topic, **request))
+            # If none is roomy, the standard's limits are the cause, and more stories would not help.
+            if 0 < len({draft.wording for draft in drafts if not draft.lack}) < count:
+                drafts += self.drafter.write(2 * (count + SPARE), topic=topic, **request)
+            return self._best_first(drafts)
 
         return self._gather(topics, n, best)
+
+    def kin(self, equation: str, topics: Sequence[str | None], n: int, situation: str | None) -> list[Draft]:
+        """A source and its siblings. A source whose siblings are few, or mostly in one scene, gives way to the next."""
+        scenes = self.drafter.scenes_for(equation, topics)
+        possible = min(n, scenes[situation] if situation else max(scenes.values(), default=0))
+        groups: list[list[Draft]] = []
+        for source in islice(self._founders(equation, topics[0], situation, scenes), ROUNDS):
+            trial = Author(self.drafter, self.on_note)
+            trial.keep(source)
+            groups.append([source, *trial.siblings(source, [*topics[1:], topics[0]], n - 1)])
+            if len(groups[-1]) == n and 2 * count_scenes(groups[-1]) > possible:
+                break
+        chosen = max(groups, key=lambda group: (len(group), count_scenes(group)), default=[])
+        for draft in chosen:
+            self.keep(draft)
+        return chosen
+
+    def keep(self, draft: Draft) -> None:
+        self.wordings.add(draft.wording)
+        self.used.update((draft.scene, draft.maths))
 
     def siblings(self, source: Draft, topics: Sequence[str | None], n: int) -> list[Draft]:
         """Models with the source's maths and difficulty. Their stories are written for its numbers."""
@@ -69,6 +93,22 @@ class Author:
 
         return self._gather(_other_maths(source.equation), n, lookalikes) if n else []
 
+    def _founders(
+        self, equation: str, topic: str | None, situation: str | None, scenes: Counter[str | None]
+    ) -> Iterator[Draft]:
+        """Roomy drafts of different difficulty. Those whose situation fits the most scenes come first."""
+
+        def rank(draft: Draft) -> tuple[int, ...]:
+            return draft.lack, -scenes[draft.model.situation], -draft.room
+
+        tried = set()
+        for _ in range(ROUNDS):
+            drafts = self.drafter.write(3 * SPARE, topic=topic, equation=equation, situation=situation)
+            for draft in sorted(drafts, key=rank):
+                if draft.difficulty not in tried:
+                    tried.add(draft.difficulty)
+                    yield draft
+
     def _best_first(self, drafts: Iterable[Draft]) -> Iterator[Draft]:
         """Roomy drafts, unlike those chosen so far. A common situation is preferred, since it has more siblings."""
         waiting = list(drafts)
@@ -76,7 +116,7 @@ class Author:
 
         def rank(draft: Draft) -> tuple[int, ...]:
             used = self.used[draft.maths], self.used[draft.scene]
-            return draft.room < ROOMY / 4, *used, -situations[draft.model.situation], -draft.room
+            return draft.lack, *used, -situations[draft.model.situation], -draft.room
 
         while waiting:
             best = min(waiting, key=rank)
@@ -92,12 +132,16 @@ class Author:
             for key in dict.fromkeys(wanted):
                 fresh = (draft for draft in write(key, wanted.count(key)) if draft.wording not in self.wordings)
                 for draft in islice(fresh, wanted.count(key)):
-                    self.wordings.add(draft.wording)
-                    self.used.update((draft.scene, draft.maths))
+                    self.keep(draft)
                     found.append(draft)
                     if self.on_note and len(self.wordings) % 10 == 0:
                         self.on_note(f"{len(self.wordings)} models so far...")
         return found
+
+
+def count_scenes(drafts: Iterable[Draft]) -> int:
+    """A draft with no known scene counts as one of its own."""
+    return len({draft.scene or draft.wording for draft in drafts})
 
 
 def _nouns(story: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -15,17 +16,22 @@ from mwpgen.curriculum.scenes import Scene
 from mwpgen.equation import NUMERAL, show
 from mwpgen.errors import InputError
 from mwpgen.generation.api import generate
+from mwpgen.generation.planning import make_plans
 from mwpgen.generation.prompt import scene_keywords
-from mwpgen.generation.request import read_equation, read_topics
+from mwpgen.generation.request import Options, read_equation, read_request, read_topics
 from mwpgen.generation.runtime import Writer, load_writer
+from mwpgen.generation.training_record import load_record
 from mwpgen.items.families import Family, ItemModel, model_from_story, sample
 from mwpgen.items.families.checking import checked
 from mwpgen.items.families.conditions import generalize
 from mwpgen.items.families.model import FEATURES, PRONOUNS
 from mwpgen.items.families.space import example_of
+from mwpgen.items.families.templates import SYMBOLS
 
-# A model with this many instances needs no more.
-ROOMY = 200
+# Instances of one model: those in a quiz, so few that other numbers are tried, and so many that no more are needed.
+QUIZ, CRAMPED, ROOMY = 20, 50, 400
+# How far a scene's highest prices may rise, for a model that has too few.
+DEARER = 2
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,11 @@ class Draft:
     @property
     def room(self) -> int:
         return min(ROOMY, checked(self.model, "").pilot.size)
+
+    @property
+    def lack(self) -> int:
+        """For how many of a quiz and its retake there are too few instances."""
+        return (self.room < QUIZ) + (self.room < 2 * QUIZ)
 
     @property
     def wording(self) -> str:
@@ -125,9 +136,19 @@ class Drafter:
             )
             with suppress(InputError):
                 draft = Draft(make(problem.text, problem.equation, vary=self.vary), problem.equation, scene)
-                if draft.room < ROOMY / 4 and not has_own_numbers:
-                    draft = max(draft, self._roomier(draft, make), key=lambda draft: draft.room)
+                for remake in (make, partial(make, scene=_dearer(scene))) if scene and scene.price else (make,):
+                    if draft.room < CRAMPED and not has_own_numbers:
+                        draft = max(draft, self._roomier(draft, remake), key=lambda draft: draft.room)
                 yield replace(draft, model=replace(draft.model, provenance=(*origin, *draft.model.provenance)))
+
+    def scenes_for(self, equation: str, topics: Sequence[str | None]) -> Counter[str | None]:
+        """For each situation, how many of the topics' scenes can hold the equation."""
+        record, found = load_record(self.options["model"]), set[tuple[str, Scene]]()
+        for topic in topics:
+            asked = Options(equation, topic=topic, currency=self.options["currency"], units=self.options["units"])
+            plans = make_plans(read_request(asked, self.options["themes"], random.Random(0)), record)
+            found.update((plan.situation, plan.scene) for plan in plans if not plan.spare)
+        return Counter(situation for situation, _ in found)
 
     def _roomier(self, draft: Draft, make: Callable[..., ItemModel]) -> Draft:
         """The same story with numbers that have more isomorphs: few products are like 2 × 4, or like 10 × 5."""
@@ -139,6 +160,9 @@ class Drafter:
                 for v in wide.variables
             )
             wide = replace(wide, vary=(), example=(), variables=tuple(people))
+            if "%" in wide.stem and any(symbol in wide.stem for symbol in SYMBOLS):
+                # Few percents of a price come to whole dollars.
+                wide = replace(wide, constraints=tuple(c for c in wide.constraints if not c.startswith("whole(")))
             example = sample(Family("wide", (wide,)), 1, seed=0).instances[0]
             return Draft(make(example.text, example.equation, vary=self.vary), example.equation, draft.scene)
         return draft
@@ -147,3 +171,8 @@ class Drafter:
         found = read_topics(topic, self.options["themes"], random.Random(0))
         scenes = (scene for topic in found for scene in (*topic.scenes, *topic.generic))
         return next((s for s in scenes if any(scene_keywords(s, units) in prompt for units in ("us", "metric"))), None)
+
+
+def _dearer(scene: Scene) -> Scene:
+    price, extra = (span and (span[0], span[1] * DEARER) for span in (scene.price, scene.extra_price))
+    return replace(scene, price=price, extra_price=extra)

@@ -229,6 +229,8 @@ def _result(story: Told, node: Expr) -> Span | None:
         if unit.size == 1 or story.factor > 1 or "interest" in story.rendering.text:
             return Span(step=ONE if unit.size == 1 and story.factor == 1 else CENT)
         low, high = price_of(story, pers[0]) if pers else (-MOST_DEBT, wallet(story)[1] * 1.5)
+        # A discount or a tax is only part of a price, and may be less than any price.
+        low = min(low, 0) if story.is_percent_of(node) else low
         return Span(low * scale, high * scale, CENT)
     if story.factor > 1:
         return None

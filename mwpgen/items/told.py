@@ -78,6 +78,10 @@ class Told:
     def is_split(self) -> bool:
         return isinstance(self.expression, Op) and self.expression.op == "/"
 
+    def is_percent_of(self, node: Expr) -> bool:
+        percents = [Name(slot) / constant(100) for slot in self.quantities if self.written(slot).endswith("%")]
+        return isinstance(node, Op) and node.op == "*" and (node.left in percents or node.right in percents)
+
     def powers(self, node: Expr) -> Counter[str]:
         """The unit of a result, as powers of things: coins in each chest is {coin: 1, chest: -1}."""
         if isinstance(node, Call):

@@ -167,3 +167,8 @@ def test_a_new_model_shows_several_misconceptions_and_moves_its_key(story, names
     report = inspect_family(Family("f", (model,))).models[0]
     assert sum(not distractor.left_out for distractor in report.distractors) >= 2
     assert max(report.key_ranks) < 0.42
+
+
+def test_a_rise_of_a_hundred_percent_gives_other_rises():
+    drawn = drawn_from("The number of fans increases from 20 to 40. What is the percent increase?")
+    assert len({one.answer for one in drawn}) > 5

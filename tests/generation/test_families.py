@@ -92,3 +92,8 @@ def test_siblings_have_the_unknown_in_the_same_place():
 )
 def test_the_situation_fits_the_maths(story, situation):
     assert new_family(source=story).family.models[0].situation == situation
+
+
+def test_a_note_says_when_siblings_share_their_scene(new):
+    assert "share" in " ".join(new("x = a + b", topics="dinosaurs", n=8).notes)
+    assert "share" not in " ".join(new("x = a + b", topics=["pirates", "farm"], n=4).notes)

@@ -57,3 +57,10 @@ def test_a_rectangle_is_no_sliver(seed):
 def test_a_number_of_weeks_is_whole(seed):
     story = "A plant grows K inches each week. How many weeks does it take to grow J inches?"
     assert numbers(story, "x = J / K", PLANT, seed)["x"].denominator == 1
+
+
+def test_a_discount_may_be_less_than_any_price():
+    shop = Scene("shop", "", thing=Noun("songbook", "songbooks"), price=(5, 15))
+    story = "A songbook costs B dollars. Then the price decreases by C percent. What is the new price?"
+    drawn = [numbers(story, "x = B * ( 1 - C % )", shop, seed) for seed in range(10)]
+    assert min(one["B"] - one["x"] for one in drawn) < 5 <= min(one["x"] for one in drawn)

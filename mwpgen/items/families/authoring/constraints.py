@@ -104,7 +104,10 @@ def _like_the_source(parsed: Parsed, values: Values) -> Iterator[Expr]:
             division = step.left / step.right
             yield from (apply("not", apply("whole", division)), apply(">", division, constant(2)))
             continue
-        if step.op == "/" or (has_whole_numbers and evaluate(step, values).denominator == 1):
+        value = evaluate(step, values)
+        # The share in a rise of 100% is whole by accident.
+        is_meant = value != 1 or step == parsed.key
+        if is_meant and (step.op == "/" or (has_whole_numbers and value.denominator == 1)):
             # Only a division that is meant to come out even: 3/4 ÷ 1/8 may, and 7.50 ÷ 2.50 may as well.
             yield apply("whole", step)
         if step.op == "/":
