@@ -1,12 +1,13 @@
 """Reading the sentence patterns in `patterns/`. README.md describes their format."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from mwpgen.shipped import shipped_table
 
 FOLDER = Path(__file__).parent
 FIELD = re.compile(r"\{(\w+)\}")
@@ -72,10 +73,9 @@ class Grammar:
             yield from ((moves, share * part) for moves, share in self.expand(f"{option} {rest}".strip()))
 
 
-@cache
 def data(name: str) -> dict[str, Any]:
     """One of the files in `data/`."""
-    return tomllib.loads((FOLDER / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+    return shipped_table(FOLDER / "data" / f"{name}.toml")
 
 
 @cache
@@ -83,7 +83,7 @@ def grammars() -> tuple[Grammar, ...]:
     """One grammar for each kind of scene. Files of the same kind share their moves."""
     found: dict[str, Grammar] = {}
     for path in sorted((FOLDER / "patterns").glob("*.toml")):
-        table = tomllib.loads(path.read_text(encoding="utf-8"))
+        table = shipped_table(path)
         grammar = found.setdefault(table["kind"], Grammar(table["kind"], {}, {}, {}))
         grammar.plans.update(table["plans"])
         grammar.choices.update(table.get("choices", {}))

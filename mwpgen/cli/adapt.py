@@ -9,8 +9,9 @@ from tqdm import tqdm
 
 from mwpgen.cli.adapt_live import give_test
 from mwpgen.cli.columns import aligned
-from mwpgen.cli.printing import quoted, say
+from mwpgen.cli.printing import quoted
 from mwpgen.cli.response_options import add_response_arguments, load_responses
+from mwpgen.cli.streams import say
 from mwpgen.errors import InputError
 from mwpgen.extras import INSTALL_EXTRA
 from mwpgen.measurement.adaptive import (

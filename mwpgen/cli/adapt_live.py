@@ -5,7 +5,8 @@ import json
 import sys
 import textwrap
 
-from mwpgen.cli.printing import WIDTH, say
+from mwpgen.cli.printing import WIDTH
+from mwpgen.cli.streams import say
 from mwpgen.export.choices import choices_of
 from mwpgen.items.families import Instance, load_family
 from mwpgen.measurement.adaptive import (

@@ -1,7 +1,6 @@
 """`mwpgen analyze`: report on items and item models from pupils' responses."""
 
 import argparse
-import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 from mwpgen.cli.calibrate import add_fit_arguments
 from mwpgen.cli.columns import printable
 from mwpgen.cli.response_options import add_response_arguments, load_responses
+from mwpgen.cli.streams import say
 from mwpgen.measurement.analysis import Analysis, Limits, analyze, save_analysis
 from mwpgen.measurement.analysis.headlines import headlines, nothing_found
 from mwpgen.measurement.analysis.results import destination
@@ -106,7 +106,7 @@ def run(args: argparse.Namespace) -> int:
         lines += [f"Nothing was changed, so {args.revise} was not written."] * (not revised)
     for line in lines:
         print(textwrap.fill(printable(line), 100, subsequent_indent="  ", break_on_hyphens=False), flush=True)
-    print(*analysis.warnings, f"Wrote {', '.join(map(str, paths))}.", sep="\n", file=sys.stderr)
+    say(*analysis.warnings, f"Wrote {', '.join(map(str, paths))}.")
     return int(analysis.calibration is not None and not analysis.calibration.converged)
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from mwpgen.classroom.forms import GroupedClass, has_named_copies, read_grouped_class, save_forms
 from mwpgen.cli.columns import aligned
-from mwpgen.cli.printing import add_print_arguments, describe_files, next_step, quoted, say
+from mwpgen.cli.printing import add_print_arguments, describe_files, next_step, quoted
 from mwpgen.cli.response_options import add_response_arguments, load_responses
+from mwpgen.cli.streams import say
 from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, choose_format
 from mwpgen.export.content import DEFAULT_TITLE, check_title

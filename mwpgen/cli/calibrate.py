@@ -1,10 +1,10 @@
 """`mwpgen calibrate`: fit item parameters to pupils' responses."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from mwpgen.cli.response_options import add_response_arguments, load_responses
+from mwpgen.cli.streams import say
 from mwpgen.measurement.irt import Calibration, calibrate, read_bank, save_calibration
 from mwpgen.measurement.irt.columns import SCALINGS
 from mwpgen.measurement.irt.folder import CALIBRATION
@@ -71,8 +71,8 @@ def run(args: argparse.Namespace) -> int:
     paths = save_calibration(calibration, args.output, args.scaling)
     print(*_summary(calibration, args.scaling), sep="\n", flush=True)
     for warning in calibration.warnings:
-        print(warning, file=sys.stderr)
-    print(f"Wrote {', '.join(path.name for path in paths)} in {args.output}.", file=sys.stderr)
+        say(warning)
+    say(f"Wrote {', '.join(path.name for path in paths)} in {args.output}.")
     return 0 if calibration.converged else 1
 
 

@@ -3,7 +3,6 @@
 import argparse
 import json
 import re
-import sys
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,7 +11,7 @@ from typing import TextIO
 
 from mwpgen.checker import Check, check
 from mwpgen.checker.batch import STORY_COLUMNS, Row, check_rows, check_table
-from mwpgen.cli.streams import open_input, open_output
+from mwpgen.cli.streams import open_input, open_output, say
 from mwpgen.errors import InputError
 
 WIDTH = 88
@@ -92,7 +91,7 @@ def _batch(args: argparse.Namespace, is_jsonl: bool) -> int:
             raise InputError(f"There are no stories in {'the input' if args.input == '-' else args.input}.")
     tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in MEANINGS if counts[verdict])
     where = f" The results are in {args.output}." if args.output else ""
-    print(f"Checked {counts.total():,} row{'s' * (counts.total() != 1)}: {tally}.{where}", file=sys.stderr)
+    say(f"Checked {counts.total():,} row{'s' * (counts.total() != 1)}: {tally}.{where}")
     return 0 if passed else 1
 
 
@@ -105,7 +104,7 @@ def _rows(name: str) -> Iterator[Row]:
 
     table = read_table(name, (*STORY_COLUMNS, "equation"))
     for note in table.notes:
-        print(note, file=sys.stderr)
+        say(note)
     yield from check_table(table)
 
 

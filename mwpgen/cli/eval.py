@@ -2,9 +2,9 @@
 
 import argparse
 import json
-import sys
 from pathlib import Path
 
+from mwpgen.cli.streams import say
 from mwpgen.cli.train import add_overrides
 from mwpgen.errors import InputError
 from mwpgen.extras import require_extra
@@ -57,14 +57,14 @@ def run(args: argparse.Namespace) -> int:
         settings |= {"data": Path(data.source).name, "train": evaluator.splits.fingerprint()}
         settings |= {"test": Path(data.test).name} if data.test else {"fold": f"{data.folds}-{data.fold}"}
     else:
-        print("ACC-eq, novelty and the retrieval baseline need a training set: add --config.", file=sys.stderr)
+        say("ACC-eq, novelty and the retrieval baseline need a training set: add --config.")
     if evaluator and is_run:
         problems = evaluator.splits.test[: args.limit]
-        print(f"Writing {len(problems) * args.best_of} stories ...", file=sys.stderr)
+        say(f"Writing {len(problems) * args.best_of} stories ...")
         rows = evaluator.predict(problems, args.best_of, args.seed)
         saved = args.target / ("predictions.jsonl" if args.best_of == 1 else f"best-of-{args.best_of}.jsonl")
         write_predictions(saved, rows)
-        print(f"Saved them in {saved}.", file=sys.stderr)
+        say(f"Saved them in {saved}.")
         settings |= evaluator.sampling_settings(args.best_of) | {"seed": args.seed}
 
     train = evaluator.training_set if evaluator else None

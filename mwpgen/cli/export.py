@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mwpgen.cli.export_sources import DEFAULT_COUNT, DRAWING_OPTIONS, draw_content, laid_out, saved_content
-from mwpgen.cli.printing import add_print_arguments, describe_files, next_step, quoted, say
+from mwpgen.cli.printing import add_print_arguments, describe_files, next_step, quoted
+from mwpgen.cli.streams import say
 from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, Document, Quiz, choose_format, format_for, save
 from mwpgen.export.content import Content, as_quiz, check_title

@@ -4,7 +4,8 @@ import argparse
 import re
 from dataclasses import replace
 
-from mwpgen.cli.printing import describe_files, say
+from mwpgen.cli.printing import describe_files
+from mwpgen.cli.streams import say
 from mwpgen.export import Document, Quiz
 from mwpgen.export.content import DEFAULT_TITLE, Content
 from mwpgen.export.drawing import draw, title_of

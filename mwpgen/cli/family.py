@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from mwpgen.cli.family_text import instance_text, report_text
-from mwpgen.cli.printing import say
-from mwpgen.cli.streams import open_input, open_output
+from mwpgen.cli.streams import open_input, open_output, say
 from mwpgen.errors import InputError
 from mwpgen.export.saving import check_place
 from mwpgen.files import MIB, read_text

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mwpgen.cli.printing import Progress, add_print_arguments, as_text, describe_files, next_step, numbered, quoted, say
+from mwpgen.cli.printing import Progress, add_print_arguments, as_text, describe_files, next_step, numbered, quoted
+from mwpgen.cli.streams import say
 from mwpgen.curriculum.situations import SITUATIONS
 from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, choose_format, export, format_for

@@ -2,11 +2,11 @@
 
 import argparse
 import json
-import sys
 from dataclasses import asdict, astuple
 from pathlib import Path
 
 from mwpgen.cli.columns import aligned, printable
+from mwpgen.cli.streams import say
 from mwpgen.errors import InputError
 from mwpgen.measurement.prediction import Interval, Prediction, Validation, fit_predictor, read_items
 from mwpgen.tables import read_table, write_csv
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         tables = [_predictions(predictions)] if predictions and not args.output else []
         print(*map(_validation, predictor.validations), *tables, sep="\n\n")
     for note in notes:
-        print(printable(note), file=sys.stderr)
+        say(printable(note))
     return 0
 
 

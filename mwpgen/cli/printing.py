@@ -2,12 +2,12 @@
 
 import argparse
 import re
-import sys
 import textwrap
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from mwpgen.cli.streams import say
 from mwpgen.export import PAPERS
 from mwpgen.export.choices import choices_of, printed_key
 from mwpgen.export.formats import next_step as next_step
@@ -29,10 +29,6 @@ def describe_files(paths: Sequence[Path]) -> str:
 def quoted(path: Path) -> str:
     """A path for a command that the user may paste into any shell."""
     return f'"{path}"' if re.search(r"[\s&()';]", str(path)) else str(path)
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 class Progress:

@@ -1,10 +1,10 @@
 """The options of every command that reads a file of responses."""
 
 import argparse
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from mwpgen.cli.streams import say
 from mwpgen.errors import InputError
 from mwpgen.measurement.responses import Responses, read_responses
 
@@ -79,7 +79,7 @@ def load_responses(args: argparse.Namespace, about: Iterable[str] = ()) -> Respo
         repeats=args.repeats,
     )
     for note in responses.notes:
-        print(note, file=sys.stderr)
+        say(note)
     return responses
 
 

@@ -1,10 +1,11 @@
 """`mwpgen serve`: the local page, for people who do not use a terminal."""
 
 import argparse
-import sys
 import threading
 import webbrowser
 from pathlib import Path
+
+from mwpgen.cli.streams import say
 
 EPILOG = """The page is open to this computer alone, and loads nothing from the internet.
 Its JSON API is described in docs/reference/web.md. Press Ctrl+C to stop."""
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         server = Server(create_app(model=args.model, themes=args.themes))
         address = "http://{}:{}/".format(*listener.getsockname())
         print(address, flush=True)
-        print("mwpgen is running at that address. Keep this window open, and press Ctrl+C to stop.", file=sys.stderr)
+        say("mwpgen is running at that address. Keep this window open, and press Ctrl+C to stop.")
         if not args.no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -3,11 +3,11 @@
 import argparse
 import json
 import math
-import sys
 import time
 from pathlib import Path
 
 from mwpgen.cli.columns import aligned, printable
+from mwpgen.cli.streams import say
 from mwpgen.errors import InputError
 from mwpgen.measurement.stability import Difference, Estimate, StabilityFit, fit_stability, judge_stability, read_scores
 from mwpgen.measurement.stability.fitting import MAX_DRAWS
@@ -77,14 +77,12 @@ def run(args: argparse.Namespace) -> int:
 
     def report(draws: int) -> None:
         if time.monotonic() - started > PATIENT_SECONDS:
-            print(
-                f"Not settled after {draws:,} draws. Sampling goes on to {args.max_draws:,} at most.", file=sys.stderr
-            )
+            say(f"Not settled after {draws:,} draws. Sampling goes on to {args.max_draws:,} at most.")
 
     for path in paths:
         roles = columns | {"instance": ""} if path is args.own else columns
         scores, notes = read_scores(path, columns=roles, log=args.log, missing=args.missing, about=about)
-        print(*map(printable, notes), sep="\n", file=sys.stderr)
+        say(*map(printable, notes))
         reference = fits[0].levels[0] if fits else args.reference
         try:
             fits.append(
@@ -104,7 +102,7 @@ def run(args: argparse.Namespace) -> int:
         print(*parts, printable(f"Verdict: {verdict.verdict}. {verdict.reason}"), sep="\n\n")
     if all(fit.converged for fit in fits):
         return 0
-    print("The chains did not converge. Raise --max-draws, or gather more scores from each person.", file=sys.stderr)
+    say("The chains did not converge. Raise --max-draws, or gather more scores from each person.")
     return 1
 
 

@@ -1,4 +1,4 @@
-"""The input and output of a command that works row by row."""
+"""A command's input, output and messages."""
 
 import io
 import json
@@ -10,6 +10,11 @@ from typing import TextIO
 
 from mwpgen.errors import InputError
 from mwpgen.files import replacing
+
+
+def say(*lines: str) -> None:
+    """Messages go to standard error, so that standard output holds only results."""
+    print(*lines, sep="\n", file=sys.stderr)
 
 
 def open_input(name: str) -> TextIO:

@@ -6,7 +6,8 @@ from pathlib import Path
 from mwpgen import classroom
 from mwpgen.classroom.saving import SUFFIX
 from mwpgen.classroom.worksheet import Worksheet
-from mwpgen.cli.printing import Progress, add_print_arguments, describe_files, quoted, say
+from mwpgen.cli.printing import Progress, add_print_arguments, describe_files, quoted
+from mwpgen.cli.streams import say
 from mwpgen.cli.worksheet_changes import MAKING, reopen
 from mwpgen.cli.worksheet_output import HANDOUTS, output_format, write_worksheet
 from mwpgen.errors import InputError

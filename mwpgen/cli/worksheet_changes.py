@@ -9,7 +9,8 @@ from mwpgen import classroom
 from mwpgen.classroom.rechecking import rewording_notes
 from mwpgen.classroom.saving import set_path
 from mwpgen.classroom.worksheet import Worksheet, check_layout
-from mwpgen.cli.printing import Progress, describe_files, quoted, say
+from mwpgen.cli.printing import Progress, describe_files, quoted
+from mwpgen.cli.streams import say
 from mwpgen.cli.worksheet_output import write_worksheet
 from mwpgen.errors import InputError
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from mwpgen import classroom
 from mwpgen.classroom.worksheet import Worksheet
-from mwpgen.cli.printing import as_text, next_step, say
+from mwpgen.cli.printing import as_text, next_step
+from mwpgen.cli.streams import say
 from mwpgen.errors import InputError
 from mwpgen.export import FORMATS, choose_format, export
 from mwpgen.export.saving import check_place
