@@ -11,7 +11,7 @@ from typing import Any
 from mwpgen.checker import check
 from mwpgen.equation import Number, Op, evaluate, parse_equation, show, walk
 from mwpgen.errors import InputError
-from mwpgen.generation.family_drafts import Draft, Drafter
+from mwpgen.generation.family_drafts import ROOMY, Draft, Drafter
 from mwpgen.items.families.wording import singular_phrase
 from mwpgen.language.nouns import plural
 from mwpgen.language.units import find_unit
@@ -103,7 +103,7 @@ class Author:
 
         tried = set()
         for _ in range(ROUNDS):
-            drafts = self.drafter.write(3 * SPARE, topic=topic, equation=equation, situation=situation)
+            drafts = self.drafter.write(3 * SPARE, cramped=ROOMY, topic=topic, equation=equation, situation=situation)
             for draft in sorted(drafts, key=rank):
                 if draft.difficulty not in tried:
                     tried.add(draft.difficulty)

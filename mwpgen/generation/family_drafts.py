@@ -22,7 +22,7 @@ from mwpgen.generation.request import Options, read_equation, read_request, read
 from mwpgen.generation.runtime import Writer, load_writer
 from mwpgen.generation.training_record import load_record
 from mwpgen.items.families import Family, ItemModel, model_from_story, sample
-from mwpgen.items.families.checking import checked
+from mwpgen.items.families.checking import Checked, checked
 from mwpgen.items.families.conditions import generalize
 from mwpgen.items.families.model import FEATURES, PRONOUNS
 from mwpgen.items.families.space import example_of
@@ -47,8 +47,13 @@ class Draft:
         return dict(self.model.provenance)["story"]
 
     @property
+    def _checked(self) -> Checked:
+        """The check that the model passed while it was made, which is cached. Nothing added since bears on it."""
+        return checked(replace(self.model, distractors=(), provenance=(("story", self.story),)), "")
+
+    @cached_property
     def room(self) -> int:
-        return min(ROOMY, checked(self.model, "").pilot.size)
+        return min(ROOMY, self._checked.pilot.size)
 
     @property
     def lack(self) -> int:
@@ -68,7 +73,7 @@ class Draft:
     def difficulty(self) -> tuple[object, ...]:
         """What siblings share: the situation, the unknown's place in it, the kind of division, and the features."""
         told = " = ".join(map(show, generalize(self.story, ()).equation or ())) if not self.model.own else ""
-        held = sorted((feature.kind, level) for feature, level in checked(self.model, "").held.items())
+        held = sorted((feature.kind, level) for feature, level in self._checked.held.items())
         # Both "8 in each box" and "into 8 boxes" divide by 8, but only the first gives a rate.
         reading = check(self.story).reading if re.search("/|mod", self.model.key) else None
         rates = sum(quantity.role == "rate" and quantity.used for quantity in reading.quantities) if reading else 0
@@ -114,7 +119,9 @@ class Drafter:
         filled = checked(model, "").parsed.equation.render(example_of(model))[0]
         return Draft(replace(model, provenance=(("source", "the author's problem"), *model.provenance)), filled)
 
-    def write(self, n: int, is_variant: bool = False, stays_near: bool = False, **request: Any) -> Iterator[Draft]:
+    def write(
+        self, n: int, is_variant: bool = False, stays_near: bool = False, cramped: int = CRAMPED, **request: Any
+    ) -> Iterator[Draft]:
         """With `stays_near`, ranges lie near the story's numbers, as those of a user's own problem do."""
         self.calls += 1
         written = generate(n=n, seed=self.seed * 1000 + self.calls, max_samples=20 + 4 * n, **request, **self.options)
@@ -137,7 +144,7 @@ class Drafter:
             with suppress(InputError):
                 draft = Draft(make(problem.text, problem.equation, vary=self.vary), problem.equation, scene)
                 for remake in (make, partial(make, scene=_dearer(scene))) if scene and scene.price else (make,):
-                    if draft.room < CRAMPED and not has_own_numbers:
+                    if draft.room < cramped and not has_own_numbers:
                         draft = max(draft, self._roomier(draft, remake), key=lambda draft: draft.room)
                 yield replace(draft, model=replace(draft.model, provenance=(*origin, *draft.model.provenance)))
 
