@@ -172,3 +172,90 @@ def test_a_new_model_shows_several_misconceptions_and_moves_its_key(story, names
 def test_a_rise_of_a_hundred_percent_gives_other_rises():
     drawn = drawn_from("The number of fans increases from 20 to 40. What is the percent increase?")
     assert len({one.answer for one in drawn}) > 5
+
+
+def values_of(misconception, story, equation=None, **options):
+    distractors = model_from_story(story, equation, **options).distractors
+    return [distractor.value for distractor in distractors if distractor.misconception == misconception]
+
+
+@pytest.mark.parametrize(
+    ("story", "value"),
+    [
+        (
+            "Ana has 3 bags with 4 pears in each bag. Bo has 5 times as many pears as Ana. "
+            "How many pears does Bo have?",
+            "c + a * b",
+        ),
+        (
+            "Ana has 12 pears. Bo has 5 times as many pears as Ana. Bo puts his pears into bags of 4. "
+            "How many bags does he fill?",
+            "(b + a) / c",
+        ),
+        ("Ana has 24 pears. Bo has 4 pears. How many times as many pears does Ana have as Bo?", "a - b"),
+    ],
+)
+def test_times_as_more_is_said_only_of_the_comparison(story, value):
+    assert set(values_of("times-as-more", story)) <= {value}
+
+
+def test_repeating_an_operation_is_said_only_where_one_is_undone():
+    flour = (
+        "Ana has 12.5 pounds of flour. She buys 7.5 pounds of flour. She divides the flour equally among 2 bins. "
+        "How much flour is in each bin?"
+    )
+    books = (
+        "Ana buys 4 books that each cost the same amount. She also pays $3.50 for shipping. She pays $30.50 in all. "
+        "How much does each book cost?"
+    )
+    assert not values_of("repeats-the-operation", flour, "2 * x = 12.5 + 7.5")
+    assert values_of("repeats-the-operation", books, "4 * x + 3.50 = 30.50") == ["(c + b) / a"]
+    assert values_of("repeats-the-operation", books, "30.50 = 3.50 + 4 * x") == ["(c + b) / a"]
+
+
+PIZZA = "Leo eats 1/4 of a pizza and Sam eats 1/3 of the pizza. What fraction of the pizza is left?"
+
+
+def test_a_sum_that_is_a_right_step_is_not_called_unfitting():
+    assert not values_of("adds-everything", PIZZA)
+
+
+def test_a_percent_has_no_feedback_about_shares_or_groups():
+    fall = "The price of a bike falls from $80 to $60. What is the percent decrease?"
+    girls = "A class has 40 students. 10 of the students are girls. What percent of the students are girls?"
+    assert not values_of("divides-big-by-small", fall)
+    assert not values_of("slips-by-one-group", girls)
+
+
+def test_a_share_is_not_called_a_number_of_groups():
+    story = "Bo shares 29 candies equally among 4 friends. How many whole candies does each friend get?"
+    options = [option for one in drawn_from(story, mistakes=True) for option in one.options]
+    said = {option.feedback for option in options if option.misconception == "gives-the-remainder"}
+    assert said
+    assert not any("groups" in feedback for feedback in said)
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "Bo has 3 1/8 yards of rope. He uses 1 5/8 yards. How much rope is left?",
+        "Bo has 3 1/8 yards of rope. He uses 1 2/3 yards. How much rope is left?",
+        "Bo has 3 1/8 yards of rope. He buys 1 5/8 yards. How much rope does he have now?",
+    ],
+)
+def test_feedback_stays_true_where_denominators_vary(story):
+    model = model_from_story(story, vary=["denominators"])
+    for one in sample(Family("f", (model,)), 300, seed=1, mistakes=True).instances:
+        untrue = {"like": "keeps-one-denominator", "unlike": "skips-regrouping-a-whole"}[one.features["denominators"]]
+        assert untrue not in {option.misconception for option in one.options}
+
+
+def test_last_digits_are_lined_up_only_where_the_places_are_held():
+    story = "Ana has 3.25 pounds of flour. She buys 12.5 pounds of flour. How much flour does she have now?"
+    assert values_of("lines-up-last-digits", story)
+    assert not values_of("lines-up-last-digits", story, vary=["digits"])
+
+
+def test_several_percents_are_taken_in_the_keys_order():
+    story = "Ana has $200. She spends 10% of it on books and 25% of it on games. How much money does she have left?"
+    assert values_of("percent-as-amount", story, "x = 200 - (10% * 200 + 25% * 200)", own=True)[0] == "a - b"

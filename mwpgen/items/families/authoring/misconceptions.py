@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import pairwise
 from operator import add
 
-from mwpgen.equation import Call, Expr, Name, Number, Op, constant, evaluate, names, walk
+from mwpgen.equation import Call, Expr, Name, Number, Op, constant, evaluate, names, substitute, walk
 from mwpgen.items.families.authoring.givens import Given
-from mwpgen.items.families.formulas import apply
+from mwpgen.items.families.formulas import apply, parse_formula, same
 from mwpgen.items.families.knowledge import data
 from mwpgen.items.families.parsed import Parsed
 
 Slip = tuple[str, Expr]
 OPPOSITES = {"+": "-", "-": "+", "*": "+", "/": "*"}
-ONE = constant(1)
+ONE, HUNDRED, X = constant(1), constant(100), Name("x")
 # Up to this size, pupils add and subtract by counting.
 COUNTED = 20
 
@@ -46,7 +47,9 @@ def swapped(expr: Expr, old: Expr, new: Expr) -> Expr:
 class _Slips:
     def __init__(self, parsed: Parsed, givens: Sequence[Given], situations: Sequence[str]) -> None:
         self.key, self.stem, self.situations = parsed.key, parsed.model.stem, situations
-        self.is_implicit = not (parsed.model.equation or "x =").startswith("x =")
+        sides = parsed.model.equation.split("=") if parsed.model.equation else ()
+        self.told = [node for side in sides for node in walk(parse_formula(side, parsed.scope | {"x": X}))]
+        self.vary = parsed.model.vary
         self.is_decimal = parsed.form == "decimal"
         self.operations = [step for step in parsed.steps if isinstance(step, Op)]
         self.givens: dict[Expr, Given] = {
@@ -63,6 +66,10 @@ class _Slips:
 
     def _is_fraction(self, expr: Expr) -> bool:
         return expr in self.givens and bool(self.givens[expr].number.parts)
+
+    def _is_share(self, expr: Expr) -> bool:
+        """Whether the key gives it as a percent."""
+        return same(expr * HUNDRED, self.key)
 
     def remainders(self) -> Iterator[Slip]:
         match self.key:
@@ -83,7 +90,7 @@ class _Slips:
                 yield "keeps-the-denominator", self._with(step, apply("numerator", left) * right)
             elif step.op == "*" and len(fractions) == 1 and len(self.operations) == 1:
                 yield "scales-top-and-bottom", fractions[0]
-            elif step.op == "/" and (fractions or evaluate(step, self.values) < 1):
+            elif step.op == "/" and (fractions or evaluate(step, self.values) < 1) and not self._is_share(step):
                 yield (
                     "inverts-the-wrong-fraction" if fractions else "divides-big-by-small",
                     self._with(step, right / left),
@@ -105,15 +112,18 @@ class _Slips:
         wholes = Op(step.op, *(Call("floor", side) for side in sides))
         # With like denominators, keeping one is right. What can go wrong is taking the smaller numerator away.
         is_like = len({self.givens[side].number.parts[-1] for side in sides}) == 1
-        for name, bottom in (
-            ("adds-tops-and-bottoms", Op(step.op, *bottoms)),
-            ("skips-regrouping-a-whole" if is_like else "keeps-one-denominator", apply("max", *bottoms)),
-        ):
+        slips: list[Slip] = [("adds-tops-and-bottoms", Op(step.op, *bottoms))]
+        if step.op == "+":
+            slips.append(("keeps-one-denominator", apply("max", *bottoms)))
+        elif "denominators" not in self.vary:
+            slips.append(("skips-regrouping-a-whole" if is_like else "keeps-one-denominator", apply("max", *bottoms)))
+        for name, bottom in slips:
             value = Op(step.op, *tops) / bottom
             value = apply("abs", value) if step.op == "-" else value
             yield name, wholes + value if any(is_mixed) else value
 
     def comparisons(self) -> Iterator[Slip]:
+        scalings = [step for step in self.operations if step.op in ("*", "/")]
         for step in self.operations:
             roles = {self._role(step.left), self._role(step.right)}
             if step.op in ("+", "-") and "difference" in roles:
@@ -121,7 +131,7 @@ class _Slips:
                 if set(misleading) & set(re.findall(r"\w+", self.stem)):
                     flipped = Op(OPPOSITES[step.op], step.left, step.right)
                     yield "follows-the-keyword", self._with(step, apply("abs", flipped) if step.op == "+" else flipped)
-            if step.op in ("*", "/") and "times-compare" in self.situations:
+            if step in scalings and "times-compare" in self.situations and ("factor" in roles or len(scalings) == 1):
                 if step.op == "/" and "factor" in roles:
                     yield "reverses-the-comparison", self._with(step, step.left * step.right)
                 yield "times-as-more", self._with(step, Op("+" if step.op == "*" else "-", step.left, step.right))
@@ -144,7 +154,7 @@ class _Slips:
         shares = {given.meaning: name for name, given in self.givens.items() if given.is_percent}
         match self.key:
             case Op("+" | "-" as sign, amount, change):
-                for share in shares.keys() & set(walk(change)):
+                for share in filter(shares.__contains__, walk(change)):
                     yield "percent-as-amount", Op(sign, amount, shares[share])
             case Op("/", result, Op("+" | "-" as sign, Number(value=1), share)) if share in shares:
                 yield "percent-of-the-wrong-amount", Op(OPPOSITES[sign], result, share * result)
@@ -160,10 +170,17 @@ class _Slips:
     def undoing(self) -> Iterator[Slip]:
         """Solving px + q = r by doing to r what the story did to x."""
         match self.key:
-            case Op("/", Op("+" | "-" as sign, total, extra), size) if self.is_implicit:
+            case Op("/", Op("+" | "-" as sign, total, extra), size) if self._undoes(sign, extra):
                 yield "repeats-the-operation", Op(OPPOSITES[sign], total, extra) / size
-            case Op("+" | "-" as sign, Op("/") as each, extra) if self.is_implicit:
+            case Op("+" | "-" as sign, Op("/") as each, extra) if self._undoes(sign, extra):
                 yield "repeats-the-operation", Op(OPPOSITES[sign], each, extra)
+
+    def _undoes(self, sign: str, extra: Expr) -> bool:
+        """Whether the equation adds `extra` to a term in x where the key subtracts it, or the reverse."""
+        terms = (node for node in self.told if X in walk(node))
+        if sign == "+":
+            return any(term - extra in self.told for term in terms)
+        return any(term + extra in self.told or extra + term in self.told for term in terms)
 
     def steps(self) -> Iterator[Slip]:
         last = self.key
@@ -184,9 +201,8 @@ class _Slips:
             return
         sides = [evaluate(side, self.values) for side in (last.left, last.right, last)]
         scales = [next((10**places for places in range(5) if side * 10**places % 1 == 0), 1) for side in sides[:2]]
-        if scales[0] != scales[1] and all(
-            side in self.givens and not self.givens[side].symbol for side in (last.left, last.right)
-        ):
+        is_ragged = scales[0] != scales[1] and "digits" not in self.vary
+        if is_ragged and all(side in self.givens and not self.givens[side].symbol for side in (last.left, last.right)):
             shifted = [
                 side if scale == max(scales) else side / constant(max(scales) // scale)
                 for side, scale in zip((last.left, last.right), scales, strict=True)
@@ -206,9 +222,12 @@ class _Slips:
 
     def general(self) -> Iterator[Slip]:
         last = self.key
-        plain: list[Expr] = [name for name, given in self.givens.items() if not given.is_percent]
+        plain = [Name(given.name) for given in self.givens.values() if not given.is_percent]
         if len(plain) > 1 and len(plain) == len(self.givens):
-            yield "adds-everything", reduce(add, plain)
+            # Where the key depends on the sum alone, as 1 - a - b does, adding is a right first step.
+            shifts = ({first.name: first + ONE, second.name: second - ONE} for first, second in pairwise(plain))
+            if not all(same(substitute(last, shift), last) for shift in shifts):
+                yield "adds-everything", reduce(add, plain)
         percents = {given.meaning for given in self.givens.values() if given.is_percent}
         if isinstance(last, Op) and last.op in OPPOSITES and not percents & {last.left, last.right}:
             flipped = Op(OPPOSITES[last.op], last.left, last.right)

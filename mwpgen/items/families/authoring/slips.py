@@ -37,7 +37,7 @@ def _slips_in(step: Op, parsed: Parsed, values: Mapping[str, Fraction]) -> Itera
             yield "miscounts", _around(step, ONE)
         else:
             yield "slips-in-a-column", _around(step, TEN if are_whole and abs(result) > 10 else ONE)
-    elif are_whole and step.op == "/":
+    elif are_whole and step.op == "/" and abs(result) >= 1:
         yield "slips-by-one-group", _around(step, ONE)
     elif step.op == "*":
         for count, size in ((step.left, step.right), (step.right, step.left)):
