@@ -259,3 +259,22 @@ def test_last_digits_are_lined_up_only_where_the_places_are_held():
 def test_several_percents_are_taken_in_the_keys_order():
     story = "Ana has $200. She spends 10% of it on books and 25% of it on games. How much money does she have left?"
     assert values_of("percent-as-amount", story, "x = 200 - (10% * 200 + 25% * 200)", own=True)[0] == "a - b"
+
+
+@pytest.mark.parametrize(
+    ("story", "label"),
+    [
+        ("A car travels 150 miles in 3 hours. What is its speed?", "{key} miles per hour"),
+        ("A snail moves 4 feet in 4 minutes. What is its speed?", "{key} feet per minute"),
+        (PIZZA, "{key} of the pizza"),
+    ],
+)
+def test_only_what_is_counted_becomes_plural(story, label):
+    assert model_from_story(story).solution[-1].endswith(label)
+
+
+def test_a_step_that_needs_no_renaming_is_written_once():
+    story = "Mia walks 1/2 mile on Monday, 1/3 mile on Tuesday and 3/4 mile on Wednesday. How far does she walk in all?"
+    steps = [one.solution[-1].split(" = ") for one in drawn_from(story, 300)]
+    assert {len(sides) for sides in steps} == {2, 3}
+    assert all(sides[0] != sides[1] for sides in steps)

@@ -13,6 +13,7 @@ import numpy as np
 from mwpgen.equation import Name
 from mwpgen.items.families.columns import Array, grouped
 from mwpgen.items.families.draws import Draws
+from mwpgen.items.families.formulas import without_renaming
 from mwpgen.items.families.model import Variable, Word
 from mwpgen.items.families.people import pronoun_form
 from mwpgen.items.families.pronouns import agree_with
@@ -31,6 +32,8 @@ ARTICLE = re.compile(r"\b([Aa])n? $")
 COLLECTIVES = ("dozen", "hundred", "thousand", "million", "billion")
 PHRASE_END = re.compile(rf"^(?: [a-z]+)?? ([a-z]+s)(?:$|[.,?!]| (?:{'|'.join(sorted(FUNCTION_WORDS))})\b)")
 SENTENCE_START = re.compile(r"(?:^|[.?!][\"”]? )[\"“]?$")
+# A calculation that is written twice, where its fractions needed no renaming.
+ECHO = re.compile(r"^([^=]+ = )\1")
 
 
 def singular_phrase(phrase: str) -> str:
@@ -41,11 +44,12 @@ def singular_phrase(phrase: str) -> str:
 
 def plural_in(story: str, phrase: str) -> str:
     """The plural of what a story counts. The story's own form comes first, since "candy" may stay as it is."""
-    lead, space, noun = phrase.rpartition(" ")
+    counted, per, rate = phrase.partition(" per ")
+    lead, space, noun = counted.rpartition(" ")
     told = (word for word in re.findall(r"[a-z]+", story) if word != noun and singular(word) == noun)
-    if " of " in phrase or singular(noun) != noun or not noun:
+    if "of" in counted.split() or singular(noun) != noun or not noun:
         return phrase
-    return lead + space + next(told, plural(noun))
+    return lead + space + next(told, plural(noun)) + per + rate
 
 
 class Wording:
@@ -65,6 +69,7 @@ class Wording:
             for before, slot in pairwise(template)
             if isinstance(slot, NumberSlot) and isinstance(before, str) and ARTICLE.search(before)
         ]
+        self.renames = any(without_renaming(slot.value) != slot.value for slot in self.slots)
         self._formats: dict[tuple[int, ...], str] = {}
 
     def _style(self, slot: NumberSlot, variables: Mapping[str, Variable], form: str) -> Style:
@@ -88,7 +93,8 @@ class Wording:
         signature = self.signature(draws)
         firsts, groups = grouped(signature, draws.size)
         formats = [self._format(draws, row, signature) for row in firsts]
-        return list(map(str.format, np.array(formats, object)[groups].tolist(), *self._fillings(draws)))
+        texts = list(map(str.format, np.array(formats, object)[groups].tolist(), *self._fillings(draws)))
+        return [ECHO.sub(r"\1", text) for text in texts] if self.renames else texts
 
     def spans(self, draws: Draws) -> list[range]:
         """Where each number slot stands in the text of the first draw."""
