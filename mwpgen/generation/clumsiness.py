@@ -35,8 +35,8 @@ AWKWARD = {
     "packs that come from nowhere": r"\. Each \w+ ha[sd] \d[^.]*\. How many [^.]* need to buy\?",
     "one cut from several pieces": r"\bEach piece \w+ [^.]* long\. [\w ,]+ cuts? off [\d./ ]+\w+\.",
     "going twice": r"\bgoing to\b.*\bgoing to\b",
-    "a small one that holds more": r"small \w[^.]* holds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
-    r"|large \w[^.]* holds?[^.]*\. It h\w+ [^.]*less than an? small"
+    "a small one that holds more": r"small \w[^.]* h[oe]lds?[^.]*\. It h\w+ [^.]*(?:more than|as much as) an? large"
+    r"|large \w[^.]* h[oe]lds?[^.]*\. It h\w+ [^.]*less than an? small"
     r"|small \w[^.]* h[oe]lds? [^.]*(?:more than|as much as) (?:an?|the) large"
     r"|large \w[^.]* h[oe]lds? [^.]*less than (?:an?|the) small",
     "a repeated phrase": r"\b(?:in|on) each and [^.?]*\b(?:in|on) each\b",

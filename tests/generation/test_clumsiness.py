@@ -29,6 +29,7 @@ HOT_DOGS = replace(BONES, thing=Noun("hot dog", "hot dogs"))
         ("Al has 9 bones. He gives away 3 more bones.", BONES, "more of what has not happened"),
         ("There were 4 bones. How many bones are there now?", BONES, "mixed tenses"),
         ("A small jar holds 9 cups. It holds 2 cups more than a large jar.", BONES, "a small one that holds more"),
+        ("A small jar held 9 cups. It held 2 cups more than a large jar.", BONES, "a small one that holds more"),
         ("There are 5 digs this month and 3 digs next month.", BONES, "events as things that are there"),
         ("Al digs up 5 bones on Monday and 3 more on Tuesday.", BONES, "more in two senses"),
         ("Al digs up 5 bones. On Tuesday, he digs up 3 more.", BONES, "more in two senses"),
