@@ -13,6 +13,7 @@ from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS, PRONOUNS, VERBS
 from mwpgen.checker.words.vocabulary import ADJUSTMENTS
 from mwpgen.equation import Expr, show
+from mwpgen.language import nouns
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def read_adjustment(clause: Clause, refs: References) -> bool:
         raise mention.unclear()
     if mention.kind == "interest" and not _is_simple_and_yearly(clause, mention.name):
         raise Unreadable("I read only simple interest by the year.")
-    if _may_not_apply(clause, mention, refs.facts):
+    if _may_not_apply(clause, mention, refs):
         raise mention.unclear()
     _add(mention, number.value, refs)
     paid = any(is_money(phrase) and phrase.amount == "number" for phrase in clause.objects if phrase is not number)
@@ -101,17 +102,28 @@ def _is_for_each(clause: Clause, mention: Mention) -> bool:
     return mention.kind != "interest" and clause.has_each_phrase
 
 
-def _may_not_apply(clause: Clause, mention: Mention, facts: Facts) -> bool:
+def _may_not_apply(clause: Clause, mention: Mention, refs: References) -> bool:
     """Whether it is for other goods or people, or the price told before has it already: "costs $40 with tax"."""
+    facts = refs.facts
     if any(tag.head == ("sale" if mention.kind == "discount" else mention.kind) for tag in _price_tags(facts)):
         return True
     subject, goods = clause.subject, clause.find("on", "for")
-    is_for_some = subject is not None and subject.plural and subject.is_undetermined and not subject.members
-    if is_for_some and clause.verb != "be" and "passive" not in clause.flags:
+    if subject and clause.verb != "be" and "passive" not in clause.flags and _is_some_people(subject, refs):
         return True
     if mention.kind == "tip" or goods is None or facts.priced is None or is_money(goods) or is_time(goods):
         return False
     return goods.head not in ("", "sale", "purchase", "order", *NOUNS["price"], facts.priced.head)
+
+
+def _is_some_people(subject: Phrase, refs: References) -> bool:
+    """As in "Students get 10% off". "They" is one person only if that is the shopper, and nobody else is named."""
+    if not (subject.plural and subject.is_undetermined) or subject.members:
+        return False
+    meant = refs.entity(subject) if subject.pronoun else None
+    if meant is None or meant.plural or not meant.is_name:
+        return True
+    is_shopper = any(entry.agent is meant for entry in refs.facts.entries)
+    return not is_shopper or any("person" in nouns.categories(noun) for noun in refs.facts.told)
 
 
 def _price_tags(facts: Facts) -> list[Thing]:
