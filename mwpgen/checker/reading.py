@@ -33,12 +33,15 @@ def read_into(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     _survey(outline, facts)
     _read_statements(outline, refs)
     facts.sentence = outline.question_at
-    sides.require_one_side([clause for _, clause in outline.statements], outline.question)
+    statements = [clause for _, clause in outline.statements]
+    sides.require_one_side(statements, outline.question)
+    sides.require_same_whole(statements, facts)
     expression, unit = _answer(outline, refs)
     relevance.require_numbers_read(facts, sentences)
     relevance.require_events_used(facts, unit)
     kinds.require_kinds_apart(facts)
     measures.require_clear(facts, unit)
+    measures.require_labels_fit(sentences[-1].answer_labels, unit)
     system.note_everything(facts)
     solution = system.solve(facts)
     rounded = solution(expression)

@@ -7,17 +7,26 @@ from mwpgen.checker.facts.things import ONE, Thing, in_unit, times
 from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.ledger_words import listed
+from mwpgen.checker.words.question_words import FEES
 from mwpgen.checker.words.vocabulary import DESCRIPTIVE
 from mwpgen.equation import Expr, Name
+from mwpgen.language import nouns
 
 
 def listed_prices(facts: Facts, thing: Thing) -> list[Rate]:
-    """The prices for this very thing, or else for a wider kind, or else for a narrower one that is no size or color."""
+    """The prices for this very thing, or else for a wider kind, or else for a narrower one that has no rivals."""
     rates = [rate for rate in facts.rates if rate.kind == "cost" and rate.thing.is_money]
     exact = [rate for rate in rates if rate.per == thing]
     wider = [rate for rate in rates if rate.per.covers(thing) or _is_any(rate.per)]
     narrower = (rate for rate in rates if thing.covers(rate.per))
-    return exact or wider or [rate for rate in narrower if DESCRIPTIVE.isdisjoint(rate.per.modifiers - thing.modifiers)]
+    return exact or wider or [rate for rate in narrower if not _is_one_sort(rate.per, thing)]
+
+
+def _is_one_sort(priced: Thing, thing: Thing) -> bool:
+    """A "large" or a "student" ticket is one sort among others, as a "movie" ticket need not be."""
+    words = priced.modifiers - thing.modifiers
+    is_for_some = priced.head in ("ticket", "pass", *FEES) and any("person" in nouns.categories(word) for word in words)
+    return is_for_some or not DESCRIPTIVE.isdisjoint(words)
 
 
 def _is_any(per: Thing) -> bool:

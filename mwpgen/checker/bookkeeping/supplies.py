@@ -1,6 +1,7 @@
 """How much of a thing there is to work with, and how much more a goal needs."""
 
 from collections.abc import Callable
+from itertools import permutations
 
 from mwpgen.checker.bookkeeping import ledger
 from mwpgen.checker.bookkeeping.matching import NOT_DEEDS, matching_deeds
@@ -10,7 +11,9 @@ from mwpgen.checker.facts.record import GAINS, Entry, Facts, Rate, Stock
 from mwpgen.checker.facts.things import Entity, Thing, in_unit
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.ledger_words import listed
+from mwpgen.checker.words.question_words import ANY_ACTIVITY
 from mwpgen.equation import Expr
+from mwpgen.language import nouns
 from mwpgen.language.verbs import classes, inflect
 
 ASKS_FOR_REST = frozenset({"rest", "left", "still", "more"})
@@ -76,10 +79,20 @@ def _narrowed_to(facts: Facts, entries: list[Entry], who: Entity | None) -> list
 
 def _supplying_stocks(facts: Facts, entries: list[Entry], thing: Thing, who: Entity | None) -> list[Stock]:
     stocks = _stated_stocks(facts, entries, thing)
-    stocks = [
-        stock for stock in stocks if not (is_sample(facts, stock) or _is_measure_of_groups(facts, stock))
-    ] or stocks
-    return [stock for stock in stocks if who and who.includes(stock.holder)] or stocks
+    stocks = [s for s in stocks if not (is_sample(facts, s) or _is_measure_of_groups(facts, s))] or stocks
+    stocks = [stock for stock in stocks if who and who.includes(stock.holder)] or stocks
+    if any(_may_take_in(outer, inner) for outer, inner in permutations(stocks, 2)):
+        raise Unreadable(f"I cannot tell whether some of the {thing.words()} are counted twice.")
+    return stocks
+
+
+def _may_take_in(outer: Stock, inner: Stock) -> bool:
+    """As in "There are 20 students. 12 girls are in the class"."""
+    return outer.holder is None and any(
+        wide.entry.thing.covers(narrow.entry.thing) and "more" not in narrow.entry.flags
+        for wide in outer.moves
+        for narrow in inner.moves
+    )
 
 
 def _is_measure_of_groups(facts: Facts, stock: Stock) -> bool:
@@ -108,6 +121,7 @@ def _deed_supply(facts: Facts, entries: list[Entry], thing: Thing) -> Expr:
         raise Unreadable(f"I cannot tell which {thing.words()} this is about.")
     if thing.dimension == "time" and first.kind == "do" and not _keeps_pace(facts, first.verb, thing):
         raise Unreadable(f"I cannot tell whether the rate holds while {inflect(first.verb, 'ing')}.", first.sentence)
+    _require_same_trip(facts, entries, thing)
     return _sum_in(entries, thing) if first.kind == "span" else ledger.deeds(facts, entries, thing)
 
 
@@ -121,6 +135,27 @@ def _keeps_pace(facts: Facts, verb: str, time: Thing) -> bool:
         return True
     verbs = {verb, *paced}
     return bool(verbs & listed("moving")) and all("travel" in classes().get(each, ()) for each in verbs)
+
+
+def _require_same_trip(facts: Facts, entries: list[Entry], thing: Thing) -> None:
+    """A rate for walking does not hold for miles that are run, nor one "on the highway" for those "in the city"."""
+    rates = [r for r in facts.rates if r.kind == "travel" and (r.thing.overlaps(thing) or r.per.overlaps(thing))]
+    for entry in entries:
+        is_trip = entry.kind in ("travel", "do") and not entry.rate
+        own = [rate for rate in rates if rate.agent is entry.agent]
+        if is_trip and own and not any(_is_same_trip(rate, entry) for rate in own):
+            raise Unreadable("I cannot tell whether the rate holds for this trip.", entry.sentence)
+
+
+def _is_same_trip(rate: Rate, entry: Entry) -> bool:
+    if rate.verb != entry.verb and not {rate.verb, entry.verb} & ANY_ACTIVITY:
+        return False
+    vehicles = [{tag for tag in tags if "vehicle" in nouns.categories(tag.head)} for tags in (rate.tags, entry.tags)]
+    if all(vehicles) and vehicles[0] != vehicles[1]:
+        return False
+    are_placed = all(flags & {"located", "upon"} for flags in (rate.flags, entry.flags))
+    places = set(rate.tags) - vehicles[0]
+    return not (are_placed and places) or any(tag.overlaps(own) for tag in places for own in entry.tags)
 
 
 def _sum_in(entries: list[Entry], thing: Thing) -> Expr:

@@ -193,6 +193,7 @@ class Facts:
     # The story's words
     setting: list[Thing] = field(default_factory=list)  # nouns of the sentences that only set the scene
     unread: set[str] = field(default_factory=set)  # words of an opening sentence that was passed over
+    in_dozens: bool = False  # whether the latest amount was told in dozens
     told: set[str] = field(default_factory=set)  # every noun and modifier of the statements
     counted: set[str] = field(default_factory=set)  # every noun that has a number or is asked for
     listed_kinds: set[str] = field(default_factory=set)  # of "red and blue marbles"

@@ -174,7 +174,7 @@ class AdverbialParser(VerbParser):
                 other.subject = subject
                 return start + 1
             for found, end in self.verb_groups(start, Clause(subject=subject, objects=[Phrase()])):
-                other.subject, other.verb, other.flags = subject, found.verb, found.flags
+                other.subject, other.verb, other.flags, other.tense = subject, found.verb, found.flags, found.tense
                 return end
         return None
 

@@ -174,11 +174,12 @@ def _comes_in_packs(clause: Clause, subject: Phrase) -> Clause | None:
 
 
 def _gets_mileage(clause: Clause, subject: Phrase) -> Clause | None:
-    """Make "Bo drives 30 miles per gallon" of "Bo's car gets 30 miles per gallon"."""
+    """Make "Bo drives 30 miles per gallon in his car" of "Bo's car gets 30 miles per gallon"."""
     item, per = clause.last_object, clause.find("per")
     if clause.verb != "get" or item is None or per is None or (item.dimension, per.dimension) != ("length", "volume"):
         return None
-    return clause.copy(verb="drive", subject=subject.owner or subject)
+    driving = clause.copy(verb="drive", subject=subject.owner or subject)
+    return driving.with_phrase("in", subject) if subject.owner else driving
 
 
 def _is_sold(clause: Clause) -> bool:

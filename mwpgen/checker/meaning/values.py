@@ -43,7 +43,7 @@ class Values:
                 return share
             self._require_plain_number(phrase, whole, thing)
             if phrase.is_fraction and whole:
-                self.frame.flags.add("of one")
+                self.frame.flags |= {"of one", "of the one"} if whole.determiner == "the" else {"of one"}
             return Value(self.facts.register(phrase.value, role, thing, per))
         if phrase.amount in ("rest", "all") or phrase.is_definite or (whole and phrase.amount == ""):
             stated = (entry for entry in self.facts.entries if "implied" not in entry.flags)

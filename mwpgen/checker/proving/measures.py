@@ -4,6 +4,8 @@ from mwpgen.checker.facts.record import Entry, Facts
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.statement_words import NOUNS, VERBS
+from mwpgen.language import nouns
+from mwpgen.language.units import find_unit
 
 
 def require_clear(facts: Facts, asked: Thing) -> None:
@@ -30,3 +32,13 @@ def _may_count_things(entry: Entry) -> bool:
     if unit is None or unit.name not in NOUNS["also_things"] or entry.thing.head or "measure" in entry.flags:
         return False
     return entry.kind in ("do", "gather", "buy") or (entry.kind == "hold" and agent is not None and not agent.is_place)
+
+
+def require_labels_fit(labels: tuple[str, ...], asked: Thing) -> None:
+    """An answer line such as "____ inches" must name what the answer is in."""
+    counted = (asked.noun, *asked.words().lower().split(), *nouns.categories(asked.head))
+    for label in labels:
+        noun = nouns.singular(label)
+        unit = find_unit(label) or find_unit(noun)
+        if not (unit == asked.unit if unit and asked.unit else noun in counted or label in counted):
+            raise Unreadable(f'The answer line says "{label}". Ask for that unit in the question.')

@@ -70,6 +70,8 @@ def require_events_used(facts: Facts, asked: Thing) -> None:
     for rate in facts.rates:
         if "article" in rate.flags and not rate.size.is_used and asked.overlaps(rate.thing):
             raise Unreadable(f"I cannot tell how many {rate.per.words()} there are.", rate.sentence)
+        if "unadjusted" in rate.flags and not (facts.adjustments or facts.change):
+            raise Unreadable("This price is from before a change, and the story does not say how much.", rate.sentence)
 
 
 def _is_accounted_for(facts: Facts, entry: Entry) -> bool:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 
 from mwpgen.checker.bookkeeping import ledger
-from mwpgen.checker.facts.record import Entry, Facts, Later, Move, Note, Rate, Stock
+from mwpgen.checker.facts.record import LOSSES, Entry, Facts, Later, Move, Note, Rate, Stock
 from mwpgen.checker.facts.things import ONE, Thing, in_unit
 from mwpgen.checker.facts.times import DAY, span_of
 from mwpgen.checker.verdicts import Flawed, Rejection
@@ -38,6 +38,7 @@ def _jobs(facts: Facts) -> list[Later]:
     jobs += [partial(_note_entry, facts, entry) for entry in unnoted]
     jobs += [partial(_note_time_fits, facts, entry) for entry in facts.entries if entry.thing.dimension == "time"]
     jobs += [partial(_note_pace_fits, facts, rate) for rate in facts.rates if rate.thing.dimension == "time"]
+    jobs += [partial(_note_pieces_fit, facts, entry) for entry in facts.entries if "of the one" in entry.flags]
     return jobs + [partial(_note_rate, facts, rate) for rate in facts.rates if rate.total is None]
 
 
@@ -69,6 +70,17 @@ def _note_time_fits(facts: Facts, entry: Entry) -> Expr:
 def _note_pace_fits(facts: Facts, rate: Rate) -> Expr:
     """Nobody works 26 hours a day, or 9 days a week."""
     return _note_fits(facts, rate.size(), rate.thing, rate.per, rate.sentence) if rate.per.dimension == "time" else ONE
+
+
+def _note_pieces_fit(facts: Facts, last: Entry) -> Expr:
+    """After half of a pizza is eaten, nobody eats 3/4 of the pizza."""
+    gone = [e for e in facts.entries if e.time <= last.time and e.kind in LOSSES and e.thing == last.thing]
+    if len(gone) < 2 or not all("of one" in entry.flags for entry in gone):
+        return ONE
+    if not all("of the one" in entry.flags for entry in gone[1:]):
+        return ONE
+    room = ONE - ledger.sum_of(entry.value() for entry in gone)
+    return facts.note(room, last.thing, f"than one whole {last.thing.words(False)}", "room", last.sentence)
 
 
 def _note_fits(facts: Facts, value: Expr, thing: Thing, period: Thing, sentence: int) -> Expr:

@@ -1,8 +1,12 @@
-"""Refusing a question about one side of a place, since the facts keep the bed and not "on" or "under" it."""
+"""Refusing what turns on words about a place that the facts do not keep: "under" the bed, each row "of the hall"."""
 
-from mwpgen.checker.grammar.syntax import Clause
+from mwpgen.checker.facts.record import Facts
+from mwpgen.checker.facts.things import Entity, Thing
+from mwpgen.checker.facts.times import is_time_noun
+from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.statement_words import SIDE_OF
+from mwpgen.language import nouns
 
 
 def require_one_side(statements: list[Clause], question: Clause) -> None:
@@ -24,3 +28,28 @@ def require_one_side(statements: list[Clause], question: Clause) -> None:
 
 def _goes_both_ways(verb: str, told: list[tuple[Clause, str]]) -> bool:
     return len({SIDE_OF.get(word) for clause, word in told if clause.verb == verb}) > 1
+
+
+def require_same_whole(statements: list[Clause], facts: Facts) -> None:
+    """What "each floor of the hotel" has says nothing of the school's floors."""
+    for clause in statements:
+        opening = clause.phrases[len(clause.closing_phrases) :]
+        for each in (phrase for phrase in clause.within() if phrase.amount == "each" and phrase.head):
+            places = (place for word, place in opening if word in ("in", "on", "at") and each is clause.subject)
+            whole = each.of or next(places, None)
+            if whole is None or not whole.is_definite or whole.plural or not whole.head or is_time_noun(whole.head):
+                continue
+            counted = (entry for entry in facts.entries if entry.kind == "hold" and entry.thing.head == each.head)
+            if any(_is_another(entry.place or entry.agent, whole) for entry in counted):
+                raise Unreadable(f'I cannot tell whether "each {each.label}" holds beyond the {whole.label}.')
+
+
+def _is_another(holder: Entity | None, whole: Phrase) -> bool:
+    if holder is None:
+        return False
+    is_someone = holder.is_name or bool(holder.pronoun) or "person" in nouns.categories(holder.head)
+    owner = holder if is_someone else holder.owner
+    if owner and owner.is_name and whole.owner and whole.owner.is_name and owner.head != whole.owner.head:
+        return True
+    named = Thing.named(whole.head, whole.modifiers)
+    return not is_someone and not named.overlaps(Thing(holder.head, holder.modifiers))

@@ -30,6 +30,8 @@ def read_question(clause: Clause, refs: References) -> Answer:
 def _in_dozens(count: Later, thing: Thing, facts: Facts) -> Answer:
     if any(rate.kind == "cost" for rate in facts.rates):
         raise Unreadable("I cannot tell whether the price is for one or for a dozen.")
+    if any({"elided", "partitive"} <= entry.flags and "portion" not in entry.flags for entry in facts.entries):
+        raise Unreadable('I cannot tell whether the number before "of them" counts dozens.')
 
     def dozens() -> Expr:
         return facts.note(facts.note(count(), thing) / DOZEN, Thing.named("dozen"), rule="whole")

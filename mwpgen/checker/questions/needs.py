@@ -35,7 +35,8 @@ def _task_in_hand(question: Question) -> str:
     if len(deeds) != 1 or is_to_come or question.clause.verb not in ("be", "exist") or question.frame.tags:
         return ""
     verb, _ = deeds.pop()
-    return verb if verb in COMPLETING_VERBS else ""
+    stays_there = verb == "read" and question.thing.head not in ("page", "chapter")  # a book that is read is not gone
+    return verb if verb in COMPLETING_VERBS and not stays_there else ""
 
 
 def _amounts(question: Question) -> list[Entry]:

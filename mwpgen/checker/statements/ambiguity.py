@@ -12,6 +12,7 @@ from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS, VERBS
 from mwpgen.checker.words.vocabulary import ORDINALS
 from mwpgen.language import nouns
+from mwpgen.language.units import find_unit
 
 ONE_OR_ALL = "I cannot tell whether this price is for one or for all."
 
@@ -49,6 +50,10 @@ def _require_one_meaning(frame: Frame, item: Phrase, facts: Facts) -> None:
         raise Unreadable("I cannot tell what was handed over for this change.")
     if frame.kind in ("buy", "pay") and (means := frame.clause.find("with")) and _is_not_own_money(means):
         raise Unreadable("I cannot tell whose money pays for this.")
+    if item.of and item.of.amount == "number" and any(map(find_unit, item.of.modifiers[:1])):
+        raise Unreadable(f"I cannot tell whether this number counts the {item.of.label}, or gives their size.")
+    if frame.verb in ("deposit", "withdraw") and _may_be_another_bank(frame):
+        raise Unreadable("I cannot tell which bank this is.")
     if item.of and item.of.determiner == "another":
         raise Unreadable(f"I cannot tell which {item.of.label} the question is about.")
     if item.relative or item.members or (item.of and item.of.relative):
@@ -60,6 +65,12 @@ def _is_not_own_money(means: Phrase) -> bool:
     if means.head == "money":
         return means.owner is not None and not means.owner.pronoun
     return means.head in NOUNS["vouchers"] and not means.plural
+
+
+def _may_be_another_bank(frame: Frame) -> bool:
+    """As in "She has $9 in her piggy bank. She deposits $2 at the bank"."""
+    is_piggy = any(bank and "piggy" in bank.modifiers for bank in (frame.place, frame.source))
+    return is_piggy and any(phrase.head == "bank" and not phrase.modifiers for _, phrase in frame.clause.phrases)
 
 
 def _is_nested(item: Phrase) -> bool:

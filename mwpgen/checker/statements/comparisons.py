@@ -69,6 +69,8 @@ def other_side(first: Description, than: Clause | None, frame: Frame, refs: Refe
         second = _with_context(second, than, frame, refs, first)
     if second == first:
         raise Unreadable("This compares something with itself.")
+    if than.tense == "past" and is_time_unclear(refs.facts, second, than.tense):
+        raise Unreadable("I cannot tell whether this compares with the amount at the start, or after the changes.")
     return second
 
 
@@ -183,8 +185,9 @@ def is_time_unclear(facts: Facts, side: Description, tense: str) -> bool:
         return False
     stock = effects.stock_at(facts, side.agent or side.place, side.thing)
     stocks = [stock] if stock else [] if side.agent or side.place else effects.stocks_with(facts, side.thing)
-    changes = [move.entry for stock in stocks for move in moves_of(facts, stock, side.thing)[1:] if move.sign]
-    moves = [move for stock in stocks for move in moves_of(facts, stock, side.thing)]
+    histories = [moves_of(facts, stock, side.thing) for stock in stocks]
+    changes = [move.entry for history in histories for move in history[1:] if move.sign]
+    moves = [move for history in histories for move in history]
     is_dated = bool(moves) and moves[-1].sign == 0 and any(map(is_earlier, moves[-1].entry.tags))
     if is_dated and tense == "present" and not side.tags:
         return True

@@ -16,6 +16,7 @@ from mwpgen.checker.statements.comparisons import priced_thing
 from mwpgen.checker.statements.counts import read_amount
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.statement_words import MODIFIERS, NOUNS, VERBS
+from mwpgen.checker.words.vocabulary import ADJUSTMENTS
 from mwpgen.equation import Number
 
 PRICE_NOUNS = NOUNS["price"]
@@ -192,9 +193,13 @@ def _add_price(thing: Thing, clause: Clause, money: Thing, refs: References) -> 
     earlier = [rate for rate in facts.rates if (rate.kind, rate.per, rate.thing) == ("cost", thing, money)]
     if earlier and "now" in clause.flags and not facts.change:
         facts.change = "", earlier[0].size(), price, money
-    context = [phrase for word, phrase in clause.phrases if phrase.amount != "each" and word != "before"]
+    before = clause.find("before")
+    if before and before.head not in ("sale", *ADJUSTMENTS):
+        raise Unreadable("I cannot tell when this price holds.")
+    context = [phrase for _, phrase in clause.phrases if phrase.amount != "each" and phrase is not before]
     tags = tuple(refs.tag(phrase) for phrase in context if phrase.head)
     facts.rates.append(Rate("cost", "cost", thing, money, Value(price), facts.time, facts.sentence, tags=tags))
+    facts.rates[-1].flags |= {"unadjusted"} if before else set()
     facts.setting += [Thing.named(phrase.head, phrase.modifiers) for phrase in context]
     facts.priced = thing
     if not refs.focus:

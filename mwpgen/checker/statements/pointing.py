@@ -3,10 +3,12 @@
 from mwpgen.checker.bookkeeping import effects, ledger
 from mwpgen.checker.facts.record import Entry, Facts
 from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.grammar.quantifiers import DOZEN
 from mwpgen.checker.grammar.syntax import Clause, Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.values import REMOVALS
 from mwpgen.checker.verdicts import Unreadable
+from mwpgen.equation import walk
 
 UNCOUNTED = frozenset({"implied", "article", "measure"})
 
@@ -46,8 +48,12 @@ def require_whole_supply(clause: Clause, facts: Facts) -> None:
 
 
 def require_clear_noun(facts: Facts, frame: Frame, item: Phrase) -> None:
-    """After "Ana has 4 bags of 5 beads", "she loses 2" may be bags or beads."""
+    """After "Ana has 4 bags of 5 beads", "she loses 2" may be bags or beads. After "5 dozen", it may be dozens."""
     is_bare = item.amount == "number" and not (item.head or item.unit or item.of)
+    has_dozen = item.value is not None and DOZEN in walk(item.value)
+    if is_bare and facts.in_dozens and not has_dozen:
+        raise Unreadable("I cannot tell whether this number counts dozens. Put its noun after it.")
+    facts.in_dozens = has_dozen
     if not is_bare or frame.per or frame.agent is None or frame.kind == "hold":
         return
     own = [entry for entry in facts.entries if entry.agent is frame.agent and not entry.flags & UNCOUNTED]

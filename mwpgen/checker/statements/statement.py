@@ -104,6 +104,8 @@ def _read_count(clause: Clause, refs: References) -> None:
         raise Unreadable(f'I cannot tell what "{clause.verb}" does to the amounts here.')
     if frame.kind == "travel" and _follows_unmeasured_trip(clause, facts):
         raise Flawed("The story does not say how long the first part of the trip is.")
+    if "average" in clause.flags and not (frame.per or frame.groups):
+        raise Unreadable('I cannot tell what this is an average for. Say "each day" or "per game".')
     require_sense(frame, refs)
     is_plain = not frame.groups and not frame.contents
     read_amount(frame, refs)

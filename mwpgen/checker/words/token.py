@@ -25,3 +25,4 @@ class Token:
 class Sentence:
     text: str
     tokens: list[Token]
+    answer_labels: tuple[str, ...] = ()  # the "$" or "cents" on an answer line after it

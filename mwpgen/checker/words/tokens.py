@@ -29,10 +29,11 @@ PIECE = re.compile(
     rf"|(?P<word>(?:{LETTERS})+?(?=n't\b)|(?:{LETTERS})+(?:(?:-|'(?!s\b))(?:{LETTERS})+)*)"
     r"|\S"
 )
+ANSWER_LINE = r"(\$)?__+(?: ([a-z]+))?"
 # What a worksheet prints around a story: its number, and after the question an instruction or a line for the answer.
 FURNITURE = re.compile(
     r"^ *\(?\d{1,2}[.)] +(?=[A-Z])|(?<=\?)"
-    rf"(?i:(?: +(?:{'|'.join(sorted(word_list('instructions')))})[.!]?)*(?: +(?:answer: *)?\$?__+(?: [a-z]+)?)? *$)"
+    rf"(?i:(?: +(?:{'|'.join(sorted(word_list('instructions')))})[.!]?)*(?: +(?:answer: *)?{ANSWER_LINE})? *$)"
 )
 THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}(?!\d)")
 SHORT_FORMS = {"ca": "can", "wo": "will", "n't": "not", "'": "'s", ";": ",", "%": "percent"}
@@ -47,7 +48,9 @@ RATE_ABBREVIATIONS = {"mph": ("miles", "per", "hour"), "kph": ("kilometers", "pe
 
 
 def split_sentences(story: str) -> list[Sentence]:
-    text = FURNITURE.sub(lambda match: " " * len(match[0]), story.translate(PLAIN))
+    text = story.translate(PLAIN)
+    labels = tuple(label.lower() for match in FURNITURE.finditer(text) for label in match.groups() if label)
+    text = FURNITURE.sub(lambda match: " " * len(match[0]), text)
     sentences: list[Sentence] = []
     tokens: list[Token] = []
     start = 0
@@ -60,6 +63,8 @@ def split_sentences(story: str) -> list[Sentence]:
             tokens, start = [], match.end()
     if tokens:
         sentences.append(Sentence(story[start:].strip(), _join(tokens)))
+    if labels and sentences:
+        sentences[-1] = replace(sentences[-1], answer_labels=labels)
     return sentences
 
 
