@@ -25,7 +25,8 @@ def listed_prices(facts: Facts, thing: Thing) -> list[Rate]:
 def _is_one_sort(priced: Thing, thing: Thing) -> bool:
     """A "large" or a "student" ticket is one sort among others, as a "movie" ticket need not be."""
     words = priced.modifiers - thing.modifiers
-    is_for_some = priced.head in ("ticket", "pass", *FEES) and any("person" in nouns.categories(word) for word in words)
+    admits = priced.head in listed("admissions") | FEES
+    is_for_some = admits and any("person" in nouns.categories(word) for word in words)
     return is_for_some or not DESCRIPTIVE.isdisjoint(words)
 
 

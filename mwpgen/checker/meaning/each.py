@@ -9,6 +9,7 @@ from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.meaning.values import Values
 from mwpgen.checker.verdicts import Unreadable
+from mwpgen.checker.words.statement_words import NOUNS
 from mwpgen.equation import constant
 from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
@@ -59,7 +60,7 @@ def _referred_to(frame: Frame, refs: References, thing: Thing) -> Thing:
 def _named(phrase: Phrase, refs: References) -> Thing:
     """The noun of "each box". A period becomes its unit, and "each morning" means each day."""
     # "Each page of her album" is a page, where "each bag of the flour" is a kind of bag.
-    is_part = phrase.of is not None and phrase.of.is_definite and phrase.head in ("page", "shelf", "row", "floor")
+    is_part = phrase.of is not None and phrase.of.is_definite and phrase.head in NOUNS["sections"]
     per = refs.thing(phrase.copy(of=None) if is_part and phrase.of and not phrase.of.plural else phrase)
     is_daily = span_of(per) == 0 and per.head not in refs.facts.counted
     unit = find_unit("day" if is_daily else per.head)

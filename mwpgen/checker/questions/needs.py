@@ -9,7 +9,7 @@ from mwpgen.checker.meaning import holdings
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.question_words import COMPLETING_VERBS
+from mwpgen.checker.words.question_words import COMPLETING_VERBS, PASSAGES
 from mwpgen.equation import Expr
 
 
@@ -35,7 +35,7 @@ def _task_in_hand(question: Question) -> str:
     if len(deeds) != 1 or is_to_come or question.clause.verb not in ("be", "exist") or question.frame.tags:
         return ""
     verb, _ = deeds.pop()
-    stays_there = verb == "read" and question.thing.head not in ("page", "chapter")  # a book that is read is not gone
+    stays_there = verb == "read" and question.thing.head not in PASSAGES
     return verb if verb in COMPLETING_VERBS and not stays_there else ""
 
 

@@ -9,7 +9,7 @@ from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements.amounts import TO_EACH_OR_ALL, item_of
 from mwpgen.checker.statements.pointing import require_clear_noun, require_clear_them
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS, VERBS
+from mwpgen.checker.words.statement_words import MODIFIERS, NOUNS, PREPOSITIONS, VERBS
 from mwpgen.checker.words.vocabulary import ORDINALS
 from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
@@ -52,7 +52,7 @@ def _require_one_meaning(frame: Frame, item: Phrase, facts: Facts) -> None:
         raise Unreadable("I cannot tell whose money pays for this.")
     if item.of and item.of.amount == "number" and any(map(find_unit, item.of.modifiers[:1])):
         raise Unreadable(f"I cannot tell whether this number counts the {item.of.label}, or gives their size.")
-    if frame.verb in ("deposit", "withdraw") and _may_be_another_bank(frame):
+    if frame.verb in VERBS["banking"] and _may_be_another_bank(frame):
         raise Unreadable("I cannot tell which bank this is.")
     if item.of and item.of.determiner == "another":
         raise Unreadable(f"I cannot tell which {item.of.label} the question is about.")
@@ -69,8 +69,8 @@ def _is_not_own_money(means: Phrase) -> bool:
 
 def _may_be_another_bank(frame: Frame) -> bool:
     """As in "She has $9 in her piggy bank. She deposits $2 at the bank"."""
-    is_piggy = any(bank and "piggy" in bank.modifiers for bank in (frame.place, frame.source))
-    return is_piggy and any(phrase.head == "bank" and not phrase.modifiers for _, phrase in frame.clause.phrases)
+    is_at_home = any(bank and bank.modifiers & MODIFIERS["home_bank"] for bank in (frame.place, frame.source))
+    return is_at_home and any(p.head in NOUNS["banks"] and not p.modifiers for _, p in frame.clause.phrases)
 
 
 def _is_nested(item: Phrase) -> bool:
