@@ -59,10 +59,18 @@ def made(facts: Facts, rate: Rate) -> Expr:
         return rate.unknown_count
     if rate.total is None and any(e.kind in LOSSES and rate.per.covers(e.thing) for e in facts.entries):
         raise Unreadable(f"I cannot tell how many {rate.per.words()} are filled.", rate.sentence)
+    if rate.total is None and rate.kind != "share" and _may_share_groups(facts, rate):
+        raise Unreadable(f"I cannot tell whether these are the same {rate.per.words()} as before.", rate.sentence)
     total = rate.total() if rate.total else supply(facts, rate.thing, rate.agent, skip=rate)
     if total is None:
         raise Flawed(f"The story does not say how many {rate.thing.words()} there are.")
     return divide(facts, total, rate.size(), rate.per)
+
+
+def _may_share_groups(facts: Facts, rate: Rate) -> bool:
+    """As in "She puts 6 pens in each box. She puts 2 hats in each box"."""
+    others = (other for other in facts.rates if other is not rate and "makes groups" in other.flags)
+    return any(other.per.overlaps(rate.per) for other in others)
 
 
 def _count_follows_from_supply(facts: Facts, rate: Rate) -> bool:

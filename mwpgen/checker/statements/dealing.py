@@ -11,11 +11,27 @@ from mwpgen.equation import Call, Expr
 def deal(reader: AmountReader, rate: Rate) -> None:
     """Note that things already counted are now in equal groups, and how many groups that makes."""
     facts = reader.facts
-    contents = reader.holding(rate.thing, Value(lambda: rate.size()))
-    facts.stocks.append(Stock(None, each=rate.per, regroups=True, moves=[Move(contents, 0)]))
+    add_contents(reader, rate)
     earlier = (entry for entry in facts.entries if entry.time < reader.time)
     if rate.count is None and not any(ledger.holds(facts, e, rate.per) and "regroup" not in e.flags for e in earlier):
         add_made_groups(reader, rate)
+
+
+def add_contents(reader: AmountReader, rate: Rate) -> None:
+    """Note what each of the groups holds."""
+    contents = reader.holding(rate.thing, Value(lambda: rate.size()))
+    reader.facts.stocks.append(Stock(None, each=rate.per, regroups=True, moves=[Move(contents, 0)]))
+
+
+def gives_size(reader: AmountReader, rate: Rate) -> bool:
+    """After "He puts 42 rolls into bags", "he puts 6 in each bag" is the same deed and makes no more bags."""
+    if rate.count or reader.frame.flags & {"then", "also", "later"}:
+        return False
+    awaiting = (other for other in reader.facts.rates if "size to come" in other.flags)
+    return any(
+        (other.per, other.thing, other.agent, other.sentence + 1) == (rate.per, rate.thing, rate.agent, rate.sentence)
+        for other in awaiting
+    )
 
 
 def add_made_groups(reader: AmountReader, rate: Rate) -> None:

@@ -175,6 +175,9 @@ def _add_total(reader: AmountReader, rate: Rate) -> None:
     collects = rate.kind in ("gather", "receive", "earn") and frame.per_word != "off"
     if (_comes_out_of_each(frame) and not collects) or (deals and reader.item.direction):
         raise Unreadable(f"I cannot tell how many {rate.thing.words()} each {rate.per.words(False)} had.")
+    if deals and dealing.gives_size(reader, rate):
+        dealing.add_contents(reader, rate)
+        return
     if deals:
         _deal(reader, rate)
     total = Value(lambda: facts.note(times(groups.count_of(facts, rate), rate.size()), rate.thing))
