@@ -36,9 +36,11 @@ def read_into(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     statements = [clause for _, clause in outline.statements]
     sides.require_one_side(statements, outline.question)
     sides.require_same_whole(statements, facts)
+    sides.require_own_vehicle(statements, outline.question, facts)
     expression, unit = _answer(outline, refs)
     relevance.require_numbers_read(facts, sentences)
     relevance.require_events_used(facts, unit)
+    relevance.require_no_capacity(facts, outline.question)
     kinds.require_kinds_apart(facts)
     measures.require_clear(facts, unit)
     measures.require_labels_fit(sentences[-1].answer_labels, unit)
@@ -56,6 +58,7 @@ def _survey(outline: Outline, facts: Facts) -> None:
     stated = [phrase for _, clause in outline.statements for phrase in clause.within()]
     facts.counted = {p.head for p in (*outline.question.within(), *stated) if p.amount in ("number", "ask")}
     facts.told = facts.unread | {word for phrase in stated for word in (phrase.head, *phrase.modifiers)}
+    facts.verbs = {part.verb for _, clause in outline.statements for part in (clause, *clause.adjuncts)}
     for phrase in stated:
         if phrase.unit and phrase.unit.dimension in ("mass", "volume", "length") and not phrase.aspect:
             facts.units.setdefault(phrase.of.head if phrase.of else "", phrase.unit)

@@ -79,9 +79,11 @@ def _require_no_capacity(facts: Facts, moves: list[Move], thing: Thing) -> None:
     is_filled = any(move.sign > 0 for move in moves[1:2])
     for entry in (move.entry for move in moves):
         if "capacity" in entry.flags or (is_filled and entry.verb == "hold" and entry.agent):
-            raise Unreadable(
-                f"This says how many {thing.words()} would fit, and not how many there are.", entry.sentence
-            )
+            raise only_capacity(entry, thing)
+
+
+def only_capacity(entry: Entry, thing: Thing) -> Unreadable:
+    return Unreadable(f"This says how many {thing.words()} would fit, and not how many there are.", entry.sentence)
 
 
 def _require_had(facts: Facts, stock: Stock, moves: list[Move], thing: Thing) -> None:

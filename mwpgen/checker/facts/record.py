@@ -195,6 +195,7 @@ class Facts:
     unread: set[str] = field(default_factory=set)  # words of an opening sentence that was passed over
     in_dozens: bool = False  # whether the latest amount was told in dozens
     told: set[str] = field(default_factory=set)  # every noun and modifier of the statements
+    verbs: set[str] = field(default_factory=set)  # every verb of the statements
     counted: set[str] = field(default_factory=set)  # every noun that has a number or is asked for
     listed_kinds: set[str] = field(default_factory=set)  # of "red and blue marbles"
     units: dict[str, Unit] = field(default_factory=dict)  # what the story measures each stuff in

@@ -48,7 +48,7 @@ def _opening_whole(clause: Clause) -> list[Clause]:
 def _take_length_as_size(clause: Clause) -> None:
     """Make "is reading a 90-page book" of "is reading a book with 90 pages"."""
     item, pages = clause.last_object, clause.find("with")
-    is_reading = clause.verb == "read" and "ongoing" in clause.flags and len(clause.phrases) == 1
+    is_reading = clause.verb == "read" and clause.flags == {"ongoing"} and len(clause.phrases) == 1
     if is_reading and item and pages and (item.amount, pages.amount) == ("one", "number") and not item.size:
         item.size, clause.phrases = pages, []
 
@@ -66,6 +66,7 @@ def _activity(adjunct: Clause, clause: Clause) -> list[Clause]:
     if not adjunct.classes & {"stay", "do", "idle"}:
         raise Unreadable(f'I cannot tell whether those that "{adjunct.verb}" are still there.')
     _absorb(adjunct, clause)
+    clause.flags.add(f"{adjunct.verb}ing")
     return []
 
 

@@ -46,6 +46,8 @@ def _referred_to(frame: Frame, refs: References, thing: Thing) -> Thing:
     ]
     if not counted:
         raise Unreadable(UNCLEAR)
+    if frame.kind == "cost" and any(stock.each for stock in refs.facts.stocks):
+        raise Unreadable(UNCLEAR)  # a price after "3 boxes of 4 pens" may be for a box or a pen
     heads = {other.head for other in counted}
     if len(set(counted)) > 1 and any(rate.per in counted for rate in refs.facts.rates):
         raise Unreadable(UNCLEAR)  # those counted before have had their own "each"

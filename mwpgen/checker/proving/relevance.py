@@ -1,7 +1,9 @@
 """A last guard against misreading: every number must play its part, or be plainly about something else."""
 
+from mwpgen.checker.bookkeeping.certainty import only_capacity
 from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Facts, Rate
 from mwpgen.checker.facts.things import ONE, Thing
+from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.proving.spares import entries_with, is_spare
 from mwpgen.checker.proving.two_readings import require_one_reading
 from mwpgen.checker.verdicts import Unreadable
@@ -72,6 +74,16 @@ def require_events_used(facts: Facts, asked: Thing) -> None:
             raise Unreadable(f"I cannot tell how many {rate.per.words()} there are.", rate.sentence)
         if "unadjusted" in rate.flags and not (facts.adjustments or facts.change):
             raise Unreadable("This price is from before a change, and the story does not say how much.", rate.sentence)
+
+
+def require_no_capacity(facts: Facts, question: Clause) -> None:
+    """How many fit on a bus does not say how many are on 3 buses."""
+    is_filled = any(entry.kind in ("fill", "put", "share") for entry in facts.entries)
+    if is_filled or facts.asks & {"capacity", "up", "down"} or question.classes & {"need", "fill", "consume"}:
+        return
+    for entry in (move.entry for stock in facts.stocks for move in stock.moves):
+        if "capacity" in entry.flags and entry.verb in VERBS["holding"] and entry.value.is_used:
+            raise only_capacity(entry, entry.thing)
 
 
 def _is_accounted_for(facts: Facts, entry: Entry) -> bool:

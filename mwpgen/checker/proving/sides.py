@@ -44,6 +44,15 @@ def require_same_whole(statements: list[Clause], facts: Facts) -> None:
                 raise Unreadable(f'I cannot tell whether "each {each.label}" holds beyond the {whole.label}.')
 
 
+def require_own_vehicle(statements: list[Clause], question: Clause, facts: Facts) -> None:
+    """How far Bo's car goes on a gallon says nothing of "Ana's car"."""
+    drivers = {rate.agent.head for rate in facts.rates if rate.kind == "travel" and rate.agent and rate.agent.is_name}
+    for phrase in (phrase for clause in (*statements, question) for phrase in clause.within()):
+        is_anothers = drivers and phrase.owner and phrase.owner.is_name and phrase.owner.head not in drivers
+        if is_anothers and "vehicle" in nouns.categories(phrase.head):
+            raise Unreadable(f"I cannot tell which {phrase.label} the rate is for.")
+
+
 def _is_another(holder: Entity | None, whole: Phrase) -> bool:
     if holder is None:
         return False

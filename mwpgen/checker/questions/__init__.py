@@ -20,6 +20,7 @@ READERS = (changes.read, bills.read, shapes.read, portions.read_kind, portions.r
 
 
 def read_question(clause: Clause, refs: References) -> Answer:
+    narrowing.require_no_relative(clause)
     narrowing.require_sole_owner(clause, refs)
     narrowing.require_every_kind(clause, refs)
     in_dozens = asked_in(clause).in_dozens

@@ -15,7 +15,7 @@ from mwpgen.checker.questions.question import Answer, asked_in
 from mwpgen.checker.statements.money import AFTER, BEFORE, PRICE_NOUNS
 from mwpgen.checker.statements.payments import take_tender
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.question_words import BALANCE_VERBS, DISCOUNTED, PAYING_VERBS
+from mwpgen.checker.words.question_words import BALANCE_VERBS, CHANGE_VERBS, DISCOUNTED, PAYING_VERBS
 from mwpgen.checker.words.statement_words import NOUNS
 from mwpgen.checker.words.vocabulary import ADJUSTMENTS
 from mwpgen.equation import Expr
@@ -68,6 +68,8 @@ def _answer(clause: Clause, noun: Phrase, money: Thing, refs: References) -> Lat
     if noun.head == "change" or any(word == "in" and phrase.head == "change" for word, phrase in clause.phrases):
         if noun.plural and not noun.unit:
             raise Unreadable(f"I cannot tell how many {noun.label} the change is given in.")
+        if clause.verb not in CHANGE_VERBS:
+            raise narrowing.cannot_place(clause.verb)
         take_tender(clause.find("from"), refs)
         return _change(facts, money)
     if any(each.kind == "interest" for each in facts.adjustments):

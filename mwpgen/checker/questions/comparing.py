@@ -35,6 +35,8 @@ def _has_just_two_rivals(question: Question) -> bool:
     entries, clause = question.facts.entries, question.clause
     if len(entries) != 2 or clause.intent or clause.modal or clause.adjuncts or question.frame.kind == "need":
         return False
+    if clause.flags & {"now", "then", "later"} or len({clause.tense, *(entry.tense for entry in entries)}) > 1:
+        return False
     agents = [entry.agent for entry in entries]
     are_plain = all(entry.verb == clause.verb and not entry.flags & {"more", "vague", "total"} for entry in entries)
     are_apart = all(agent and not agent.members for agent in agents) and agents[0] is not agents[1]

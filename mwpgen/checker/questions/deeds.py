@@ -39,6 +39,8 @@ def read(question: Question) -> Later:
         raise Unreadable("I cannot tell whether what is spent comes out of what is saved.")
     if len(found) > 1 and question.clause.flags & MOMENTS and not question.clause.flags & {"total", "perfect"}:
         raise Unreadable("I cannot tell which of these times the question is about.")
+    if _rests_on_unused_fuel(question, found):
+        raise Unreadable("I cannot tell how much of the fuel is used.")
     if _may_include_start(question, found):
         raise Unreadable(f'I cannot tell whether those at the start count towards "{wanted.verb}".')
     if len(found) > 1 and question.clause.tense != "future" and any(entry.tense == "future" for entry in found):
@@ -71,6 +73,13 @@ def _speaks_of_stock(question: Question) -> bool:
 def _spends_later(question: Question, found: list[Entry]) -> bool:
     payments = (e for e in question.facts.entries if e.kind == "pay" and e.agent is question.wanted.agent)
     return any(saving.time < payment.time for payment in payments for saving in found)
+
+
+def _rests_on_unused_fuel(question: Question, found: list[Entry]) -> bool:
+    """Having or buying 4 gallons does not say how far one drove."""
+    fuels = [e.rate.per for e in found if e.kind == "travel" and e.rate and e.rate.per.dimension == "volume"]
+    amounts = [entry for entry in question.facts.entries if any(fuel.overlaps(entry.thing) for fuel in fuels)]
+    return not question.facts.given and any(entry.kind in ("hold", "put", *GAINS) for entry in amounts)
 
 
 def _may_include_start(question: Question, found: list[Entry]) -> bool:

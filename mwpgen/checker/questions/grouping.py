@@ -88,7 +88,12 @@ def _verb_fits(question: Question) -> bool:
     if _is_storys_verb(question):
         return True
     if question.thing.dimension == "time":
+        if frame.verb == "travel":
+            return any(rate.kind == "travel" for rate in question.facts.rates)
         return frame.kind != "do" or frame.verb in ANY_ACTIVITY | {"work"} or _is_named_activity(question)
+    is_packing = all(rate.kind in ("share", "put") for rate in _rates(question))
+    if is_packing and frame.kind in ("do", "make") and frame.verb not in effects.MAKING | question.facts.verbs:
+        return False
     if frame.kind in ("do", "give", "take"):
         return question.says_can and frame.verb not in GIVING_VERBS
     if frame.kind == "make":

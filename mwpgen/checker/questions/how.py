@@ -9,7 +9,18 @@ from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.meaning import measures
 from mwpgen.checker.meaning.references import References
-from mwpgen.checker.questions import comparing, costs, deeds, grouping, narrowing, needs, scene, shares, stocks
+from mwpgen.checker.questions import (
+    comparing,
+    costs,
+    deeds,
+    grouping,
+    narrowing,
+    needs,
+    predicates,
+    scene,
+    shares,
+    stocks,
+)
 from mwpgen.checker.questions.question import Answer, Question, take_apart
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.equation import Expr
@@ -21,6 +32,7 @@ def read(clause: Clause, refs: References) -> Answer:
     if not frame.kind:
         raise Unreadable(f'I cannot tell what "{clause.verb}" asks for.')
     scene.require_known_agent(question)
+    predicates.require_told(question)
     refs.facts.whose, refs.facts.where = frame.agent, frame.place
     if question.asked.members:
         return _sum_of_kinds(question)

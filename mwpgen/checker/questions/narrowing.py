@@ -32,6 +32,13 @@ def require_told(phrases: Iterable[Phrase], facts: Facts) -> None:
             raise cannot_place(phrase.label)
 
 
+def require_no_relative(clause: Clause) -> None:
+    """No reader looks at the "that shine" of "How many pens that shine ...?"."""
+    for phrase in asked_in(clause).within():
+        if phrase.relative:
+            raise cannot_place(phrase.relative.verb)
+
+
 def require_sole_owner(clause: Clause, refs: References) -> None:
     """A question such as "How many of Bo's pens ...?" counts all the pens, so they must all be his."""
     whole = asked_in(clause).of

@@ -9,7 +9,7 @@ from mwpgen.checker.meaning import holdings
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.question_words import COMPLETING_VERBS, PASSAGES
+from mwpgen.checker.words.question_words import ANY_ACTIVITY, COMPLETING_VERBS, PASSAGES
 from mwpgen.equation import Expr
 
 
@@ -33,6 +33,8 @@ def _task_in_hand(question: Question) -> str:
     deeds = {(entry.verb, entry.agent) for entry in question.entries() if entry.kind != "hold"}
     is_to_come = any(entry.tense == "future" for entry in question.entries())
     if len(deeds) != 1 or is_to_come or question.clause.verb not in ("be", "exist") or question.frame.tags:
+        return ""
+    if sum(who.is_name for who in question.known) > 1:
         return ""
     verb, _ = deeds.pop()
     stays_there = verb == "read" and question.thing.head not in PASSAGES
@@ -119,7 +121,9 @@ def _verb_fits(question: Question) -> bool:
     frame, rates = question.frame, _rates(question)
     if frame.kind == "earn" and rates and all(rate.verb == "cost" for rate in rates) and not question.facts.given:
         return any("sell" in (entry.kind, entry.verb) for entry in question.facts.entries)
-    if _is_requirement(question) or any(_is_same_deed(rate, frame) for rate in rates):
+    known = question.facts.verbs | ANY_ACTIVITY
+    is_other_deed = frame.kind in ("do", "lose", "make", "sell") and frame.verb not in known
+    if (_is_requirement(question) and not is_other_deed) or any(_is_same_deed(rate, frame) for rate in rates):
         return True
     asks_what_is_held = frame.kind in ("hold", "weigh") or frame.verb == "ride"
     return asks_what_is_held and (not rates or any(rate.kind in ("share", "hold", "weigh") for rate in rates))

@@ -1,6 +1,7 @@
 """Turning "What is her speed?" and the like into plain questions that begin with "how"."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from mwpgen.checker.facts.record import Facts
 from mwpgen.checker.facts.things import Thing
@@ -67,6 +68,8 @@ def _what_is(clause: Clause, subject: Phrase, facts: Facts) -> Clause:
 def _how_many_is_that(clause: Clause, facts: Facts) -> Clause:
     """Give "How many pears is that?" the story's one verb."""
     told = [entry for entry in facts.entries if "implied" not in entry.flags]
-    if len({entry.verb for entry in told}) != 1:
+    may_add_groups = any(stock.each for stock in facts.stocks) and len({entry.agent for entry in told}) > 1
+    is_passed_on = any(first.other and first.other is second.agent for first, second in pairwise(told))
+    if len({entry.verb for entry in told}) != 1 or may_add_groups or is_passed_on:
         raise Unreadable('I cannot tell what "that" means.')
     return clause.copy(verb="exist" if told[-1].kind == "hold" else told[-1].verb, subject=None)

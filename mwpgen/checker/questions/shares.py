@@ -81,6 +81,8 @@ def _verb_fits(question: Question, rates: list[Rate]) -> bool:
         return True
     if question.thing.is_money and frame.kind in ("pay", "cost"):
         return True
+    if frame.kind == "give" and frame.per_word == "subject" and not question.thing.is_money:
+        return False
     is_dealt = not rates or any(rate.kind in DEALING for rate in rates)
     return is_dealt and (frame.verb in SHARE_VERBS or frame.kind == "hold")
 

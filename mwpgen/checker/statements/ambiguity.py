@@ -54,10 +54,17 @@ def _require_one_meaning(frame: Frame, item: Phrase, facts: Facts) -> None:
         raise Unreadable(f"I cannot tell whether this number counts the {item.of.label}, or gives their size.")
     if frame.verb in VERBS["banking"] and _may_be_another_bank(frame):
         raise Unreadable("I cannot tell which bank this is.")
-    if item.of and item.of.determiner == "another":
+    if item.of and (item.of.determiner == "another" or _is_of_new_whole(frame, item, item.of, facts)):
         raise Unreadable(f"I cannot tell which {item.of.label} the question is about.")
     if item.relative or item.members or (item.of and item.of.relative):
         raise Unreadable("I cannot tell which things are meant here.")
+
+
+def _is_of_new_whole(frame: Frame, item: Phrase, whole: Phrase, facts: Facts) -> bool:
+    """As in "The book has 90 pages. He reads 20 pages of a magazine"."""
+    holders = {e.agent.head for e in facts.entries if e.kind == "hold" and e.agent and e.thing.head == item.head}
+    holders |= {kind for holder in holders for kind in nouns.categories(holder)}
+    return frame.kind == "do" and bool(whole.head and holders) and not whole.plural and whole.head not in holders
 
 
 def _is_not_own_money(means: Phrase) -> bool:

@@ -15,7 +15,7 @@ from mwpgen.checker.meaning.frames import Frame, frame_of
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements import sizes
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.question_words import EXTENTS
+from mwpgen.checker.words.question_words import EXTENTS, OWN_PLACES
 from mwpgen.checker.words.statement_words import SAME_ASPECT, VERBS
 from mwpgen.equation import Number
 
@@ -71,7 +71,21 @@ def other_side(first: Description, than: Clause | None, frame: Frame, refs: Refe
         raise Unreadable("This compares something with itself.")
     if than.tense == "past" and is_time_unclear(refs.facts, second, than.tense):
         raise Unreadable("I cannot tell whether this compares with the amount at the start, or after the changes.")
+    for side in (first, second):
+        _require_same_occasion(refs.facts, side)
     return second
+
+
+def _require_same_occasion(facts: Facts, side: Description) -> None:
+    """What Ana has does not say what she has "tomorrow" or "at school"."""
+    stock = effects.stock_at(facts, side.agent or side.place, side.thing) if side.kind == "hold" else None
+    entries = [move.entry for move in moves_of(facts, stock, side.thing)] if stock else []
+    if entries and side.agent and side.place and side.place.head not in facts.told | OWN_PLACES:
+        raise Unreadable(f'I cannot tell how "{side.place.label}" bears on this comparison.')
+    for tag in side.tags:
+        is_other_time = is_when(tag) and tag.head != "today" and not occasions.is_setting(facts, tag)
+        if is_other_time and entries and not any(occasions.has_tag(entry, tag) for entry in entries):
+            raise Unreadable(f'I cannot tell how "{tag.label}" bears on this comparison.')
 
 
 def _unsaid_side(first: Description, frame: Frame, facts: Facts) -> Description:

@@ -47,14 +47,24 @@ def require_whole_supply(clause: Clause, facts: Facts) -> None:
             raise Unreadable(f"I cannot tell which {whole.label} are meant.")
 
 
+def require_clear_dozens(clause: Clause, facts: Facts) -> None:
+    """After "Ana has 5 dozen eggs", "she sells 2" and "2 are brown" may be eggs or dozens."""
+    for phrase in (clause.subject, *clause.objects):
+        if phrase is None or phrase.amount != "number" or phrase.value is None:
+            continue
+        has_dozen = DOZEN in walk(phrase.value)
+        if _is_bare(phrase) and facts.in_dozens and not (has_dozen or phrase.is_fraction):
+            raise Unreadable("I cannot tell whether this number counts dozens. Put its noun after it.")
+        facts.in_dozens = has_dozen
+
+
+def _is_bare(phrase: Phrase) -> bool:
+    return phrase.amount == "number" and not (phrase.head or phrase.unit or phrase.of)
+
+
 def require_clear_noun(facts: Facts, frame: Frame, item: Phrase) -> None:
-    """After "Ana has 4 bags of 5 beads", "she loses 2" may be bags or beads. After "5 dozen", it may be dozens."""
-    is_bare = item.amount == "number" and not (item.head or item.unit or item.of)
-    has_dozen = item.value is not None and DOZEN in walk(item.value)
-    if is_bare and facts.in_dozens and not has_dozen:
-        raise Unreadable("I cannot tell whether this number counts dozens. Put its noun after it.")
-    facts.in_dozens = has_dozen
-    if not is_bare or frame.per or frame.agent is None or frame.kind == "hold":
+    """After "Ana has 4 bags of 5 beads", "she loses 2" may be bags or beads."""
+    if not _is_bare(item) or frame.per or frame.agent is None or frame.kind == "hold":
         return
     own = [entry for entry in facts.entries if entry.agent is frame.agent and not entry.flags & UNCOUNTED]
     if not own or own[-1].verb == frame.verb:

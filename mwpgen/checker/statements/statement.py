@@ -9,7 +9,7 @@ from mwpgen.checker.statements import adjustments, differences, money, parts, ra
 from mwpgen.checker.statements.ambiguity import require_sense
 from mwpgen.checker.statements.amounts import item_of
 from mwpgen.checker.statements.counts import read_amount
-from mwpgen.checker.statements.pointing import require_whole_supply
+from mwpgen.checker.statements.pointing import require_clear_dozens, require_whole_supply
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.statement_words import MODALS, PREPOSITIONS, VERBS
 from mwpgen.checker.words.vocabulary import DENIALS
@@ -31,6 +31,7 @@ def read_statement(clause: Clause, refs: References) -> None:
         clause = _without_negation(clause)
     _require_exact(clause)
     require_whole_supply(clause, refs.facts)
+    require_clear_dozens(clause, refs.facts)
     if clause.intent == "want" and "supposes" in refs.facts.asks:
         clause = clause.copy(intent="plan")
     if clause.modal in MODALS["unreal"] and not _may_be_hypothetical(clause):

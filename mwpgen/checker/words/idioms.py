@@ -12,6 +12,7 @@ GAPPED = (
         re.compile(r"how many (?P<a>more)( .+ | )do(?:es)? .+ (?P<b>need to have as many(?:\2| )as) \S+(?: \S+)?$"),
         {"a": "fewer", "b": "have than"},
     ),
+    (re.compile(r"# .*(?P<a>as well as) (?:#|an?) "), {"a": "and"}),
     (re.compile(r"^one (?:day|morning|afternoon|evening|night) (?P<a>)(?=(?:he|she|they|it|we|i|the|a) )"), {"a": ","}),
 )
 
