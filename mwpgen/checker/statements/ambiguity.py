@@ -9,9 +9,10 @@ from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements.amounts import TO_EACH_OR_ALL, item_of
 from mwpgen.checker.statements.pointing import require_clear_noun, require_clear_them
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.statement_words import NOUNS, PREPOSITIONS, VERBS
+from mwpgen.checker.words.statement_words import MODIFIERS, NOUNS, PREPOSITIONS, VERBS
 from mwpgen.checker.words.vocabulary import ORDINALS
 from mwpgen.language import nouns
+from mwpgen.language.units import find_unit
 
 ONE_OR_ALL = "I cannot tell whether this price is for one or for all."
 
@@ -49,10 +50,21 @@ def _require_one_meaning(frame: Frame, item: Phrase, facts: Facts) -> None:
         raise Unreadable("I cannot tell what was handed over for this change.")
     if frame.kind in ("buy", "pay") and (means := frame.clause.find("with")) and _is_not_own_money(means):
         raise Unreadable("I cannot tell whose money pays for this.")
-    if item.of and item.of.determiner == "another":
+    if item.of and item.of.amount == "number" and any(map(find_unit, item.of.modifiers[:1])):
+        raise Unreadable(f"I cannot tell whether this number counts the {item.of.label}, or gives their size.")
+    if frame.verb in VERBS["banking"] and _may_be_another_bank(frame):
+        raise Unreadable("I cannot tell which bank this is.")
+    if item.of and (item.of.determiner == "another" or _is_of_new_whole(frame, item, item.of, facts)):
         raise Unreadable(f"I cannot tell which {item.of.label} the question is about.")
     if item.relative or item.members or (item.of and item.of.relative):
         raise Unreadable("I cannot tell which things are meant here.")
+
+
+def _is_of_new_whole(frame: Frame, item: Phrase, whole: Phrase, facts: Facts) -> bool:
+    """As in "The book has 90 pages. He reads 20 pages of a magazine"."""
+    holders = {e.agent.head for e in facts.entries if e.kind == "hold" and e.agent and e.thing.head == item.head}
+    holders |= {kind for holder in holders for kind in nouns.categories(holder)}
+    return frame.kind == "do" and bool(whole.head and holders) and not whole.plural and whole.head not in holders
 
 
 def _is_not_own_money(means: Phrase) -> bool:
@@ -60,6 +72,12 @@ def _is_not_own_money(means: Phrase) -> bool:
     if means.head == "money":
         return means.owner is not None and not means.owner.pronoun
     return means.head in NOUNS["vouchers"] and not means.plural
+
+
+def _may_be_another_bank(frame: Frame) -> bool:
+    """As in "She has $9 in her piggy bank. She deposits $2 at the bank"."""
+    is_at_home = any(bank and bank.modifiers & MODIFIERS["home_bank"] for bank in (frame.place, frame.source))
+    return is_at_home and any(p.head in NOUNS["banks"] and not p.modifiers for _, p in frame.clause.phrases)
 
 
 def _is_nested(item: Phrase) -> bool:
