@@ -53,3 +53,7 @@ def test_a_retake_leaves_out_an_earlier_quiz():
 def test_an_untouched_marking_sheet_is_known_and_replaced():
     assert main(["export", "unit.yaml", "-n", "3", "-o", "sheet.docx"]) == 0
     assert [path.name for path in Path().glob("*.xlsx")] == ["sheet-marking.xlsx"]
+
+
+def test_a_factor_of_money_that_is_called_times_as_many_opens():
+    assert sample(load_family("factor.yaml"), 5, seed=1).complete

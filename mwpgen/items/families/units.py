@@ -27,9 +27,15 @@ def require_units(parsed: Parsed, draws: Draws, units: Sequence[str]) -> None:
             ending = re.findall(WORD, re.split(r"\d", step)[-1]) if re.search(r"\d", step) else []
             nouns = [_head(word) for word in ending[:3] if singular(word) != word and word not in FUNCTION_WORDS]
             is_stale = any(noun not in told and not find_unit(noun) for noun in nouns[:1])
-            is_wrong = step is steps[-1] and nouns and unit and _head(unit) not in map(_head, ending)
+            is_wrong = step is steps[-1] and nouns and unit and not _names(ending, unit)
             if is_stale or is_wrong or (step is steps[-1] and not _has_fitting_sign(parsed, unit)):
                 raise InputError(f'Its solution says "{step}", but "{text}" asks for {unit}.')
+
+
+def _names(words: Sequence[str], unit: str) -> bool:
+    """Any factor may be called "times as many", whether it is of things, money or lengths."""
+    is_factor = unit.startswith("times as ") and " ".join(words) == "times as many"
+    return is_factor or _head(unit) in map(_head, words)
 
 
 def _has_fitting_sign(parsed: Parsed, unit: str) -> bool:
