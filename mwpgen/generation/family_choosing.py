@@ -70,7 +70,7 @@ class Author:
             # The writer may never have been asked for a situation that the checker finds in some of its stories.
             for situation, more in ((source.model.situation, 1), (None, 3)):
                 with suppress(InputError):
-                    request = {"topic": topic, "equation": source.equation, "situation": situation}
+                    request: dict[str, Any] = {"topic": topic, "equation": source.equation, "situation": situation}
                     drafts = self.drafter.write(more * (count + SPARE), False, source.scene is None, **request)
                     for draft in self._best_first(drafts):
                         if draft.difficulty == source.difficulty:
