@@ -7,6 +7,7 @@ from mwpgen.checker.bookkeeping.holders import Change, only, stock_at, stocks_wi
 from mwpgen.checker.bookkeeping.losses import apply_loss
 from mwpgen.checker.bookkeeping.movements import apply_movement
 from mwpgen.checker.bookkeeping.placing import apply_put
+from mwpgen.checker.facts.containment import is_sample
 from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Facts, Move, Stock
 from mwpgen.checker.facts.things import Entity, Thing
 from mwpgen.checker.verdicts import Unreadable
@@ -71,6 +72,8 @@ def _continued_stock(change: Change) -> Stock | None:
     if entry.place is None and len(others) > 1 and "total" in entry.flags:
         raise Unreadable(f"I cannot tell which {things} this total takes in.")
     candidate = change.sole or only(others)
+    if candidate and entry.place is None and is_sample(change.facts, candidate):
+        raise Unreadable(f"I cannot tell where these {things} are.")
     if candidate and _continues(change.facts, entry, candidate):
         return candidate
     if others and "now" in entry.flags:

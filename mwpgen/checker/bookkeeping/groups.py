@@ -59,7 +59,7 @@ def made(facts: Facts, rate: Rate) -> Expr:
         return rate.unknown_count
     if rate.total is None and any(e.kind in LOSSES and rate.per.covers(e.thing) for e in facts.entries):
         raise Unreadable(f"I cannot tell how many {rate.per.words()} are filled.", rate.sentence)
-    if rate.total is None and rate.kind != "share" and _may_share_groups(facts, rate):
+    if _may_share_groups(facts, rate):
         raise Unreadable(f"I cannot tell whether these are the same {rate.per.words()} as before.", rate.sentence)
     total = rate.total() if rate.total else supply(facts, rate.thing, rate.agent, skip=rate)
     if total is None:
@@ -68,9 +68,16 @@ def made(facts: Facts, rate: Rate) -> Expr:
 
 
 def _may_share_groups(facts: Facts, rate: Rate) -> bool:
-    """As in "She puts 6 pens in each box. She puts 2 hats in each box"."""
-    others = (other for other in facts.rates if other is not rate and "makes groups" in other.flags)
-    return any(other.per.overlaps(rate.per) for other in others)
+    """Whether another sentence may make the same boxes.
+
+    As in "She puts 6 pens in each box. She puts 2 hats in each box", and in "She puts 12 pens into boxes. She puts
+    them in boxes of 6".
+    """
+    makers = (other for other in facts.rates if other is not rate and "makes groups" in other.flags)
+    others = [other for other in makers if other.per.overlaps(rate.per)]
+    if "size to come" in rate.flags and any(other.thing.overlaps(rate.thing) for other in others):
+        return True
+    return rate.total is None and rate.kind != "share" and bool(others)
 
 
 def _count_follows_from_supply(facts: Facts, rate: Rate) -> bool:

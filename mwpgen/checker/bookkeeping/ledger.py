@@ -131,7 +131,7 @@ def balance(facts: Facts, stock: Stock, thing: Thing, time: float = END, left: b
     for verb in dict.fromkeys(move.entry.verb for move in before if move.sign):
         require_distinct([move.entry for move in before if move.entry.verb == verb and not move.entry.rate])
     terms: list[Signed] = [
-        (_sign(move, before, thing, left), worth(facts, move.entry, thing, time), move.entry.sentence)
+        (_sign(facts, move, before, thing, left), worth(facts, move.entry, thing, time), move.entry.sentence)
         for move in before
     ]
     if not relevant or not _gives_start(facts, relevant[0], thing):
@@ -161,18 +161,25 @@ def _gives_start(facts: Facts, first: Move, thing: Thing) -> bool:
     return first.fresh and "start" not in facts.asks and thing.head not in facts.unread
 
 
-def _sign(move: Move, moves: list[Move], thing: Thing, left: bool) -> int:
+def _sign(facts: Facts, move: Move, moves: list[Move], thing: Thing, left: bool) -> int:
     """Filling boxes, or making bracelets, takes from the loose things that are then asked about as "left"."""
     entry = move.entry
-    loose = any(other.entry.time < entry.time and thing.covers(other.entry.thing) for other in moves)
+    loose = any(other.entry.time < entry.time and _may_supply(other.entry, entry, thing) for other in moves)
     if entry.kind not in ("fill", "make") or thing.covers(entry.thing) or not loose:
         return move.sign or 1
-    if left and not any(other.sign < 0 for other in moves):
-        return -1
     makes_batches = entry.kind == "make" and entry.thing.head in nouns.listed("container")
-    if makes_batches and not (left and entry.verb in listed("building")):
+    if left and not any(other.sign < 0 for other in moves):
+        if not makes_batches or (facts.asks & {"left", "over", "still"} and "more" not in entry.flags):
+            return -1
+    elif makes_batches and not (left and entry.verb in listed("building")):
         return 1
     raise Unreadable(f"I cannot tell whether these are new {thing.words()} or the ones from before.", entry.sentence)
+
+
+def _may_supply(earlier: Entry, entry: Entry, thing: Thing) -> bool:
+    """Whether what is filled or made may draw on the earlier things: loose beads, or beads in other packs."""
+    is_in_other_packs = earlier.kind not in ("fill", "make") and earlier.thing.head != entry.thing.head
+    return is_in_other_packs or thing.covers(earlier.thing)
 
 
 def _unknown_start(facts: Facts, stock: Stock, thing: Thing) -> Expr:

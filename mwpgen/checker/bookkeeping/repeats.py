@@ -39,8 +39,12 @@ def _differ_in_tags(entry: Entry, other: Entry) -> bool:
 def repackages(facts: Facts, stock: Stock, move: Move, thing: Thing) -> bool:
     """Whether these containers, or things of one kind, are only things that were counted before."""
     entry = move.entry
-    if entry.flags & {"more", "listed", "also"} or entry.thing == thing:
+    if entry.flags & {"more", "also"} or entry.thing == thing:
         return False
+    if "listed" in entry.flags:
+        first = next(other for other in stock.moves if other.entry.sentence == entry.sentence)
+        if first is move or not repackages(facts, stock, first, thing):
+            return False
     before = (m.entry for m in stock.moves if m.sign == 0 or entry.flags & {"now", "left"})
     return any(
         holds(facts, entry, other.thing) and thing.covers(other.thing) and not _are_apart(entry, other)

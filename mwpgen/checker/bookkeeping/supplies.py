@@ -8,7 +8,7 @@ from mwpgen.checker.bookkeeping.matching import NOT_DEEDS, matching_deeds
 from mwpgen.checker.facts import wording
 from mwpgen.checker.facts.containment import holds, is_contents, is_sample, moves_of, sample_kind
 from mwpgen.checker.facts.record import GAINS, Entry, Facts, Rate, Stock
-from mwpgen.checker.facts.things import Entity, Thing, in_unit
+from mwpgen.checker.facts.things import ONE, Entity, Thing, in_unit
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.ledger_words import listed
 from mwpgen.checker.words.question_words import ANY_ACTIVITY
@@ -122,7 +122,12 @@ def _deed_supply(facts: Facts, entries: list[Entry], thing: Thing) -> Expr:
     if thing.dimension == "time" and first.kind == "do" and not _keeps_pace(facts, first.verb, thing):
         raise Unreadable(f"I cannot tell whether the rate holds while {inflect(first.verb, 'ing')}.", first.sentence)
     _require_same_trip(facts, entries, thing)
-    return _sum_in(entries, thing) if first.kind == "span" else ledger.deeds(facts, entries, thing)
+    return _sum_in(_told_once(entries), thing) if first.kind == "span" else ledger.deeds(facts, entries, thing)
+
+
+def _told_once(spans: list[Entry]) -> list[Entry]:
+    """The 4 of "4 friends buy a pizza and a salad" goes with both, and counts once."""
+    return list({span if span.value() == ONE else span.value(): span for span in spans}.values())
 
 
 def _keeps_pace(facts: Facts, verb: str, time: Thing) -> bool:

@@ -47,6 +47,8 @@ def coin_value(coin: Thing, money: Thing) -> Expr | None:
 def insides(facts: Facts, entry: Entry) -> list[Stock]:
     """The stocks that say what each of the entry's things holds."""
     shared = [stock for stock in facts.stocks if _describes_each(stock, entry.thing)]
+    if any(_mixes_contents(facts, stock, entry) for stock in shared):
+        raise Unreadable(f"I cannot tell how much these {entry.thing.words()} hold.", entry.sentence)
     free = [stock for stock in shared if not stock.bound]
     if entry.inside:
         return [entry.inside, *free]
@@ -57,6 +59,15 @@ def insides(facts: Facts, entry: Entry) -> list[Stock]:
     if shared:
         raise Unreadable(f"I cannot tell how much these {entry.thing.words()} hold.", entry.sentence)
     return [stock for stock in facts.stocks if _speaks_for(facts, stock, entry)]
+
+
+def _mixes_contents(facts: Facts, stock: Stock, entry: Entry) -> bool:
+    """Whether the stock would give "boxes of pens" the hats that are in the story's "boxes of hats"."""
+    own = entry.thing.stuff
+    if own is None:
+        return False
+    others = {e.thing.stuff.head for e in facts.entries if e.thing.stuff and e.thing.head == entry.thing.head}
+    return any(move.entry.thing.head in others - {own.head} for move in stock.moves)
 
 
 def _may_describe_only_others(facts: Facts, stock: Stock, entry: Entry) -> bool:

@@ -51,7 +51,8 @@ class Entry:
     """So much of a thing was had or was acted on: "Bo gives 2 pears to Ana on Monday".
 
     Flags are the clause's adverbs and: more, comparative ("3 more", but not "another 3"), listed, partitive, article,
-    regroup, placeholder, implied, earlier, and how its place was named: located ("at", "in") or upon ("on").
+    regroup, placeholder, implied, earlier, was (a part told in the past tense), and how its place was named: located
+    ("at", "in") or upon ("on").
     """
 
     kind: str  # the verb's class, or part ("5 are red"), goal ("needs 9") or span ("for 3 days")

@@ -101,6 +101,8 @@ def _starts_something_new(text: Cursor, start: Phrase, index: int, at: int) -> b
     last, token, after = text.tokens[at - 1 : at + 2]
     if token.word == "last" and after.word in nouns.listed("time"):
         return True
+    if start.is_single and start.amount == "number" and token.word == "can" and "base" in verb_forms(after.word):
+        return True
     if start.is_undetermined and not token.capital and _is_name(text, index, at):
         return bool(pronoun_for(last.word)) or text.words[index] in TITLES
     if token.capital and not last.capital and token.word in text.names:

@@ -3,10 +3,12 @@
 from mwpgen.checker.grammar.adverbials import MAX_DEPTH, AdverbialParser, can_be_object
 from mwpgen.checker.grammar.cursor import verb_forms
 from mwpgen.checker.grammar.syntax import Clause, ParsedClause, ParsedPhrase, Phrase
+from mwpgen.checker.words.question_words import WHEREABOUTS
 from mwpgen.checker.words.vocabulary import ADVERBS, SPOILED, word_list
 
 BEFORE_OFF = word_list("before_off")
 DISCOUNTED = word_list("discounted")
+WITH_RECIPIENT = frozenset({"give", "sell", "pay", "cost", "take", "buy", "make", "gather", "receive"})
 
 
 class PredicateParser(AdverbialParser):
@@ -69,7 +71,10 @@ class PredicateParser(AdverbialParser):
         if self.words[index] == "before" and self.words[index + 1] in ("", ",", "how") and asks_for_start:
             clause.flags.add("start")
             return index + 1
-        return index + 1 if self._says_nothing(index, clause) else None
+        if not self._says_nothing(index, clause):
+            return None
+        clause.flags |= {self.words[index]} & WHEREABOUTS
+        return index + 1
 
     def _says_nothing(self, index: int, clause: Clause) -> bool:
         word, after = self.words[index], self.words[index + 1]
@@ -137,8 +142,7 @@ class PredicateParser(AdverbialParser):
     def _her_is_recipient(self, found: ParsedPhrase, clause: Clause) -> bool:
         """Whether "gives her 3 pears" gives them to her, as "gives her 3 pears to Bo" does not."""
         phrase, end = found
-        takes_recipient = clause.classes & {"give", "sell", "pay", "cost", "take"}
-        if phrase.amount != "number" or _own_objects(clause) or not takes_recipient:
+        if phrase.amount != "number" or _own_objects(clause) or clause.classes.isdisjoint(WITH_RECIPIENT):
             return False
         goes_to = self.words[end] == "to" and not self.verbs_at(end + 1)
         return not goes_to and self.words[end] != "away" and clause.verb != "give away"

@@ -160,5 +160,6 @@ def _latest_counted(agent: Entity | None, refs: References) -> Thing:
 
 def _things_of(agent: Entity | None, facts: Facts) -> list[Thing]:
     """The things that the agent has, handles or is given; with no agent, anyone's."""
-    counts = [e for e in facts.entries if not e.flags & {"article", "implied"} and e.kind not in ("part", "span")]
-    return [entry.thing for entry in counts if agent is None or agent.includes(entry.agent) or agent is entry.other]
+    own = [entry for entry in facts.entries if agent is None or agent.includes(entry.agent) or agent is entry.other]
+    packed = [move.entry.thing for e in own if e.inside and "article" in e.flags for move in e.inside.moves]
+    return packed + [e.thing for e in own if not e.flags & {"article", "implied"} and e.kind not in ("part", "span")]

@@ -18,6 +18,8 @@ def take_circumstance(frame: Frame, word: str, phrase: Phrase, refs: References)
     for member in phrase.members or (phrase,):
         if member.of and member.of.is_counted and member.of.amount not in ("one", "rest", "all"):
             raise Unreadable(f'I cannot tell what the number after "{member.label} of" counts.')
+    if word == "among" and frame.kind == "hold" and phrase.pronoun:
+        raise Unreadable("I cannot tell whether this amount is part of the one before.")
     if _points_back(frame, phrase):
         return
     if phrase.members and frame.kind != "give":

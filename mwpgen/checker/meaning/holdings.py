@@ -13,6 +13,7 @@ from mwpgen.checker.meaning.occasions import has_tag, is_setting
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.ledger_words import PLACE_RANKS
 from mwpgen.equation import Expr
+from mwpgen.language import nouns
 
 # Entries of these kinds show how many things there are without stating a stock: "puts 12 pens in boxes".
 HANDLING_KINDS = frozenset({"put", "do", "share", "span", "fill"})
@@ -144,8 +145,11 @@ def _stated(facts: Facts, stocks: list[Stock], wanted: Description) -> list[Move
 
 
 def _require_separate(stocks: list[Stock]) -> None:
-    """Reject adding up "the farm" and "the farm pond"."""
+    """Reject adding up "the farm" and "the farm pond", or Mr. Lee's students and the class's."""
     places = dict.fromkeys(stock.holder for stock in stocks if stock.holder and not stock.holder.is_name)
+    has_owner = any(stock.holder and stock.holder.is_name for stock in stocks)
+    if has_owner and any(place.head in nouns.listed("collective") for place in places):
+        raise Unreadable("I cannot tell whether one of these amounts is part of the other.")
     if any(_may_contain(outer, inner) for outer, inner in permutations(places, 2)):
         raise Unreadable("I cannot tell whether one of these places is inside the other.")
 

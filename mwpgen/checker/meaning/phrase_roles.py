@@ -47,6 +47,8 @@ def _require_exact(frame: Frame, word: str, phrase: Phrase) -> None:
     """Reject a relative clause that was not understood, and "about 5". "12 pages over 3 days" is exact."""
     if phrase.relative:
         raise Unreadable(f"I cannot tell which {phrase.label} is meant.")
+    if _is_price(word, phrase) and phrase.direction in ("more", "fewer"):
+        raise Unreadable("I cannot tell what this is compared with.")
     spread = word == "over" and phrase.plural and frame.has_number
     if phrase.amount == "number" and word in BOUNDS and not spread:
         raise Unreadable(f'"{word.capitalize()}" gives a bound, and not an amount.')

@@ -40,6 +40,8 @@ def require_understood(facts: Facts, expression: Expr, used: set[int | None]) ->
         raise Unreadable("I cannot tell on how many days of the week this happens.")
     if facts.given and facts.asks & {"stock", "deeds", "than"} and "given used" not in facts.asks:
         raise Unreadable("I cannot follow the amounts inside the question.")
+    if {"left", "stock"} <= facts.asks and _takes_nothing_away(facts, expression):
+        raise Unreadable('I cannot tell what "left" means, since nothing is taken away.')
     parts = [quantity for quantity in facts.quantities.values() if quantity.at in used]
     for part in parts:
         for entry in entries_with(facts, part):
@@ -47,6 +49,12 @@ def require_understood(facts: Facts, expression: Expr, used: set[int | None]) ->
     for quantity in facts.quantities.values():
         if quantity.at not in used and not is_spare(facts, quantity, parts):
             raise Unreadable(f"I cannot tell how {format_value(quantity.value)} bears on the question.")
+
+
+def _takes_nothing_away(facts: Facts, expression: Expr) -> bool:
+    if any("left" in entry.flags for entry in facts.entries):
+        return False
+    return not any(isinstance(node, Op) and node.op in ("-", "/", "mod") for node in walk(expression))
 
 
 def _is_for_working_days(rate: Rate) -> bool:

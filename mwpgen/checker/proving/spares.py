@@ -77,6 +77,8 @@ def _is_other_thing(facts: Facts, quantity: Quantity, used: list[Quantity]) -> b
     actors = {rate.agent.head for rate in facts.rates if rate.agent}
     if nouns.canonical(quantity.thing) in actors or _may_be_grouped_too(facts, quantity, used):
         return False
+    if _has_one_described(facts, quantity, used) or _counts_packs_of_asked(facts, quantity):
+        return False
     if any("of one" in entry.flags for entry in entries_with(facts, quantity)):
         return False
     if facts.asked is None or not _is_broad(facts.asked) or find_unit(quantity.thing):
@@ -84,6 +86,19 @@ def _is_other_thing(facts: Facts, quantity: Quantity, used: list[Quantity]) -> b
     kinds = nouns.categories(nouns.canonical(quantity.thing))
     counts_by_that_name = any(other.thing == facts.asked.noun for other in used)
     return bool(kinds) and facts.asked.head not in kinds and counts_by_that_name
+
+
+def _counts_packs_of_asked(facts: Facts, quantity: Quantity) -> bool:
+    """As "4 trays of rolls" does, where the question is about rolls."""
+    stuffs = (entry.thing.stuff for entry in entries_with(facts, quantity))
+    return any(stuff and facts.asked and facts.asked.overlaps(stuff) for stuff in stuffs)
+
+
+def _has_one_described(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
+    """As in "He fills 4 bags. He puts 6 rolls in a bag", where the one bag may stand for each."""
+    head = nouns.canonical(quantity.thing)
+    holders = {who for other in used for entry in entries_with(facts, other) for who in (entry.agent, entry.place)}
+    return sum(who.head == head and not who.plural for who in holders if who) == 1
 
 
 def _may_be_grouped_too(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:

@@ -91,6 +91,8 @@ def _answer(clause: Clause, noun: Phrase, money: Thing, refs: References) -> Lat
         return None
     if _means_whole_bill(_goods(clause, noun), refs):
         return _total(clause, noun, money, facts)
+    if facts.compared and _goods(clause, noun) is None:
+        raise Unreadable("I cannot tell what is being paid for.")
     _reword_as_cost(clause, noun)
     return None
 

@@ -11,7 +11,7 @@ from mwpgen.checker.meaning.description import Description
 from mwpgen.checker.questions import needs
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.question_words import ANY_ACTIVITY, GIVING_VERBS, GROUP_VERBS
+from mwpgen.checker.words.question_words import ANY_ACTIVITY, GIVING_VERBS, GROUP_VERBS, PASTIMES
 from mwpgen.equation import Expr, names
 
 ACTIVITIES = frozenset({"travel", "do", "make"})
@@ -94,6 +94,9 @@ def _verb_fits(question: Question) -> bool:
     is_packing = all(rate.kind in ("share", "put") for rate in _rates(question))
     if is_packing and frame.kind in ("do", "make") and frame.verb not in effects.MAKING | question.facts.verbs:
         return False
+    is_priced = bool(_rates(question)) and all(rate.kind == "cost" for rate in _rates(question))
+    if is_priced and frame.kind == "do" and frame.verb not in PASTIMES | question.facts.verbs:
+        return False
     if frame.kind in ("do", "give", "take"):
         return question.says_can and frame.verb not in GIVING_VERBS
     if frame.kind == "make":
@@ -152,10 +155,17 @@ def _count(question: Question) -> Expr:
         return _count_for_given(question)
     if filled := [entry for entry in facts.entries if _is_filling(entry) and thing.covers(entry.thing)]:
         return ledger.sum_of(entry.value() for entry in filled)
+    if not question.asked.direction and any(_is_one_made(entry, thing) for entry in facts.entries):
+        raise Unreadable(f"I cannot tell whether the first {thing.words(False)} is counted too.")
     contents = _contents(question)
     if len({content.general() for content in contents}) != 1:
         raise Unreadable(f"I cannot tell what limits the number of {thing.words()}.")
     return question.convert(_to_divide(question, contents[0], rates[0] if rates else None), contents[0])
+
+
+def _is_one_made(entry: Entry, group: Thing) -> bool:
+    """As in "She makes a ring with 6 beads"."""
+    return entry.kind == "make" and "article" in entry.flags and entry.inside is not None and group.covers(entry.thing)
 
 
 def _count_for_given(question: Question) -> Expr:
@@ -194,6 +204,8 @@ def _to_divide(question: Question, source: Thing, skip: Rate | None) -> Expr:
     asks_what_was_bought = question.frame.kind == "buy" and not question.says_can and not has_goal
     if asks_what_was_bought and not any(entry.kind == "pay" or entry.verb == "spend" for entry in others):
         raise Flawed("The story does not say how much money is spent.")
+    if len(others) > 1 and all(entry.kind == "pay" for entry in others):
+        raise Unreadable(f"I cannot tell how much is spent on {question.thing.words()}.")
     if skip and skip.kind in ("need", "cost") and not has_goal:
         _require_asks_what_is_possible(question, source, others)
     return question.supply(source, skip)

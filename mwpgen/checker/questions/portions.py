@@ -30,6 +30,8 @@ def read_kind(clause: Clause, refs: References) -> Answer | None:
         raise Flawed(f"The story says nothing about {whole.words()}.")
     if "start" in clause.flags:
         raise narrowing.cannot_place("at first")
+    if "now" in clause.flags and _ends_in_past_state(facts):
+        raise narrowing.cannot_place("now")
     narrowing.require_told(asked.within(), facts)
     if clause.verb == "be":
         _require_one_whole(clause, whole, facts)
@@ -38,6 +40,11 @@ def read_kind(clause: Clause, refs: References) -> Answer | None:
         excluded = parts.kind_of(clause.copy(flags=set()), whole)
         return lambda: _held(facts, whole.general()) - _held(facts, excluded), whole
     return lambda: _held(facts, kind), kind
+
+
+def _ends_in_past_state(facts: Facts) -> bool:
+    """As in "25 seats were empty", with nothing to say what has happened since."""
+    return bool(facts.entries) and "was" in facts.entries[-1].flags
 
 
 def _require_one_whole(clause: Clause, whole: Thing, facts: Facts) -> None:

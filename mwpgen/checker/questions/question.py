@@ -13,7 +13,7 @@ from mwpgen.checker.meaning.frames import Frame, frame_of
 from mwpgen.checker.meaning.references import References
 from mwpgen.checker.statements import comparisons
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.question_words import ABLE_MODALS, OBLIGED_INTENTS, OBLIGED_MODALS, REACHING_VERBS
+from mwpgen.checker.words.question_words import ABLE_MODALS, FUELS, OBLIGED_INTENTS, OBLIGED_MODALS, REACHING_VERBS
 from mwpgen.equation import Expr, Number
 
 # An answer is worked out after the story's own equations, so a reader returns a function and the unit.
@@ -162,7 +162,7 @@ def _take_given(phrase: Phrase, frame: Frame, refs: References) -> None:
     if phrase.value is None or frame.contents_per or phrase.direction:
         raise Unreadable("I cannot follow the amounts inside the question.")
     facts, thing = refs.facts, refs.thing(phrase)
-    if thing.dimension == "time" and thing.head and thing.head not in facts.told and not thing.head.endswith("ing"):
+    if thing.unit and thing.head not in facts.told | FUELS | {""} and not thing.head.endswith("ing"):
         raise Flawed(f'The story says nothing about "{thing.label}".')
     value = facts.register(phrase.value, "amount", thing)
     if isinstance(value, Number) and value.value == 1 and value.at is not None:

@@ -8,7 +8,7 @@ from mwpgen.checker.meaning.each import each_of
 from mwpgen.checker.questions.question import Question
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.question_words import SHARE_VERBS
-from mwpgen.equation import Expr, Name, Op
+from mwpgen.equation import Expr, Name, Number, Op, walk
 
 # The kinds of rate that deal things out, and those after which each one has its share.
 DEALING = ("share", "put", "give")
@@ -159,4 +159,6 @@ def left_over(question: Question, rate: Rate) -> Expr:
     total = rate.total() if rate.total else question.supply(rate.thing, rate)
     facts.situation("remainder")
     divisor = rate.size() if "makes groups" in rate.flags else groups.count_of(facts, rate)
+    if any(isinstance(node, Number) and node.at is not None and node in walk(total) for node in walk(divisor)):
+        raise Unreadable(f"I cannot tell which {rate.thing.words()} are put into groups.")
     return in_unit(Op("mod", total, divisor), rate.thing, question.thing)

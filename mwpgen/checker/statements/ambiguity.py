@@ -6,8 +6,9 @@ from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.references import References
+from mwpgen.checker.meaning.roles import is_people
 from mwpgen.checker.statements.amounts import TO_EACH_OR_ALL, item_of
-from mwpgen.checker.statements.pointing import require_clear_noun, require_clear_them
+from mwpgen.checker.statements.pointing import require_clear_noun, require_clear_them, require_no_stray_unit
 from mwpgen.checker.verdicts import Flawed, Unreadable
 from mwpgen.checker.words.statement_words import MODIFIERS, NOUNS, PREPOSITIONS, VERBS
 from mwpgen.checker.words.vocabulary import ORDINALS
@@ -15,14 +16,16 @@ from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
 
 ONE_OR_ALL = "I cannot tell whether this price is for one or for all."
+FOR_ONE_OR_EACH = 'I cannot tell whether this happens once or for each group. Write "each".'
 
 
 def require_sense(frame: Frame, refs: References) -> None:
     item, facts = item_of(frame), refs.facts
     _require_one_meaning(frame, item, facts)
     require_clear_noun(facts, frame, item)
-    if item.of and item.amount == "number" and not (item.head or item.unit):
+    if item.amount == "number" and not (item.head or item.unit):
         require_clear_them(facts, item, refs.thing(item))
+        require_no_stray_unit(facts, item, refs.thing(item))
     if frame.kind == "fill" and not _can_be_filled(frame, item, facts):
         raise Flawed(f'"Fill" needs something to put things in, and {item.label} are not that.')
     if item is frame.clause.subject:
@@ -42,6 +45,8 @@ def _require_one_meaning(frame: Frame, item: Phrase, facts: Facts) -> None:
         raise Unreadable(TO_EACH_OR_ALL)
     if _is_held_by_several(frame, item, facts):
         raise Unreadable("I cannot tell whether each of them has that many, or all of them together.")
+    if "over" in facts.asks and _may_stand_for_each(frame):
+        raise Unreadable(FOR_ONE_OR_EACH)
     if _may_compare(frame, item):
         raise Unreadable("I cannot tell whether this adds to the amount before, or compares with it.")
     if not frame.price_per and ("at", frame.price) in frame.clause.phrases:
@@ -97,6 +102,17 @@ def _is_held_by_several(frame: Frame, item: Phrase, facts: Facts) -> bool:
         return False
     is_bare_plural = subject.plural and not subject.amount and not subject.is_definite
     return is_bare_plural and not subject.members and subject.head in facts.counted
+
+
+def _may_stand_for_each(frame: Frame) -> bool:
+    """As in "she puts 6 chairs in a row" and "a row takes 6"."""
+    subject = frame.clause.subject
+    if frame.per or frame.groups or not frame.has_number:
+        return False
+    if frame.kind in ("take", "receive"):
+        return subject is not None and subject.is_single and not is_people(subject)
+    places = (phrase for word, phrase in frame.clause.phrases if word in PREPOSITIONS["into_each"])
+    return (frame.kind == "put" or frame.verb == "use") and any(phrase.is_single for phrase in places)
 
 
 def _may_compare(frame: Frame, item: Phrase) -> bool:

@@ -91,6 +91,7 @@ def read_part(clause: Clause, refs: References) -> bool:
         raise Unreadable(UNCLEAR_KIND)
     siblings = [entry for entry in earlier if entry.tags[0] == whole]
     entry = _add_part(facts, subject, kind_of(clause, whole), whole, siblings)
+    entry.flags |= {"was"} if clause.tense == "past" and "now" not in clause.flags else set()
     _doubt_stocks(facts, clause, entry, whole)
     return True
 

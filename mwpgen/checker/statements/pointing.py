@@ -11,6 +11,7 @@ from mwpgen.checker.verdicts import Unreadable
 from mwpgen.equation import walk
 
 UNCOUNTED = frozenset({"implied", "article", "measure"})
+NEEDS_NOUN = "I cannot tell what this number counts. Put its noun after it."
 
 
 def require_clear_them(facts: Facts, phrase: Phrase, thing: Thing, is_part: bool = False) -> None:
@@ -62,21 +63,37 @@ def _is_bare(phrase: Phrase) -> bool:
     return phrase.amount == "number" and not (phrase.head or phrase.unit or phrase.of)
 
 
+def require_no_stray_unit(facts: Facts, item: Phrase, thing: Thing) -> None:
+    """After "There are 48 plums. Ana is 9 years old", "she eats 6 of them" is not about years."""
+    of_them = item.of is not None and item.of.pronoun == "them" and not (item.head or item.unit)
+    if not thing.unit or not (_is_bare(item) or (of_them and item.amount == "number")):
+        return
+    if any(not entry.thing.unit and entry.kind != "span" and _is_counted(entry) for entry in facts.entries):
+        raise Unreadable(NEEDS_NOUN)
+
+
+def _is_counted(entry: Entry) -> bool:
+    """A single "basket" is no count, but "a basket of 48 plums" is."""
+    return entry.inside is not None or not entry.flags & UNCOUNTED
+
+
 def require_clear_noun(facts: Facts, frame: Frame, item: Phrase) -> None:
     """After "Ana has 4 bags of 5 beads", "she loses 2" may be bags or beads."""
     if not _is_bare(item) or frame.per or frame.agent is None or frame.kind == "hold":
         return
-    own = [entry for entry in facts.entries if entry.agent is frame.agent and not entry.flags & UNCOUNTED]
+    own = [entry for entry in facts.entries if entry.agent is frame.agent and _is_counted(entry)]
     if not own or own[-1].verb == frame.verb:
         return
-    things = [thing for entry in own if entry.kind != "span" for thing in (entry.thing, *_contents(facts, entry))]
+    things = [thing for entry in own if entry.kind != "span" for thing in _countable(facts, entry)]
     if any(not thing.overlaps(things[-1]) for thing in things) and not _are_listed_together(own):
-        raise Unreadable("I cannot tell what this number counts. Put its noun after it.")
+        raise Unreadable(NEEDS_NOUN)
 
 
-def _contents(facts: Facts, entry: Entry) -> list[Thing]:
+def _countable(facts: Facts, entry: Entry) -> list[Thing]:
+    """The entry's things, if there are several, and what they hold."""
     stocks = (stock for stock in facts.stocks if stock.each and stock.each.covers(entry.thing))
-    return [move.entry.thing for stock in stocks for move in stock.moves]
+    contents = [move.entry.thing for stock in stocks for move in stock.moves]
+    return contents if "article" in entry.flags else [entry.thing, *contents]
 
 
 def _are_listed_together(entries: list[Entry]) -> bool:

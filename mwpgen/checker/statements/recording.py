@@ -9,7 +9,7 @@ from mwpgen.checker.meaning.values import REMOVALS
 from mwpgen.checker.statements.amounts import EACH_OR_ALL, AmountReader
 from mwpgen.checker.statements.purchases import read_price
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.statement_words import MODALS
+from mwpgen.checker.words.statement_words import MODALS, PREPOSITIONS
 
 ADDITIONS = ("gather", "make", "receive", "buy", "arrive", "rise", "put")
 SITUATIONS = dict.fromkeys(ADDITIONS, "add-to") | dict.fromkeys((*REMOVALS, "fall"), "take-from")
@@ -21,7 +21,7 @@ def record(reader: AmountReader, entry: Entry) -> None:
         _make_goal(reader.frame, entry)
     if reader.item.direction == "fewer":
         raise Unreadable("I cannot tell what this is fewer than.")
-    if _may_be_retold(reader, entry):
+    if _may_be_retold(reader, entry) or _may_settle_last_deal(reader.frame, entry, reader.facts):
         raise Unreadable("I cannot tell whether this is a new event, or the one before told again.")
     if _follows_plan(reader.facts, entry):
         raise Unreadable("I cannot tell whether what was planned before this has happened.")
@@ -61,8 +61,12 @@ def _may_be_retold(reader: AmountReader, entry: Entry) -> bool:
     """Whether this may be the loss before, in part or from the other side: "Ana gives Bo 3. Bo gets 3 from Ana"."""
     stated = (other for other in reversed(reader.facts.entries) if "implied" not in other.flags)
     last = next((other for other in stated if other.thing.overlaps(entry.thing)), None)
+    if last and _names_those_gone(reader, entry, last):
+        return True
     if last is None or last.kind not in LOSSES or "more" in entry.flags:
         return False
+    if last.kind == "sell" and "everything" in last.flags and entry.kind in ("buy", "sell"):
+        return True
     is_unmarked = entry.sentence != last.sentence and not entry.flags & {"then", "also", "later"}
     if is_unmarked and _may_be_detail(entry, last):
         return True
@@ -72,6 +76,27 @@ def _may_be_retold(reader: AmountReader, entry: Entry) -> bool:
         return True
     same_people = entry.agent is last.other and source is not None and source is last.agent
     return same_people and entry.kind in ("receive", "buy") and last.kind in ("give", "sell")
+
+
+def _names_those_gone(reader: AmountReader, entry: Entry, last: Entry) -> bool:
+    """As in "6 pens break. She throws away the 6 broken pens"."""
+    item = reader.item
+    return item.amount == "number" and item.is_definite and entry.kind in REMOVALS and last.kind in REMOVALS
+
+
+def _may_settle_last_deal(frame: Frame, entry: Entry, facts: Facts) -> bool:
+    """As in "She buys a book for $6. She pays $6 in cash" and "She sells a book for $6. Bo pays her $6"."""
+    deal = facts.entries[-1] if facts.entries else None
+    if deal is None or "implied" not in deal.flags or not entry.thing.is_money or entry.rate:
+        return False
+    has_own_purpose = frame.clause.adjuncts or frame.clause.find(*PREPOSITIONS["purchase"])
+    if has_own_purpose or entry.flags & {"also", "later", "more", "listed"}:
+        return False
+    if deal.kind == "pay":
+        return entry.verb == "pay" and entry.agent is deal.agent and bool(entry.tags)
+    is_paid = entry.kind in ("pay", "give") and entry.other is deal.agent
+    takes_in = entry.kind in ("receive", "earn") and entry.agent is deal.agent
+    return "unpriced" not in deal.flags and (is_paid or takes_in)
 
 
 def _may_be_detail(entry: Entry, loss: Entry) -> bool:

@@ -48,6 +48,8 @@ def _require_exact(clause: Clause) -> None:
     """Reject hedges that the grammar would take for ordinary phrases: "about 5", "on some days", "it is false"."""
     for inner in filter(None, (*clause.adjuncts, clause.than, *(phrase.relative for phrase in clause.within()))):
         _require_exact(inner)
+    if _is_one_in_several(clause):
+        raise Unreadable('I do not read "one in ...". Write it as a fraction.')
     for word, phrase in clause.phrases:
         is_bound = word in BOUNDS and (_has_percent(phrase) or (word != "over" and phrase.amount == "number"))
         is_sometimes = phrase.amount == "some" and (phrase.unit or phrase.head in nouns.listed("time"))
@@ -57,6 +59,12 @@ def _require_exact(clause: Clause) -> None:
         is_some_of_number = phrase.amount == "some" and phrase.of and phrase.of.amount == "number"
         if phrase.head in DENIALS or is_some_of_number:
             raise Unreadable("I cannot tell whether this amount is certain.")
+
+
+def _is_one_in_several(clause: Clause) -> bool:
+    """As in "one in four of the students leave"."""
+    subject, several = clause.subject, clause.find("in")
+    return bool(subject and several and subject.is_single and not subject.head and several.count > 1)
 
 
 def _has_percent(phrase: Phrase) -> bool:
