@@ -51,6 +51,8 @@ def _may_be_delivery(entry: Entry, stock: Stock) -> bool:
     """As in "A shelf holds 9 boxes. Customers drop off 3", which may be given to the place or from it."""
     if entry.kind != "give" or not stock.is_place or "partitive" in entry.flags:
         return False
+    if entry.other and stock.holder and stock.holder.owner is entry.other:
+        return True
     is_first_more = "more" in entry.flags and not any(move.sign < 0 for move in stock.moves)
     goes_to_place = entry.other is None or entry.other.is_place
     return is_first_more or (entry.verb in VERBS["delivering"] and goes_to_place)

@@ -18,8 +18,16 @@ def listed_prices(facts: Facts, thing: Thing) -> list[Rate]:
     rates = [rate for rate in facts.rates if rate.kind == "cost" and rate.thing.is_money]
     exact = [rate for rate in rates if rate.per == thing]
     wider = [rate for rate in rates if rate.per.covers(thing) or _is_any(rate.per)]
+    if not exact and any(_is_for_mixed_goods(rate, rates) for rate in wider):
+        raise Unreadable(f"I cannot tell what one {thing.words(False)} costs.")
     narrower = (rate for rate in rates if thing.covers(rate.per))
     return exact or wider or [rate for rate in narrower if not _is_one_sort(rate.per, thing)]
+
+
+def _is_for_mixed_goods(price: Rate, prices: list[Rate]) -> bool:
+    """As "$48 for 3 things" is, if one of them has a price of its own."""
+    others = (other.per for other in prices if other.per != price.per)
+    return price.total is not None and any(_is_any(price.per) or price.per.covers(goods) for goods in others)
 
 
 def _is_one_sort(priced: Thing, thing: Thing) -> bool:

@@ -50,6 +50,8 @@ def insides(facts: Facts, entry: Entry) -> list[Stock]:
     if any(_mixes_contents(facts, stock, entry) for stock in shared):
         raise Unreadable(f"I cannot tell how much these {entry.thing.words()} hold.", entry.sentence)
     free = [stock for stock in shared if not stock.bound]
+    if entry.inside and any(_gave_other_size(stock, entry.inside, entry.time) for stock in free):
+        raise Unreadable(f"I cannot tell how much these {entry.thing.words()} hold.", entry.sentence)
     if entry.inside:
         return [entry.inside, *free]
     if any(_may_describe_only_others(facts, stock, entry) for stock in free or shared):
@@ -59,6 +61,12 @@ def insides(facts: Facts, entry: Entry) -> list[Stock]:
     if shared:
         raise Unreadable(f"I cannot tell how much these {entry.thing.words()} hold.", entry.sentence)
     return [stock for stock in facts.stocks if _speaks_for(facts, stock, entry)]
+
+
+def _gave_other_size(shared: Stock, own: Stock, time: float) -> bool:
+    """As in "Each bag has 6 pens. Bo has 3 bags with 4 pens in each"."""
+    earlier = (move.entry for move in shared.moves if move.sign == 0 and move.entry.time < time)
+    return any(entry.thing.overlaps(move.entry.thing) for entry in earlier for move in own.moves)
 
 
 def _mixes_contents(facts: Facts, stock: Stock, entry: Entry) -> bool:

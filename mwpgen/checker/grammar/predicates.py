@@ -142,8 +142,10 @@ class PredicateParser(AdverbialParser):
     def _her_is_recipient(self, found: ParsedPhrase, clause: Clause) -> bool:
         """Whether "gives her 3 pears" gives them to her, as "gives her 3 pears to Bo" does not."""
         phrase, end = found
-        if phrase.amount != "number" or _own_objects(clause) or clause.classes.isdisjoint(WITH_RECIPIENT):
+        if phrase.amount != "number" or _own_objects(clause):
             return False
+        if clause.classes.isdisjoint(WITH_RECIPIENT):
+            return bool(clause.classes & {"put", "share"}) and not self.words[end]
         goes_to = self.words[end] == "to" and not self.verbs_at(end + 1)
         return not goes_to and self.words[end] != "away" and clause.verb != "give away"
 

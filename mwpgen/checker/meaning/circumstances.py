@@ -20,6 +20,8 @@ def take_circumstance(frame: Frame, word: str, phrase: Phrase, refs: References)
             raise Unreadable(f'I cannot tell what the number after "{member.label} of" counts.')
     if word == "among" and frame.kind == "hold" and phrase.pronoun:
         raise Unreadable("I cannot tell whether this amount is part of the one before.")
+    if (word, phrase.pronoun) == ("to", "her") and frame.kind in ("put", "share"):
+        raise Unreadable('I cannot tell whether "her" says who gets these, or whose they are.')
     if _points_back(frame, phrase):
         return
     if phrase.members and frame.kind != "give":

@@ -17,6 +17,8 @@ def total(question: Question) -> Expr:
     facts, money, goods = question.facts, question.thing, question.clause.subject
     if goods is None:
         raise Unreadable("I cannot tell what the question is about.")
+    if question.asked.direction:
+        raise Unreadable("I cannot tell what this is compared with.")
     if "now" in question.clause.flags and any(is_earlier(tag) for rate in facts.rates for tag in rate.tags):
         raise Unreadable("I cannot tell whether the price is still the same.")
     if facts.given:

@@ -18,6 +18,8 @@ Cost = Callable[[Thing], Expr]
 
 def read_price(reader: AmountReader, entry: Entry) -> None:
     frame = reader.frame
+    if entry.kind in ("buy", "sell") and entry.thing.is_money and "everything" in entry.flags:
+        raise Unreadable("I cannot tell what is bought or sold here.")
     if frame.price and frame.price_per:
         _read_unit_price(reader, entry, frame.price, frame.price_per)
     elif frame.price:

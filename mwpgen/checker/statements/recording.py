@@ -4,12 +4,13 @@ from mwpgen.checker.bookkeeping import effects, ledger
 from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Facts
 from mwpgen.checker.facts.things import ONE, Entity, Thing
 from mwpgen.checker.facts.times import span_of
+from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.values import REMOVALS
 from mwpgen.checker.statements.amounts import EACH_OR_ALL, AmountReader
 from mwpgen.checker.statements.purchases import read_price
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.statement_words import MODALS, PREPOSITIONS
+from mwpgen.checker.words.statement_words import MODALS, PREPOSITIONS, VERBS
 
 ADDITIONS = ("gather", "make", "receive", "buy", "arrive", "rise", "put")
 SITUATIONS = dict.fromkeys(ADDITIONS, "add-to") | dict.fromkeys((*REMOVALS, "fall"), "take-from")
@@ -23,6 +24,8 @@ def record(reader: AmountReader, entry: Entry) -> None:
         raise Unreadable("I cannot tell what this is fewer than.")
     if _may_be_retold(reader, entry) or _may_settle_last_deal(reader.frame, entry, reader.facts):
         raise Unreadable("I cannot tell whether this is a new event, or the one before told again.")
+    if (last := _last_alike(reader.facts, entry)) and _may_recur(reader.item, entry, last):
+        raise Unreadable("I cannot tell whether this happens once or every time.")
     if _follows_plan(reader.facts, entry):
         raise Unreadable("I cannot tell whether what was planned before this has happened.")
     reader.focus(entry.thing)
@@ -57,11 +60,15 @@ def _make_goal(frame: Frame, entry: Entry) -> None:
         entry.verb = "need"
 
 
+def _last_alike(facts: Facts, entry: Entry) -> Entry | None:
+    stated = (other for other in reversed(facts.entries) if "implied" not in other.flags)
+    return next((other for other in stated if other.thing.overlaps(entry.thing)), None)
+
+
 def _may_be_retold(reader: AmountReader, entry: Entry) -> bool:
     """Whether this may be the loss before, in part or from the other side: "Ana gives Bo 3. Bo gets 3 from Ana"."""
-    stated = (other for other in reversed(reader.facts.entries) if "implied" not in other.flags)
-    last = next((other for other in stated if other.thing.overlaps(entry.thing)), None)
-    if last and _names_those_gone(reader, entry, last):
+    last = _last_alike(reader.facts, entry)
+    if last and _moves_the_same_again(reader.item, entry, last):
         return True
     if last is None or last.kind not in LOSSES or "more" in entry.flags:
         return False
@@ -78,10 +85,20 @@ def _may_be_retold(reader: AmountReader, entry: Entry) -> bool:
     return same_people and entry.kind in ("receive", "buy") and last.kind in ("give", "sell")
 
 
-def _names_those_gone(reader: AmountReader, entry: Entry, last: Entry) -> bool:
-    """As in "6 pens break. She throws away the 6 broken pens"."""
-    item = reader.item
-    return item.amount == "number" and item.is_definite and entry.kind in REMOVALS and last.kind in REMOVALS
+def _moves_the_same_again(item: Phrase, entry: Entry, last: Entry) -> bool:
+    """As in "6 pens break. She throws away the 6 broken pens" and "6 more arrive. The 6 children join in"."""
+    if "everything" in entry.flags:
+        return entry.kind in (*GAINS, "take") and entry.agent is not None and entry.agent is last.other
+    if item.amount != "number" or not item.is_definite:
+        return False
+    adds = entry.kind in (*GAINS, "arrive") or entry.verb in VERBS["adding"]
+    return (adds and last.kind in (*ADDITIONS, "give")) or (entry.kind in REMOVALS and last.kind in REMOVALS)
+
+
+def _may_recur(item: Phrase, entry: Entry, last: Entry) -> bool:
+    """As in "She earns $6 a week. She spends $2 of it"."""
+    is_open_ended = last.rate is not None and last.rate.count is None and last.rate.per.dimension == "time"
+    return is_open_ended and not entry.rate and item.of is not None and bool(item.of.pronoun)
 
 
 def _may_settle_last_deal(frame: Frame, entry: Entry, facts: Facts) -> bool:
