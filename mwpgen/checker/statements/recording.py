@@ -4,12 +4,13 @@ from mwpgen.checker.bookkeeping import effects, ledger
 from mwpgen.checker.facts.record import GAINS, LOSSES, Entry, Facts
 from mwpgen.checker.facts.things import ONE, Entity, Thing
 from mwpgen.checker.facts.times import span_of
+from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import Frame
 from mwpgen.checker.meaning.values import REMOVALS
 from mwpgen.checker.statements.amounts import EACH_OR_ALL, AmountReader
 from mwpgen.checker.statements.purchases import read_price
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.statement_words import MODALS
+from mwpgen.checker.words.statement_words import MODALS, PREPOSITIONS, VERBS
 
 ADDITIONS = ("gather", "make", "receive", "buy", "arrive", "rise", "put")
 SITUATIONS = dict.fromkeys(ADDITIONS, "add-to") | dict.fromkeys((*REMOVALS, "fall"), "take-from")
@@ -21,8 +22,10 @@ def record(reader: AmountReader, entry: Entry) -> None:
         _make_goal(reader.frame, entry)
     if reader.item.direction == "fewer":
         raise Unreadable("I cannot tell what this is fewer than.")
-    if _may_be_retold(reader, entry):
+    if _may_be_retold(reader, entry) or _may_settle_last_deal(reader.frame, entry, reader.facts):
         raise Unreadable("I cannot tell whether this is a new event, or the one before told again.")
+    if (last := _last_alike(reader.facts, entry)) and _may_recur(reader.item, entry, last):
+        raise Unreadable("I cannot tell whether this happens once or every time.")
     if _follows_plan(reader.facts, entry):
         raise Unreadable("I cannot tell whether what was planned before this has happened.")
     reader.focus(entry.thing)
@@ -57,12 +60,20 @@ def _make_goal(frame: Frame, entry: Entry) -> None:
         entry.verb = "need"
 
 
+def _last_alike(facts: Facts, entry: Entry) -> Entry | None:
+    stated = (other for other in reversed(facts.entries) if "implied" not in other.flags)
+    return next((other for other in stated if other.thing.overlaps(entry.thing)), None)
+
+
 def _may_be_retold(reader: AmountReader, entry: Entry) -> bool:
     """Whether this may be the loss before, in part or from the other side: "Ana gives Bo 3. Bo gets 3 from Ana"."""
-    stated = (other for other in reversed(reader.facts.entries) if "implied" not in other.flags)
-    last = next((other for other in stated if other.thing.overlaps(entry.thing)), None)
+    last = _last_alike(reader.facts, entry)
+    if last and _moves_the_same_again(reader.item, entry, last):
+        return True
     if last is None or last.kind not in LOSSES or "more" in entry.flags:
         return False
+    if last.kind == "sell" and "everything" in last.flags and entry.kind in ("buy", "sell"):
+        return True
     is_unmarked = entry.sentence != last.sentence and not entry.flags & {"then", "also", "later"}
     if is_unmarked and _may_be_detail(entry, last):
         return True
@@ -72,6 +83,37 @@ def _may_be_retold(reader: AmountReader, entry: Entry) -> bool:
         return True
     same_people = entry.agent is last.other and source is not None and source is last.agent
     return same_people and entry.kind in ("receive", "buy") and last.kind in ("give", "sell")
+
+
+def _moves_the_same_again(item: Phrase, entry: Entry, last: Entry) -> bool:
+    """As in "6 pens break. She throws away the 6 broken pens" and "6 more arrive. The 6 children join in"."""
+    if "everything" in entry.flags:
+        return entry.kind in (*GAINS, "take") and entry.agent is not None and entry.agent is last.other
+    if item.amount != "number" or not item.is_definite:
+        return False
+    adds = entry.kind in (*GAINS, "arrive") or entry.verb in VERBS["adding"]
+    return (adds and last.kind in (*ADDITIONS, "give")) or (entry.kind in REMOVALS and last.kind in REMOVALS)
+
+
+def _may_recur(item: Phrase, entry: Entry, last: Entry) -> bool:
+    """As in "She earns $6 a week. She spends $2 of it"."""
+    is_open_ended = last.rate is not None and last.rate.count is None and last.rate.per.dimension == "time"
+    return is_open_ended and not entry.rate and item.of is not None and bool(item.of.pronoun)
+
+
+def _may_settle_last_deal(frame: Frame, entry: Entry, facts: Facts) -> bool:
+    """As in "She buys a book for $6. She pays $6 in cash" and "She sells a book for $6. Bo pays her $6"."""
+    deal = facts.entries[-1] if facts.entries else None
+    if deal is None or "implied" not in deal.flags or not entry.thing.is_money or entry.rate:
+        return False
+    has_own_purpose = frame.clause.adjuncts or frame.clause.find(*PREPOSITIONS["purchase"])
+    if has_own_purpose or entry.flags & {"also", "later", "more", "listed"}:
+        return False
+    if deal.kind == "pay":
+        return entry.verb == "pay" and entry.agent is deal.agent and bool(entry.tags)
+    is_paid = entry.kind in ("pay", "give") and entry.other is deal.agent
+    takes_in = entry.kind in ("receive", "earn") and entry.agent is deal.agent
+    return "unpriced" not in deal.flags and (is_paid or takes_in)
 
 
 def _may_be_detail(entry: Entry, loss: Entry) -> bool:
