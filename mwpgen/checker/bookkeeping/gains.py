@@ -118,9 +118,10 @@ def _take_from_own(change: Change, own: Stock, others: list[Stock]) -> None:
 def _doubt_origins(change: Change, own: Stock | None, others: list[Stock]) -> None:
     """Mark the stocks that things of no known origin may be from."""
     entry = change.entry
+    is_borrowed = entry.verb == "borrow" and change.source is None and own is None
     if "partitive" in entry.flags and own:
         change.doubt(own)
-    elif entry.kind == "take" or (entry.kind == "buy" and entry.agent is None):
+    elif entry.kind == "take" or (entry.kind == "buy" and entry.agent is None) or is_borrowed:
         change.doubt(*others)
     elif "implied" not in entry.flags:
         change.doubt(*(s for s in others if s.is_place and (change.source is None or s.holder is None)))

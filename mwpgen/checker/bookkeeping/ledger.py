@@ -207,6 +207,8 @@ def _part_balance(facts: Facts, stock: Stock, moves: list[Move], thing: Thing, t
     if found is None:
         return None
     value, since = found
+    if all(move.entry.time > since for move in moves):
+        return None  # the part is of another's things
     changes = [m for m in moves if m.sign and since < m.entry.time < time and m.entry.thing.overlaps(thing)]
     require_clear(facts, (move.entry for move in changes), thing)
     return changed(facts, value, changes, thing)

@@ -27,8 +27,18 @@ def apply_loss(change: Change) -> None:
         stock.moves.append(Move(entry, -1, only_if_left=entry.verb in VERBS["marring"]))
     if entry.other and entry.kind in ("give", "sell", "pay"):
         (receiver or change.facts.stock_of(entry.other)).moves.append(Move(entry, 1))
-    elif entry.kind == "give":
-        _doubt_receivers(change, stock)
+    elif entry.kind != "consume":
+        change.doubt(*(other for other in change.holders if other is not stock and _is_named(entry, other)))
+        if entry.kind == "give":
+            _doubt_receivers(change, stock)
+
+
+def _is_named(entry: Entry, stock: Stock) -> bool:
+    """As Bo is in "Ana loses 4 cards to Bo" and "Ana drops off 4 cards for Bo"."""
+    holder = stock.holder
+    if holder is None or stock.is_place:
+        return False
+    return holder is entry.other or any(tag.label.lower() == holder.label.lower() for tag in entry.tags)
 
 
 def _named_stock(change: Change) -> Stock | None:

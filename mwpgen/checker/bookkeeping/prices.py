@@ -8,7 +8,7 @@ from mwpgen.checker.facts.times import span_of
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.ledger_words import listed
 from mwpgen.checker.words.question_words import FEES
-from mwpgen.checker.words.vocabulary import DESCRIPTIVE
+from mwpgen.checker.words.vocabulary import ADJUSTMENTS, DESCRIPTIVE
 from mwpgen.equation import Expr, Name
 from mwpgen.language import nouns
 
@@ -63,6 +63,8 @@ def cost_of(facts: Facts, entry: Entry, money: Thing) -> Expr:
     """What the things of an entry cost, by their own price or by that of what they contain."""
     rates = listed_prices(facts, entry.thing)
     _require_same_occasion(entry, rates)
+    if entry.verb == "rent" and any(rate.verb == "buy" for rate in rates):
+        raise Unreadable("I cannot tell whether this is paid for a second time.", entry.sentence)
     later_deal = any(rate.verb in listed("trading") and rate.time > entry.time for rate in rates)
     if later_deal or (not rates and isinstance(entry.value(), Name)):
         return facts.note(facts.unknown(f"what these {entry.thing.words()} cost"), money)
@@ -120,6 +122,8 @@ def bill(facts: Facts, money: Thing) -> Expr:
     percent_off = any(each.kind == "discount" and not each.thing for each in facts.adjustments)
     if percent_off and max(len(paid), len(priced)) > 1:
         raise Unreadable("I cannot tell which of the things the discount is for.")
+    if any(not each.thing and _is_paid_apart(entry, each, paid) for each in facts.adjustments for entry in paid):
+        raise Unreadable("I cannot tell which of these sums the percent is taken of.")
     if len({entry.agent for entry in paid}) > 1:
         raise Unreadable("I cannot tell whose bill this is.")
     if paid:
@@ -127,6 +131,12 @@ def bill(facts: Facts, money: Thing) -> Expr:
     if wanted := _shopping_list(facts):
         return ledger.sum_of(cost_of(facts, entry, money) for entry in wanted)
     return price_of(facts, _sole_purchase(facts, priced), money)
+
+
+def _is_paid_apart(entry: Entry, adjustment: Adjustment, paid: list[Entry]) -> bool:
+    """As a tax or a fee may be, or whatever is paid for once a tip or a tax on something else has been told."""
+    is_extra = len(paid) > 1 and any(tag.head in (*ADJUSTMENTS, *FEES) for tag in entry.tags)
+    return is_extra or paid[0].time < adjustment.time < entry.time
 
 
 def _shopping_list(facts: Facts) -> list[Entry]:

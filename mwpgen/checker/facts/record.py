@@ -52,7 +52,7 @@ class Entry:
 
     Flags are the clause's adverbs and: more, comparative ("3 more", but not "another 3"), listed, partitive, article,
     regroup, placeholder, implied, earlier, was (a part told in the past tense), and how its place was named: located
-    ("at", "in") or upon ("on").
+    ("at", "in") or upon ("on"). Those counted in "Ana and 2 friends" are accompanied.
     """
 
     kind: str  # the verb's class, or part ("5 are red"), goal ("needs 9") or span ("for 3 days")

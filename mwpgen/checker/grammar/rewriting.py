@@ -40,6 +40,8 @@ def _split_subjects(clauses: list[Clause]) -> list[Clause]:
     for clause in clauses:
         members = clause.subject.members if clause.subject else ()
         if any(member.amount in ("number", "some") for member in members) and not clause.objects:
+            if not all(member.amount in ("number", "some") for member in members):
+                clause = clause.copy(flags=clause.flags | {"accompanied"})
             split.append(clause.copy(subject=members[0]))
             split += [clause.copy(subject=member, link="list") for member in members[1:]]
         else:

@@ -112,6 +112,8 @@ def _sum_of_stocks(facts: Facts, stocks: list[Stock], wanted: Description, time:
     thing, left = wanted.thing, bool(wanted.flags & {"left", "still", "over"})
     total = ledger.sum_of(ledger.balance(facts, _at_place(facts, s, wanted), thing, time, left) for s in stocks)
     _require_separate(stocks)
+    if len(stocks) > 1 and any(is_sample(facts, stock) for stock in stocks):
+        raise Unreadable("I cannot tell whether one of these amounts is part of the other.")
     if wanted.flags & {"left", "over"} and time == ledger.END:
         _require_loss(facts, stocks, wanted)
     total = _after_joint_changes(facts, total, stocks, thing, time)

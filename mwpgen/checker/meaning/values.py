@@ -46,9 +46,7 @@ class Values:
                 self.frame.flags |= {"of one", "of the one"} if whole.determiner == "the" else {"of one"}
             return Value(self.facts.register(phrase.value, role, thing, per))
         if phrase.amount in ("rest", "all") or phrase.is_definite or (whole and phrase.amount == ""):
-            stated = (entry for entry in self.facts.entries if "implied" not in entry.flags)
-            if phrase.amount == "rest" and all(entry.kind in ("hold", *GAINS) for entry in stated):
-                raise Unreadable("I cannot tell what is left out of the rest.")
+            self._require_some_left_out(phrase)
             self._require_clear_whole(phrase, thing)
             self.frame.flags |= {"partitive", "everything"}
             return Value(lambda: self.supply(thing, self.time, phrase.amount == "rest"))
@@ -71,6 +69,11 @@ class Values:
         if found is None:
             raise Flawed(f"The story does not say how many {thing.words()} there are.")
         return found
+
+    def _require_some_left_out(self, phrase: Phrase) -> None:
+        stated = (entry for entry in self.facts.entries if "implied" not in entry.flags)
+        if phrase.amount == "rest" and all(entry.kind in ("hold", *GAINS) for entry in stated):
+            raise Unreadable("I cannot tell what is left out of the rest.")
 
     def _require_clear_whole(self, phrase: Phrase, thing: Thing) -> None:
         """Reject "them" or "the rest" where it is open which things, or whose, are meant."""
@@ -138,6 +141,7 @@ class Values:
             return None
         elif is_single and thing.head not in nouns.listed("mass") and (whole.pronoun or _is_countable(whole)):
             raise Unreadable(f"I cannot tell which {thing.words(False)} this is a part of.")
+        self._require_some_left_out(whole)
         time = self._time_of_base(whole, earlier)
         return Value(lambda: self.supply(thing, time, whole.amount == "rest"))
 

@@ -7,13 +7,15 @@ from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.proving.spares import entries_with, is_spare
 from mwpgen.checker.proving.two_readings import require_one_reading
 from mwpgen.checker.verdicts import Unreadable
-from mwpgen.checker.words.statement_words import NOUNS, VERBS
+from mwpgen.checker.words.statement_words import MODIFIERS, NOUNS, VERBS
 from mwpgen.checker.words.tokens import Sentence
+from mwpgen.checker.words.vocabulary import DESCRIPTIVE
 from mwpgen.equation import Call, Expr, Name, Number, Op, format_value, walk
 from mwpgen.equation.algebra import fingerprint
 from mwpgen.equation.solving import ZERO
 from mwpgen.equation.tree import rewrite
 from mwpgen.language import nouns
+from mwpgen.language.units import find_unit
 
 # Hours in a day and in a week, and minutes in a day. Nobody works or walks around the clock.
 AROUND_THE_CLOCK = (24, 168, 1440, 10080, 86400)
@@ -40,7 +42,7 @@ def require_understood(facts: Facts, expression: Expr, used: set[int | None]) ->
         raise Unreadable("I cannot tell on how many days of the week this happens.")
     if facts.given and facts.asks & {"stock", "deeds", "than"} and "given used" not in facts.asks:
         raise Unreadable("I cannot follow the amounts inside the question.")
-    if {"left", "stock"} <= facts.asks and _takes_nothing_away(facts, expression):
+    if "stock" in facts.asks and facts.asks & {"left", "over", "stayers"} and _takes_nothing_away(facts, expression):
         raise Unreadable('I cannot tell what "left" means, since nothing is taken away.')
     parts = [quantity for quantity in facts.quantities.values() if quantity.at in used]
     for part in parts:
@@ -54,7 +56,13 @@ def require_understood(facts: Facts, expression: Expr, used: set[int | None]) ->
 def _takes_nothing_away(facts: Facts, expression: Expr) -> bool:
     if any("left" in entry.flags for entry in facts.entries):
         return False
-    return not any(isinstance(node, Op) and node.op in ("-", "/", "mod") for node in walk(expression))
+    return not any(isinstance(node, Op) and _lessens(node) for node in walk(expression))
+
+
+def _lessens(step: Op) -> bool:
+    """Turning grams into kilograms divides, and takes nothing away."""
+    converts = step.op == "/" and isinstance(step.right, Number) and step.right.form == "factor"
+    return step.op in ("-", "/", "mod") and not converts
 
 
 def _is_for_working_days(rate: Rate) -> bool:
@@ -113,13 +121,22 @@ def _may_count(facts: Facts, entry: Entry, asked: Thing) -> bool:
 
 
 def _hides_amount(facts: Facts, entry: Entry, asked: Thing) -> bool:
-    """True of "buys a bag of pears", and of "buys a hat" with no price if the question is about money."""
+    """True of "uses a box", "works an extra hour", and "buys a hat" with no price if money is asked about."""
     if entry.kind == "make":
-        return False
-    if entry.thing.stuff:
+        return bool(entry.thing.modifiers & MODIFIERS["of_packs"]) and _is_measure_or_pack(facts, entry.thing, asked)
+    payments = [other for other in facts.entries if other.time == entry.time and "implied" in other.flags]
+    has_price = any("unpriced" not in payment.flags for payment in payments)
+    if entry.thing.stuff or (not has_price and _is_measure_or_pack(facts, entry.thing, asked)):
         return True
-    is_priced = any(other.time == entry.time and "implied" in other.flags for other in facts.entries)
-    return asked.is_money and entry.kind in (*GAINS, *LOSSES) and not is_priced
+    return asked.is_money and entry.kind in (*GAINS, *LOSSES) and not payments
+
+
+def _is_measure_or_pack(facts: Facts, thing: Thing, asked: Thing) -> bool:
+    """Whether one of these may be, or hold, some of what is counted."""
+    if unit := find_unit(thing.head):
+        return any(entry.thing.dimension == unit.dimension for entry in facts.entries)
+    is_plain = thing.modifiers <= DESCRIPTIVE | MODIFIERS["of_packs"]
+    return thing.head in NOUNS["packs"] and is_plain and not asked.is_money
 
 
 def _require_no_cancelling(expression: Expr, numbers: list[Number]) -> None:

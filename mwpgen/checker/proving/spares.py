@@ -1,11 +1,13 @@
 """Whether a number that the answer leaves out is plainly about something else."""
 
 from mwpgen.checker.bookkeeping import ledger
-from mwpgen.checker.facts.record import Entry, Facts
+from mwpgen.checker.facts.record import Entry, Facts, Rate
 from mwpgen.checker.facts.things import Thing
+from mwpgen.checker.proving import charges
 from mwpgen.checker.proving.kinds import may_be_the_same
 from mwpgen.checker.verdicts import Quantity
 from mwpgen.checker.words.question_words import FEES
+from mwpgen.checker.words.statement_words import NOUNS
 from mwpgen.equation import Number, names, walk
 from mwpgen.language import nouns
 from mwpgen.language.units import find_unit
@@ -25,6 +27,8 @@ def is_spare(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
         return bool(entries) and all(entry.kind == "part" for entry in entries) and "rest" not in facts.asks
     if quantity.role in ("difference", "size") or _is_redundant(facts, quantity):
         return True
+    if charges.may_change_total(facts, quantity) or _may_scale(facts, quantity, used):
+        return False
     if not any(_same_measure(quantity.thing, noun) for noun in _in_play(facts, used)):
         return _is_other_thing(facts, quantity, used)
     if not entries or "rest" in facts.asks:
@@ -43,6 +47,13 @@ def _may_count_repeats(facts: Facts, quantity: Quantity, used: list[Quantity]) -
         return False
     is_own = any(not _is_someone_elses(facts, entry) for entry in entries_with(facts, quantity))
     return is_own and any(other.per and _same_measure(quantity.thing, other.per) for other in used)
+
+
+def _may_scale(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
+    """As the 250 may, in "A car uses 4 gallons to go 100 miles. Ana drives 250 miles", if the answer has the 4."""
+    times = {facts.times[other.at] for other in used} - {facts.times[quantity.at]}
+    samples = (rate for rate in facts.rates if rate.total and rate.time in times and not rate.size.is_used)
+    return any(rate.kind in ("consume", "need") and _same_measure(quantity.thing, rate.per.noun) for rate in samples)
 
 
 def _in_play(facts: Facts, used: list[Quantity]) -> set[str]:
@@ -79,7 +90,7 @@ def _is_other_thing(facts: Facts, quantity: Quantity, used: list[Quantity]) -> b
         return False
     if _has_one_described(facts, quantity, used) or _counts_packs_of_asked(facts, quantity):
         return False
-    if any("of one" in entry.flags for entry in entries_with(facts, quantity)):
+    if any("of one" in entry.flags or _is_further_pack(facts, entry) for entry in entries_with(facts, quantity)):
         return False
     if facts.asked is None or not _is_broad(facts.asked) or find_unit(quantity.thing):
         return True
@@ -92,6 +103,12 @@ def _counts_packs_of_asked(facts: Facts, quantity: Quantity) -> bool:
     """As "4 trays of rolls" does, where the question is about rolls."""
     stuffs = (entry.thing.stuff for entry in entries_with(facts, quantity))
     return any(stuff and facts.asked and facts.asked.overlaps(stuff) for stuff in stuffs)
+
+
+def _is_further_pack(facts: Facts, entry: Entry) -> bool:
+    """As in "She has 24 pens. She gets 2 more boxes", where no boxes came before."""
+    is_first = not any(other.time < entry.time and other.thing.overlaps(entry.thing) for other in facts.entries)
+    return "more" in entry.flags and entry.thing.head in NOUNS["packs"] and is_first
 
 
 def _has_one_described(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
@@ -119,8 +136,8 @@ def _is_broad(asked: Thing) -> bool:
 
 
 def _is_idle_rate(facts: Facts, quantity: Quantity, used: list[Quantity]) -> bool:
-    if priced := [rate.per for rate in facts.rates if rate.kind == "cost" and rate.time == facts.times[quantity.at]]:
-        return _is_idle_price(facts, priced[0], used)
+    if prices := [rate for rate in facts.rates if rate.kind == "cost" and rate.time == facts.times[quantity.at]]:
+        return _is_idle_price(facts, prices[0], used)
     head = nouns.canonical(quantity.thing)
     if any(rate.agent and rate.agent.head == head for rate in facts.rates):
         return False
@@ -138,9 +155,11 @@ def _is_idle_rate(facts: Facts, quantity: Quantity, used: list[Quantity]) -> boo
     return bool(entries) and all(_is_someone_elses(facts, entry) for entry in entries)
 
 
-def _is_idle_price(facts: Facts, goods: Thing, used: list[Quantity]) -> bool:
+def _is_idle_price(facts: Facts, price: Rate, used: list[Quantity]) -> bool:
     """Whether the price is just one on a list, of something that the question leaves out."""
-    asked = facts.asked
+    asked, goods, times = facts.asked, price.per, {facts.times[other.at] for other in used}
+    if charges.may_be_charged(facts, price, [r for r in facts.rates if r.kind == "cost" and r.time in times]):
+        return False
     if goods.head in FEES or goods.head in facts.mentioned:
         return asked is not None and not asked.is_money and not any(other.role == "rate" for other in used)
     if asked is None or not asked.is_money:
@@ -169,6 +188,8 @@ def _is_excluded(facts: Facts, entry: Entry, others: list[Entry]) -> bool:
         return True
     if any(ledger.is_sample(facts, stock) for stock in facts.stocks if stock.holder is entry.agent):
         return False
+    if _carries_asked(facts, entry):
+        return False
     if "more" in entry.flags and any(other.verb == entry.verb for other in others):
         return _is_someone_elses(facts, entry)
     if facts.asked and may_be_the_same(facts, facts.asked, entry.thing):
@@ -177,6 +198,13 @@ def _is_excluded(facts: Facts, entry: Entry, others: list[Entry]) -> bool:
     if "deeds" in facts.asks or not any(kind.overlaps(entry.thing) for kind in kinds):
         return True
     return _is_elsewhere(facts, entry) or _is_someone_elses(facts, entry)
+
+
+def _carries_asked(facts: Facts, entry: Entry) -> bool:
+    """As in "A bus takes her 5 miles" and "Her dad drives her 5 miles", where the question is how far she goes."""
+    names_her = facts.whose is not None and any(tag.head == facts.whose.head for tag in entry.tags)
+    is_ride = entry.thing.dimension == "length" and entry.kind in ("take", "travel")
+    return is_ride and (names_her or "owned" in entry.flags)
 
 
 def _is_opening_stock(entry: Entry) -> bool:
@@ -196,7 +224,7 @@ def _is_someone_elses(facts: Facts, entry: Entry) -> bool:
     whose, agent = facts.whose, entry.agent
     if whose is None or agent is None:
         return False
-    if whose.includes(agent) or whose.includes(entry.other):
+    if whose.includes(agent) or whose.includes(entry.other) or (agent.owner is whose and entry.verb == "be"):
         return False
     if entry.rate and "deeds" in facts.asks:
         return True

@@ -15,6 +15,8 @@ def require_one_reading(facts: Facts, entry: Entry) -> None:
         raise Unreadable(reason, entry.sentence)
     if _may_count_host(facts, entry):
         raise Unreadable("I cannot tell whether the one who brings the others is counted too.", entry.sentence)
+    if "accompanied" in entry.flags and any(thing.overlaps(entry.thing) for link in links(facts) for thing in link):
+        raise Unreadable("I cannot tell whether those who are with them are counted too.", entry.sentence)
     if _may_repeat(entry):
         reason = 'I cannot tell whether this is for each of these times or for all. Write "each" or "in all".'
         raise Unreadable(reason, entry.sentence)

@@ -15,7 +15,7 @@ from mwpgen.checker.questions.question import Answer, asked_in
 from mwpgen.checker.statements.money import AFTER, BEFORE, PRICE_NOUNS
 from mwpgen.checker.statements.payments import take_tender
 from mwpgen.checker.verdicts import Flawed, Unreadable
-from mwpgen.checker.words.question_words import BALANCE_VERBS, CHANGE_VERBS, DISCOUNTED, PAYING_VERBS
+from mwpgen.checker.words.question_words import BALANCE_VERBS, CHANGE_VERBS, DISCOUNTED, EARNING_VERBS, PAYING_VERBS
 from mwpgen.checker.words.statement_words import NOUNS
 from mwpgen.checker.words.vocabulary import ADJUSTMENTS
 from mwpgen.equation import Expr
@@ -27,6 +27,7 @@ def read(clause: Clause, refs: References) -> Answer | None:
     noun = _noun(clause)
     money = _money(clause, refs)
     _require_payer(clause, noun, refs)
+    _note_total_asked(clause, noun, refs.facts)
     answer = _answer(clause, noun, money, refs)
     if answer is None:
         return None
@@ -35,6 +36,16 @@ def read(clause: Clause, refs: References) -> Answer | None:
     narrowing.require_told(nouns, refs.facts)
     narrowing.require_none_left_out(clause, refs.facts, _goods(clause, noun))
     return answer, money
+
+
+def _note_total_asked(clause: Clause, noun: Phrase, facts: Facts) -> None:
+    """Note a question about all that is paid or earned, which "on pens" or "than Bo" would narrow."""
+    if clause.than or any(phrase.head and phrase.head in facts.told for _, phrase in clause.phrases):
+        return
+    if clause.verb in PAYING_VERBS or (noun.head in PRICE_NOUNS and not noun.of):
+        facts.asks.add("paid")
+    elif clause.verb in EARNING_VERBS:
+        facts.asks.add("earned")
 
 
 def _money(clause: Clause, refs: References) -> Thing:
@@ -201,7 +212,19 @@ def _means_whole_bill(goods: Phrase | None, refs: References) -> bool:
     return any(entry.kind in ("pay", "goal") for entry in facts.entries)
 
 
+def _may_ask_for_part(clause: Clause, facts: Facts) -> bool:
+    """True of "How much less does she pay?", "... pay in tax?" and, where there is a tip, "... pay the waiter?"."""
+    asked = asked_in(clause)
+    spent_on = (phrase.head for word, phrase in clause.phrases if word in ("in", "on", "for", "as"))
+    if asked.direction or any(noun in ADJUSTMENTS for noun in spent_on):
+        return True
+    payees = (phrase for phrase in (*clause.objects, clause.find("to")) if phrase and phrase is not asked)
+    return any(payees) and any(each.kind == "tip" for each in facts.adjustments)
+
+
 def _total(clause: Clause, noun: Phrase, money: Thing, facts: Facts) -> Later:
+    if facts.adjustments and _may_ask_for_part(clause, facts):
+        raise Unreadable("I cannot tell whether the question is about the whole price or a part of it.")
     if _is_before_adjustments(clause, noun):
         return partial(prices.bill, facts, money)
     if set(noun.modifiers) - AFTER or clause.flags & {"start", "left"}:

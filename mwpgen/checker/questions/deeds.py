@@ -33,7 +33,7 @@ def read(question: Question) -> Later:
         return opposite
     if not found and not ledger.part_value(facts, question.thing, facts.entries):
         _suppose_deed(question)
-    elif question.asked.direction and not _is_one_further_deed(found):
+    elif question.asked.direction and not _is_one_further_deed(question, found):
         raise Unreadable("I cannot tell what this is compared with.")
     if wanted.verb == "save" and not wanted.tags and _spends_later(question, found):
         raise Unreadable("I cannot tell whether what is spent comes out of what is saved.")
@@ -92,9 +92,11 @@ def _may_include_start(question: Question, found: list[Entry]) -> bool:
     return any(is_ongoing or ("past" in entry.flags and "more" in found[0].flags) for entry in starts)
 
 
-def _is_one_further_deed(found: list[Entry]) -> bool:
+def _is_one_further_deed(question: Question, found: list[Entry]) -> bool:
     """Whether "How many more did she pick?" can only mean the deed in "She picks some more"."""
-    return len(found) == 1 and ("more" in found[0].flags or bool(names(found[0].value())))
+    if len(found) != 1 or question.facts.compared:
+        return False
+    return "more" in found[0].flags or bool(names(found[0].value()))
 
 
 def _opposite(question: Question) -> Later | None:

@@ -78,7 +78,11 @@ def _by_rate_or_price(question: Question) -> Later | None:
         return partial(costs.total, question)
     if "over" in question.clause.flags and (rate := shares.dealing(question)):
         return partial(shares.left_over, question, rate)
-    return grouping.read(question) if grouping.is_asked(question) else None
+    if not grouping.is_asked(question):
+        return None
+    if question.asked.direction and not (question.says_must or question.says_can):
+        raise Unreadable("I cannot tell what this is compared with.")
+    return grouping.read(question)
 
 
 def _by_goal(question: Question) -> Later | None:

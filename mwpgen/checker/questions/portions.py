@@ -28,6 +28,8 @@ def read_kind(clause: Clause, refs: References) -> Answer | None:
     whole = refs.thing(asked) if asked.head or not wholes else wholes[-1]
     if not any(ledger.holds(facts, entry, whole.general()) for entry in facts.entries):
         raise Flawed(f"The story says nothing about {whole.words()}.")
+    if asked.direction in ("more", "fewer") or clause.than:
+        raise Unreadable('I cannot follow this comparison. Write "How many more blue pens than red pens are there?".')
     if "start" in clause.flags:
         raise narrowing.cannot_place("at first")
     if "now" in clause.flags and _ends_in_past_state(facts):

@@ -83,6 +83,8 @@ def _shapes_and_aspect(clause: Clause, aspect: str, refs: References) -> tuple[l
         return shapes, "side"
     if subject.plural and "total" in clause.flags:
         return shapes, aspect
+    if len(shapes) > 1 and not subject.head:
+        raise Unreadable("I cannot tell which shape the question is about.")
     return [refs.entity(subject)], aspect
 
 

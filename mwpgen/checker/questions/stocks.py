@@ -8,6 +8,7 @@ from mwpgen.checker.facts.containment import coin_value
 from mwpgen.checker.facts.record import Entry, Later
 from mwpgen.checker.facts.things import Thing
 from mwpgen.checker.facts.times import is_when
+from mwpgen.checker.grammar.syntax import Clause
 from mwpgen.checker.meaning import holdings, occasions
 from mwpgen.checker.questions import narrowing
 from mwpgen.checker.questions.question import Question
@@ -36,6 +37,8 @@ def read(question: Question) -> Later:
     _require_same_posture(question)
     if "start" not in facts.asks:
         _require_about_end(question)
+    elif any(adjunct.link == "before" and not _opens_story(question, adjunct) for adjunct in question.clause.adjuncts):
+        raise narrowing.cannot_place("before")
     _require_same_aspect(question)
     if question.clause.verb in STAYING_VERBS:
         if question.clause.verb == "stay" and any(entry.kind == "arrive" for entry in _changes(question)[1:]):
@@ -62,7 +65,7 @@ def _is_harmless(question: Question, tag: Thing) -> bool:
     bare = Thing(tag.head, tag.modifiers - {"after", "before"})
     tagged = [entry for entry in facts.entries if occasions.has_tag(entry, bare) or occasions.has_tag(entry, tag)]
     if "before" in tag.modifiers:
-        return "start" in facts.asks and _comes_first(tagged, _changes(question))
+        return "start" in facts.asks and _comes_first(question, tagged)
     if "after" in tag.modifiers:
         return _comes_last(bare, tagged, _changes(question))
     changes = _changes(question)
@@ -73,8 +76,18 @@ def _is_harmless(question: Question, tag: Thing) -> bool:
     return _excludes_nothing(question, tag, tagged)
 
 
-def _comes_first(tagged: list[Entry], changes: list[Entry]) -> bool:
-    return len(changes) <= 1 or tagged[:1] == changes[:1]
+def _comes_first(question: Question, tagged: list[Entry]) -> bool:
+    changes = _changes(question)
+    payments = [entry for entry in question.entries() if "implied" in entry.flags]
+    is_only_change = len(changes) <= 1 and not (changes and payments)
+    return is_only_change or tagged[:1] == changes[:1]
+
+
+def _opens_story(question: Question, deed: Clause) -> bool:
+    """Whether "before buying the hat" is before every change."""
+    changes = [entry for entry in question.entries() if entry.kind not in ("hold", "part", "span", "goal")]
+    named = {entry.time for entry in question.facts.entries if entry.verb == deed.verb}
+    return len(changes) <= 1 or named <= {changes[0].time}
 
 
 def _comes_last(time: Thing, tagged: list[Entry], changes: list[Entry]) -> bool:

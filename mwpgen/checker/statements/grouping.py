@@ -28,6 +28,8 @@ def read_groups(reader: AmountReader) -> None:
     per, count = _groups(reader, phrase)
     if reader.thing.dimension == "time" and word in ("subject", "to") and _may_work_together(per):
         raise Unreadable(f"I cannot tell whether more {per.words()} take more time or less.")
+    if _may_be_repeats(frame, word, per):
+        raise Unreadable('I cannot tell whether this is for each time or for all. Write "each time".')
     if word == "subject" and (frame.kind == "travel" or frame.verb in VERBS["sharing_in"]):
         raise Unreadable("I cannot tell whether each of them does that many, or all of them together.")
     sizes = _sizes(frame, phrase)
@@ -63,6 +65,14 @@ def _groups(reader: AmountReader, phrase: Phrase) -> tuple[Thing, Value | None]:
         facts.labels.add(facts.quantities.pop(number.at).at)
         return per, Value(ONE)
     return per, count
+
+
+def _may_be_repeats(frame: Frame, word: str, group: Thing) -> bool:
+    """As in "loses 5 points 3 times", "swims 5 laps on 3 days" and "runs 5 miles for 3 days"."""
+    if group.unit is None:
+        return group.head == "time"
+    is_daily = word == "on" or (word == "for" and frame.kind in ("travel", "do", "lose"))
+    return is_daily and group.unit.name in ("day", "week")
 
 
 def _may_work_together(group: Thing) -> bool:

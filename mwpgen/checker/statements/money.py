@@ -35,6 +35,8 @@ def read_money(clause: Clause, refs: References) -> bool:
     item = clause.objects[-1]
     if not (is_money(item) or clause.verb == "cost" or item.head == "price"):
         return False
+    if clause.verb == "take off" or (subject.head in ADJUSTMENTS and clause.verb not in VERBS["costing"]):
+        raise Unreadable('I cannot tell how this changes the price. Write "It is $5 off" or "The tax is $5".')
     if clause.verb in VERBS["spending"]:
         return payments.read_spending(clause, subject, item, refs)
     if payments.read_cost_to_buyer(clause, subject, item, refs):
@@ -173,6 +175,8 @@ def _read_price_of_one(goods: Phrase, clause: Clause, subject: Phrase, money: Th
     if is_by_measure and goods.head and subject.head not in PRICE_NOUNS:
         thing = Thing(goods.head, frozenset(goods.modifiers), thing.unit, label=goods.label)
     _add_price(thing, clause, money, refs)
+    if not (per or goods.amount or goods.plural):
+        refs.facts.rates[-1].flags.add("particular")  # "the bag" or "lunch", where a price list has "a bag"
 
 
 def _each_thing(each: Phrase, clause: Clause, refs: References) -> Thing:

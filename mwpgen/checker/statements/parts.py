@@ -129,6 +129,8 @@ def _add_part(facts: Facts, subject: Phrase, thing: Thing, whole: Thing, sibling
             raise Unreadable("I cannot tell whether some of these are of both kinds.")
         value = _rest(total, siblings)
     elif subject.amount == "number" and subject.value:
+        if subject.is_fraction and subject.of and _may_mean_fewer(subject.of, thing, whole, siblings):
+            raise Unreadable(f"I cannot tell whether this is a fraction of all the {whole.words()} or of some.")
         value = _stated(facts, subject, subject.value, whole, total)
     elif subject.amount == "some":
         value = Value(facts.unknown(f"how many {thing.words()} there are"))
@@ -138,6 +140,16 @@ def _add_part(facts: Facts, subject: Phrase, thing: Thing, whole: Thing, sibling
     facts.entries.append(entry)
     facts.checks.append(lambda: facts.note(_less(total(), [*siblings, entry]), whole, sentence=sentence))
     return entry
+
+
+def _may_mean_fewer(of: Phrase, thing: Thing, whole: Thing, siblings: list[Entry]) -> bool:
+    """As "the rest" does, and as "those" may after "10 are red"."""
+    if of.amount == "rest" or of.relative or "other" in (of.direction, *of.modifiers):
+        return True
+    if not siblings:
+        return False
+    points_back = bool({of.pronoun, of.determiner} & {"those", "these", "that"})
+    return points_back or (bool(of.pronoun) and _sort_of(thing, whole) != _sort_of(siblings[-1].thing, whole))
 
 
 def _sort_of(part: Thing, whole: Thing) -> str:

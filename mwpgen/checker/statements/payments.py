@@ -72,7 +72,7 @@ def read_spending(clause: Clause, subject: Phrase, item: Phrase, refs: Reference
 
 def _is_goods(phrase: Phrase) -> bool:
     """As "a pen" and "3 pens" are, but not "3 hours"."""
-    is_time = phrase.unit is not None and phrase.unit.dimension == "time"
+    is_time = phrase.dimension == "time" or phrase.head == "time"
     return phrase.amount == "one" or (phrase.amount == "number" and not is_time)
 
 

@@ -7,7 +7,7 @@ from mwpgen.checker.facts.record import Entry, Rate, Value
 from mwpgen.checker.facts.things import ONE, Thing, in_unit, over, times
 from mwpgen.checker.grammar.syntax import Phrase
 from mwpgen.checker.meaning.frames import is_money
-from mwpgen.checker.statements.amounts import AmountReader
+from mwpgen.checker.statements.amounts import EACH_OR_ALL, AmountReader
 from mwpgen.checker.verdicts import Unreadable
 from mwpgen.checker.words.statement_words import VERBS
 from mwpgen.equation import Expr
@@ -51,6 +51,8 @@ def _read_total_price(reader: AmountReader, entry: Entry, price: Phrase) -> None
     facts, money = reader.facts, reader.refs.thing(price)
     if not is_money(price):
         raise Unreadable("I cannot tell what this measure says about the amounts.")
+    if entry.rate:
+        raise Unreadable(EACH_OR_ALL)
     total = reader.values.of(price, money)
     size = Value(lambda: over(total(), entry.value()))
     rate = Rate("cost", reader.frame.verb, entry.thing, money, size, reader.time, facts.sentence)

@@ -8,6 +8,7 @@ from mwpgen.checker.meaning.references import References
 from mwpgen.checker.words.statement_words import PRONOUNS, VERBS
 from mwpgen.checker.words.vocabulary import ADJUSTMENTS, MOODS
 from mwpgen.language import nouns
+from mwpgen.language.units import find_unit
 
 # Classes of verbs that change no amount, and of those that leave the agent with the things.
 QUIET = frozenset({"idle", "stay", "do", "travel"})
@@ -88,7 +89,7 @@ def _is_aside(clause: Clause, facts: Facts, counted: list[Thing]) -> bool:
         return False  # "the keeper sells fish" can be parsed with "fish" as its verb
     if _may_spend(clause, counted):
         return "ongoing" in clause.flags
-    if _may_move_counted(clause, counted):
+    if _may_move_counted(clause, counted) or _may_take_time(clause, counted):
         return False
     if _is_finishing(clause) or _is_meal(clause):
         return True
@@ -118,6 +119,14 @@ def _may_move_counted(clause: Clause, counted: list[Thing]) -> bool:
         return False
     people = any("person" in (thing.head, *nouns.categories(thing.head)) for thing in counted)
     return people or any(thing.dimension in ("length", "time") for thing in counted)
+
+
+def _may_take_time(clause: Clause, counted: list[Thing]) -> bool:
+    """As "she stops for lunch" and "she reads for an hour" do, in a story that counts time."""
+    singles = [phrase for phrase in clause.within() if phrase.amount == "one"]
+    units = [phrase.unit for phrase in singles] + [find_unit(word) for p in singles for word in (p.head, *p.modifiers)]
+    lasts = clause.verb in VERBS["pausing"] or any(unit and unit.dimension == "time" for unit in units)
+    return lasts and any(thing.dimension == "time" for thing in counted)
 
 
 def _is_finishing(clause: Clause) -> bool:
