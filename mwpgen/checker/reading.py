@@ -36,6 +36,7 @@ def read_into(sentences: list[Sentence], facts: Facts) -> tuple[Reading, Expr]:
     statements = [clause for _, clause in outline.statements]
     sides.require_one_side(statements, outline.question)
     sides.require_same_whole(statements, facts)
+    sides.require_one_source([*statements, outline.question])
     sides.require_own_vehicle(statements, outline.question, facts)
     expression, unit = _answer(outline, refs)
     relevance.require_numbers_read(facts, sentences)

@@ -159,7 +159,10 @@ class References(Antecedents):
             return self.thing(phrase.of) if phrase.of else self.latest()
         thing = Thing.named(phrase.head, phrase.modifiers, phrase.label)
         if phrase.of and _is_stuff(phrase.of):
-            return replace(thing, stuff=self.thing(phrase.of))
+            stuff = self.thing(phrase.of)
+            # The name in "bags of Skittles" is the noun of "20 Skittles".
+            head = nouns.canonical(nouns.singular(stuff.head)) if phrase.of.is_name else stuff.head
+            return replace(thing, stuff=replace(stuff, head=head))
         return thing
 
     def _measured(self, phrase: Phrase) -> Thing:
@@ -216,5 +219,5 @@ def _determiner_tells_apart(phrase: Phrase) -> bool:
 
 
 def _is_stuff(phrase: Phrase) -> bool:
-    """Whether the phrase after "bags of" says what they hold, and not how many or whose."""
-    return bool(phrase.head) and phrase.amount not in ("number", "one") and not phrase.is_name
+    """Whether the phrase after "bags of" says what they hold, and not how many. It may be a name, as of a brand."""
+    return bool(phrase.head) and phrase.amount not in ("number", "one")

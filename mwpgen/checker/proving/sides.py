@@ -44,6 +44,15 @@ def require_same_whole(statements: list[Clause], facts: Facts) -> None:
                 raise Unreadable(f'I cannot tell whether "each {each.label}" holds beyond the {whole.label}.')
 
 
+def require_one_source(clauses: list[Clause]) -> None:
+    """What follows "of a" does not tell things apart, so "pictures of a dog" would be added to those of a cat."""
+    sources = [(p.head, p.of) for clause in clauses for p in clause.within() if p.head and p.of and p.of.head]
+    singles = {(head, whole.head) for head, whole in sources if whole.amount == "one"}
+    for head, whole in sources:
+        if any(head == noun and whole.head != other for noun, other in singles):
+            raise Unreadable(f'I cannot tell which {nouns.plural(head)} are meant. Name each kind: "dog pictures".')
+
+
 def require_own_vehicle(statements: list[Clause], question: Clause, facts: Facts) -> None:
     """How far Bo's car goes on a gallon says nothing of "Ana's car"."""
     drivers = {rate.agent.head for rate in facts.rates if rate.kind == "travel" and rate.agent and rate.agent.is_name}
