@@ -97,6 +97,10 @@ class Entity:
     def is_place(self) -> bool:
         return not self.is_name and (self.head in nouns.listed("place") or self.head in nouns.listed("container"))
 
+    @property
+    def is_person(self) -> bool:
+        return self.is_name or "person" in nouns.categories(self.head)
+
     def includes(self, other: "Entity | None") -> bool:
         return other is self or other in self.members
 

@@ -2,7 +2,6 @@
 
 from mwpgen.checker.facts.record import Entry, Facts
 from mwpgen.checker.facts.things import Entity
-from mwpgen.language import nouns
 
 OPENING_KINDS = ("hold", "gather", "make", "buy", "do", "travel", "goal")
 
@@ -36,11 +35,11 @@ class Antecedents:
         """Whether this is one thing. A noun for people is, once the story has put something there."""
         if entity.is_name or entity.plural or entity.pronoun:
             return False
-        return not _is_person(entity) or any(entry.place is entity for entry in self.facts.entries)
+        return not entity.is_person or any(entry.place is entity for entry in self.facts.entries)
 
     def _they(self) -> Entity | None:
         actors = list(dict.fromkeys(self.subjects))
-        people = [entity for entity in self.entities if _is_person(entity) and not entity.plural]
+        people = [entity for entity in self.entities if entity.is_person and not entity.plural]
         if groups := [entity for entity in actors if entity.members]:
             return groups[-1] if all(groups[-1].includes(actor) for actor in actors) else None
         if len(actors) == 1 and (actors[0].plural or not actors[0].is_name or len(people) == 1):
@@ -72,7 +71,7 @@ class Antecedents:
         if known and not in_doubt:
             return known
         actors = [entity for entity in unmarked if entity in self.subjects]
-        return known + ([entity for entity in actors if _is_person(entity)] or actors or unmarked)
+        return known + ([entity for entity in actors if entity.is_person] or actors or unmarked)
 
     def _may_be_he_or_she(self, entity: Entity) -> bool:
         return not (entity.pronoun or entity.is_place) and (entity.is_name or entity in self.subjects)
@@ -98,7 +97,3 @@ def _makes_an_actor(entry: Entry) -> bool:
     """Whether the entry's agent is one of "them", as the dog of "the dog ate 2 of them" is not."""
     eats_a_part = entry.kind == "consume" and "partitive" in entry.flags
     return not (eats_a_part or entry.flags & {"implied", "article"})
-
-
-def _is_person(entity: Entity) -> bool:
-    return entity.is_name or "person" in nouns.categories(entity.head)

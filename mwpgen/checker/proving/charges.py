@@ -45,7 +45,7 @@ def _may_change_bill(facts: Facts, entry: Entry) -> bool:
 def _is_someone(agent: Entity | None) -> bool:
     if agent is None or agent.head in nouns.listed("collective"):
         return False
-    return bool(agent.is_name or agent.pronoun or agent.members) or "person" in nouns.categories(agent.head)
+    return agent.is_person or bool(agent.pronoun or agent.members)
 
 
 def may_be_charged(facts: Facts, price: Rate, used: list[Rate]) -> bool:

@@ -65,7 +65,7 @@ def require_own_vehicle(statements: list[Clause], question: Clause, facts: Facts
 def _is_another(holder: Entity | None, whole: Phrase) -> bool:
     if holder is None:
         return False
-    is_someone = holder.is_name or bool(holder.pronoun) or "person" in nouns.categories(holder.head)
+    is_someone = holder.is_person or bool(holder.pronoun)
     owner = holder if is_someone else holder.owner
     if owner and owner.is_name and whole.owner and whole.owner.is_name and owner.head != whole.owner.head:
         return True

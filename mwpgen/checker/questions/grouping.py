@@ -91,11 +91,11 @@ def _verb_fits(question: Question) -> bool:
         if frame.verb == "travel":
             return any(rate.kind == "travel" for rate in question.facts.rates)
         return frame.kind != "do" or frame.verb in ANY_ACTIVITY | {"work"} or _is_named_activity(question)
-    is_packing = all(rate.kind in ("share", "put") for rate in _rates(question))
+    kinds = {rate.kind for rate in _rates(question)}
+    is_packing = kinds <= {"share", "put"}
     if is_packing and frame.kind in ("do", "make") and frame.verb not in effects.MAKING | question.facts.verbs:
         return False
-    is_priced = bool(_rates(question)) and all(rate.kind == "cost" for rate in _rates(question))
-    if is_priced and frame.kind == "do" and frame.verb not in PASTIMES | question.facts.verbs:
+    if kinds == {"cost"} and frame.kind == "do" and frame.verb not in PASTIMES | question.facts.verbs:
         return False
     if frame.kind in ("do", "give", "take"):
         return question.says_can and frame.verb not in GIVING_VERBS

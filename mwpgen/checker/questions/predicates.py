@@ -16,15 +16,13 @@ from mwpgen.checker.words.question_words import (
     STAYING_VERBS,
     WHEREABOUTS,
 )
-from mwpgen.language import nouns
 
 
 def require_told(question: Question) -> None:
     """A stock is counted whatever the verb, so the story must have said as much of all that is in it."""
     clause = question.clause
-    told = [entry for entry in question.entries() if entry.kind == question.frame.kind]
     for word in sorted(clause.flags & WHEREABOUTS):
-        if not all(word in entry.flags for entry in told):
+        if not all(word in entry.flags for entry in question.entries() if entry.kind == question.frame.kind):
             raise narrowing.cannot_place(word)
     if question.frame.kind != "hold":
         return
@@ -55,7 +53,7 @@ def _only_asks_how_many(question: Question) -> bool:
         return True
     if verb in CAPACITY_VERBS and question.facts.verbs & CAPACITY_VERBS:
         return True
-    is_someone = who and (who.is_name or who.pronoun in ("he", "she") or "person" in nouns.categories(who.head))
+    is_someone = who and (who.is_person or who.pronoun in ("he", "she"))
     return verb in CONTAINING_VERBS and not is_someone
 
 

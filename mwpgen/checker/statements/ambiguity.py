@@ -24,8 +24,9 @@ def require_sense(frame: Frame, refs: References) -> None:
     _require_one_meaning(frame, item, facts)
     require_clear_noun(facts, frame, item)
     if item.amount == "number" and not (item.head or item.unit):
-        require_clear_them(facts, item, refs.thing(item))
-        require_no_stray_unit(facts, item, refs.thing(item))
+        thing = refs.thing(item)
+        require_clear_them(facts, item, thing)
+        require_no_stray_unit(facts, item, thing)
     if frame.kind == "fill" and not _can_be_filled(frame, item, facts):
         raise Flawed(f'"Fill" needs something to put things in, and {item.label} are not that.')
     if item is frame.clause.subject:

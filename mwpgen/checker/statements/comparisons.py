@@ -80,11 +80,13 @@ def _require_same_occasion(facts: Facts, side: Description) -> None:
     """What Ana has does not say what she has "tomorrow" or "at school"."""
     stock = effects.stock_at(facts, side.agent or side.place, side.thing) if side.kind == "hold" else None
     entries = [move.entry for move in moves_of(facts, stock, side.thing)] if stock else []
-    if entries and side.agent and side.place and side.place.head not in facts.told | OWN_PLACES:
+    if not entries:
+        return
+    if side.agent and side.place and side.place.head not in facts.told | OWN_PLACES:
         raise Unreadable(f'I cannot tell how "{side.place.label}" bears on this comparison.')
     for tag in side.tags:
         is_other_time = is_when(tag) and tag.head != "today" and not occasions.is_setting(facts, tag)
-        if is_other_time and entries and not any(occasions.has_tag(entry, tag) for entry in entries):
+        if is_other_time and not any(occasions.has_tag(entry, tag) for entry in entries):
             raise Unreadable(f'I cannot tell how "{tag.label}" bears on this comparison.')
 
 

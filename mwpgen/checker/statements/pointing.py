@@ -64,9 +64,8 @@ def _is_bare(phrase: Phrase) -> bool:
 
 
 def require_no_stray_unit(facts: Facts, item: Phrase, thing: Thing) -> None:
-    """After "There are 48 plums. Ana is 9 years old", "she eats 6 of them" is not about years."""
-    of_them = item.of is not None and item.of.pronoun == "them" and not (item.head or item.unit)
-    if not thing.unit or not (_is_bare(item) or (of_them and item.amount == "number")):
+    """For a number with no noun. After "There are 48 plums. Ana is 9 years old", "6 of them" is not about years."""
+    if not thing.unit or (item.of and item.of.pronoun != "them"):
         return
     if any(not entry.thing.unit and entry.kind != "span" and _is_counted(entry) for entry in facts.entries):
         raise Unreadable(NEEDS_NOUN)

@@ -22,9 +22,10 @@ def record(reader: AmountReader, entry: Entry) -> None:
         _make_goal(reader.frame, entry)
     if reader.item.direction == "fewer":
         raise Unreadable("I cannot tell what this is fewer than.")
-    if _may_be_retold(reader, entry) or _may_settle_last_deal(reader.frame, entry, reader.facts):
+    last = _last_alike(reader.facts, entry)
+    if (last and _may_be_retold(reader, entry, last)) or _may_settle_last_deal(reader.frame, entry, reader.facts):
         raise Unreadable("I cannot tell whether this is a new event, or the one before told again.")
-    if (last := _last_alike(reader.facts, entry)) and _may_recur(reader.item, entry, last):
+    if last and _may_recur(reader.item, entry, last):
         raise Unreadable("I cannot tell whether this happens once or every time.")
     if _follows_plan(reader.facts, entry):
         raise Unreadable("I cannot tell whether what was planned before this has happened.")
@@ -65,12 +66,11 @@ def _last_alike(facts: Facts, entry: Entry) -> Entry | None:
     return next((other for other in stated if other.thing.overlaps(entry.thing)), None)
 
 
-def _may_be_retold(reader: AmountReader, entry: Entry) -> bool:
+def _may_be_retold(reader: AmountReader, entry: Entry, last: Entry) -> bool:
     """Whether this may be the loss before, in part or from the other side: "Ana gives Bo 3. Bo gets 3 from Ana"."""
-    last = _last_alike(reader.facts, entry)
-    if last and _moves_the_same_again(reader.item, entry, last):
+    if _moves_the_same_again(reader.item, entry, last):
         return True
-    if last is None or last.kind not in LOSSES or "more" in entry.flags:
+    if last.kind not in LOSSES or "more" in entry.flags:
         return False
     if last.kind == "sell" and "everything" in last.flags and entry.kind in ("buy", "sell"):
         return True
